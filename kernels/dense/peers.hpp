@@ -1,0 +1,20 @@
+// The libraries' routines that the benchmarks set Tuisku's beside. Matrices are whole and column-major.
+#pragma once
+
+#include <functional>
+
+#include "kernels/portability.hpp"
+
+namespace tuisku {
+
+template <class Real>
+struct SymvPeer {
+  std::string variant;
+  std::function<void(const Array<Real>& matrix, const Array<Real>& x, const Array<Real>& y)> multiply;
+};
+
+/// The BLAS's SYMV in each of its modes, and Kokkos Kernels' gemv.
+template <class Real>
+std::vector<SymvPeer<Real>> symv_peers();
+
+}  // namespace tuisku

@@ -1,0 +1,91 @@
+#include "kernels/dense/tile_algebra.hpp"
+
+#include <KokkosBlas3_gemm.hpp>
+
+#include "kernels/dense/lapack.hpp"
+
+namespace tuisku {
+namespace {
+
+template <class T>
+using TileView = Kokkos::View<T**, Kokkos::LayoutLeft, Device, Kokkos::MemoryUnmanaged>;
+template <class T>
+using FlatTile = Kokkos::View<T*, Device, Kokkos::MemoryUnmanaged>;
+
+/// Calls visit(offset, i, j) for each stored element, with its row and column in the whole matrix.
+template <class Visit>
+void for_each_element(const char* label, const Array<TileIndex>& index, Visit visit) {
+  Kokkos::parallel_for(
+      label, Range(0, std::int64_t(index.size()) * tile_size), KOKKOS_LAMBDA(std::int64_t n) {
+        const TileIndex at = index(n / tile_size);
+        visit(n, std::int64_t{at.row} * tile_order + n % tile_order,
+              std::int64_t{at.column} * tile_order + n / tile_order % tile_order);
+      });
+}
+
+}  // namespace
+
+void tile_product(double alpha, const double* a, Transposed ta, const double* b, Transposed tb, double beta,
+                  double* c) {
+  KokkosBlas::gemm(ta == Transposed::yes ? "T" : "N", tb == Transposed::yes ? "T" : "N", alpha,
+                   TileView<const double>(a, tile_order, tile_order), TileView<const double>(b, tile_order, tile_order),
+                   beta, TileView<double>(c, tile_order, tile_order));
+}
+
+void copy_tile(const double* from, double* to) {
+  Kokkos::deep_copy(FlatTile<double>(to, tile_size), FlatTile<const double>(from, tile_size));
+}
+
+int invert_cholesky_factor(const double* tile, double* inverse) {
+  std::vector<double> a(tile_size);
+  const HostSpan<double> host(a.data(), a.size());
+  Kokkos::deep_copy(host, FlatTile<const double>(tile, tile_size));
+  int info = 0;
+  dpotrf_("L", &tile_order, a.data(), &tile_order, &info, 1);
+  if (info != 0) return info - 1;
+  dtrtri_("L", "N", &tile_order, a.data(), &tile_order, &info, 1, 1);
+  for (std::ptrdiff_t j = 1; j < tile_order; ++j) std::fill_n(a.begin() + j * tile_order, j, 0.0);
+  Kokkos::deep_copy(FlatTile<double>(inverse, tile_size), host);
+  return -1;
+}
+
+void fill_potential_matrix(const Tiles<double>& tiles, const Array<SurfacePoint>& points, const Green& green,
+                           const Array<double>& permittivity) {
+  for_each_element(
+      "tuisku::capacitance::fill", tiles.index, KOKKOS_LAMBDA(std::int64_t n, std::int64_t i, std::int64_t j) {
+        if (i >= tiles.order || j >= tiles.order)
+          tiles.values(n) = i == j ? 1 : 0;
+        else
+          tiles.values(n) = green(points(i).x, points(j).x) / std::sqrt(permittivity(i) * permittivity(j)) +
+                            (i == j ? points(i).z : 0);
+      });
+}
+
+void fill_test_matrix(const Tiles<double>& tiles) {
+  for_each_element(
+      "tuisku::dense::fill_test", tiles.index, KOKKOS_LAMBDA(std::int64_t n, std::int64_t i, std::int64_t j) {
+        tiles.values(n) = i < tiles.order && j < tiles.order ? test_matrix_entry(i, j) : double(i == j);
+      });
+}
+
+template <class Real>
+void fill_test_matrix(const Array<Real>& full, std::int64_t order) {
+  Kokkos::parallel_for(
+      "tuisku::dense::fill_test", Range(0, order * order),
+      KOKKOS_LAMBDA(std::int64_t n) { full(n) = Real(test_matrix_entry(n % order, n / order)); });
+}
+
+template <class Real>
+void to_product_form(const Tiles<double>& from, double scale, const Tiles<Real>& to) {
+  for_each_element(
+      "tuisku::dense::product_form", from.index, KOKKOS_LAMBDA(std::int64_t n, std::int64_t i, std::int64_t j) {
+        to.values(n) = i < j || i >= from.order ? 0 : Real((i == j ? scale / 2 : scale) * from.values(n));
+      });
+}
+
+template void fill_test_matrix(const Array<float>&, std::int64_t);
+template void fill_test_matrix(const Array<double>&, std::int64_t);
+template void to_product_form(const Tiles<double>&, double, const Tiles<float>&);
+template void to_product_form(const Tiles<double>&, double, const Tiles<double>&);
+
+}  // namespace tuisku

@@ -1,0 +1,38 @@
+// Operations on whole tiles, for building and inverting a matrix.
+#pragma once
+
+#include "kernels/dense/tiles.hpp"
+#include "physics/green.hpp"
+
+namespace tuisku {
+
+enum class Transposed : bool { no, yes };
+
+/// c = alpha · op(a) op(b) + beta · c
+void tile_product(double alpha, const double* a, Transposed ta, const double* b, Transposed tb, double beta, double* c);
+void copy_tile(const double* from, double* to);
+
+/// Writes L⁻¹ for the Cholesky factor L of a tile, on the host. Returns the first row at which the tile is not
+/// positive definite, or −1.
+int invert_cholesky_factor(const double* tile, double* inverse);
+
+/// Fills whole tiles with P + Z, where P is divided by the geometric mean of the two points' permittivities.
+/// Past the matrix's order they hold the identity.
+void fill_potential_matrix(const Tiles<double>& tiles, const Array<SurfacePoint>& points, const Green& green,
+                           const Array<double>& permittivity);
+
+/// A positive definite matrix with no zero and no pattern that a faulty product could hide behind.
+constexpr double test_matrix_entry(std::int64_t i, std::int64_t j) {
+  const auto weight = [](std::int64_t n) { return 1 + double(n * 37 % 101) / 101; };
+  return weight(i) * weight(j) / double(1 + (i > j ? i - j : j - i));
+}
+void fill_test_matrix(const Tiles<double>& tiles);
+/// The same, whole, in a column-major array.
+template <class Real>
+void fill_test_matrix(const Array<Real>& full, std::int64_t order);
+
+/// Writes `scale` times whole tiles in the form that the SYMV reads. `to` may be `from`.
+template <class Real>
+void to_product_form(const Tiles<double>& from, double scale, const Tiles<Real>& to);
+
+}  // namespace tuisku

@@ -1,0 +1,38 @@
+// One rank's tiles of the lower triangle of a symmetric matrix.
+#pragma once
+
+#include "kernels/portability.hpp"
+
+namespace tuisku {
+
+/// Tiles are square and column-major, and follow one another in memory.
+inline constexpr int tile_order = 256;
+inline constexpr std::int64_t tile_size = std::int64_t{tile_order} * tile_order;
+
+/// The bytes of one triangle, which a product must read.
+template <class Real>
+constexpr double triangle_bytes(std::int64_t order) {
+  return double(order) * double(order + 1) / 2 * sizeof(Real);
+}
+
+struct TileIndex {
+  int row, column;              ///< in the whole matrix, counted in tiles
+  int local_row, local_column;  ///< the same among the tile rows and columns that this rank has
+};
+
+/// A tile on the diagonal keeps half its diagonal and zeros above it. The matrix is then T + Tᵀ for the stored T,
+/// and a product treats all tiles alike.
+template <class Real>
+struct Tiles {
+  std::int64_t order = 0;
+  Array<TileIndex> index;
+  Array<Real> values;
+
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION Real* tile(std::int64_t n) const { return values.data() + n * tile_size; }
+  /// How many rows or columns of a tile belong to the matrix. The rest are zero.
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION int extent(int block) const {
+    return int(std::min(order - std::int64_t{block} * tile_order, std::int64_t{tile_order}));
+  }
+};
+
+}  // namespace tuisku

@@ -1,0 +1,17 @@
+// What this rank computes on.
+#pragma once
+
+#include "kernels/portability.hpp"
+
+namespace tuisku {
+
+/// The processor's model, or a GPU's model and PCI bus id.
+std::string device_name();
+/// The bytes of a GPU's memory, or of the node's.
+double device_memory();
+
+/// Before Kokkos starts: unless the user has set a thread count, keeps the ranks of a node from each taking all its
+/// cores.
+void share_cores();
+
+}  // namespace tuisku

@@ -1,0 +1,50 @@
+// The 27-point operators: the Laplacian with one permittivity per cell, and the plasma's response.
+#pragma once
+
+#include "kernels/grid/block.hpp"
+
+namespace tuisku {
+
+/// A rank's share of M, from its own cells: one array per neighbour. Rows sum to zero, so the diagonal is not
+/// stored, and a symmetric M keeps only the 13 neighbours that follow a node in memory.
+struct Response {
+  Array<double> entries;
+  Array<double> strength;  ///< Σ q²/m in each cell
+  bool symmetric = true;
+
+  static constexpr int forward_neighbours = 13;
+  static constexpr int slots(bool symmetric) { return symmetric ? forward_neighbours : 2 * forward_neighbours; }
+  /// Steps are numbered with x running fastest: first those that lead forward, then their opposites.
+  static constexpr int slot_of(const Int3& step) {
+    const int n = step[0] + 3 * step[1] + 9 * step[2];
+    return n > 0 ? n - 1 : forward_neighbours - n - 1;
+  }
+};
+
+/// y = (L + weight · M) x on the touched nodes, from this rank's cells, which `own_cells` marks with ones.
+/// 24 bytes a node without M, 128 with it, and 232 if it is not symmetric.
+void apply_operator(const Block& block, const Array<double>& own_cells, const Response* response, double weight,
+                    const Array<double>& x, const Array<double>& y);
+
+/// y = base + weight · M x on the touched nodes. The same bytes.
+void apply_response(const Block& block, const Array<double>& base, const Response& response, double weight,
+                    const Array<double>& x, const Array<double>& y);
+
+/// One level's system A x = b, where A is the Laplacian with a permittivity per cell.
+struct LevelSystem {
+  Block block;
+  Array<float> permittivity, b;
+};
+
+/// x = weight · b / diag A, a Jacobi sweep from zero. 12 bytes a node.
+void first_sweep(const LevelSystem& system, float weight, const Array<float>& x);
+/// y = x + weight · (b − A x) / diag A. 16 bytes a node.
+void sweep(const LevelSystem& system, float weight, const Array<float>& x, const Array<float>& y);
+/// r = b − A x. 16 bytes a node.
+void residual(const LevelSystem& system, const Array<float>& x, const Array<float>& r);
+
+/// permittivity = 1 + weight · strength / volume in this rank's cells.
+void set_permittivity(const Block& block, double weight, const Array<double>& strength,
+                      const Array<float>& permittivity);
+
+}  // namespace tuisku

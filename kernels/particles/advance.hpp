@@ -1,0 +1,33 @@
+// The one pass over the particles: move each, and deposit it again if it stays in its tile.
+#pragma once
+
+#include "kernels/particles/stage.hpp"
+
+namespace tuisku {
+
+/// Each worker has a run of tiles and a segment of the mailbox to itself. One whose segment might not hold the next
+/// tile's leavers stops, and goes on in another launch with a new segment, so nothing is dropped and no worst case
+/// is allocated.
+struct Worker {
+  int first_tile, next_tile, end_tile;
+  int letters;       ///< written in this pass
+  int largest_tile;  ///< particles in the fullest tile met
+};
+
+struct Crew {
+  Array<Worker> workers;
+  std::vector<Worker> progress;
+  std::int64_t segment = 0;  ///< slots for each worker, learnt from earlier passes
+};
+
+Crew make_crew(Shape shape);
+
+/// Step 4, and step 1 of the next step for the particles that stay; the others go to the mailbox or the ledger.
+/// 96 bytes a particle.
+void push(const Stage& stage, Sums kind, const Array<double>& potential, const Store& store, Crew& crew, Mailbox& mail);
+
+/// The same pass with the Gauss correction's shift of the given strength. `kind` is not magnetized.
+void shift(const Stage& stage, Sums kind, const Array<double>& potential, double strength, const Store& store,
+           Crew& crew, Mailbox& mail);
+
+}  // namespace tuisku

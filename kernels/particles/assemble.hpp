@@ -1,0 +1,25 @@
+// From particles to nodes: completes the cell sums and forms J, and M or Σ qS, from this rank's cells.
+#pragma once
+
+#include "kernels/grid/stencil.hpp"
+#include "kernels/particles/stage.hpp"
+
+namespace tuisku {
+
+struct Sources {
+  Array<double> current;  ///< J
+  Array<double> charge;   ///< Σ qS, from explicit sums
+  Response response;      ///< M, from implicit sums
+};
+
+/// Deposits the particles that the last pass did not, or all of them with `afresh`, and assembles.
+/// 48 bytes a particle deposited, and about 850 bytes a cell for implicit sums.
+void assemble(const Stage& stage, const Store& store, Sums kind, bool afresh, Sources& sources);
+
+/// Books the charge that the mailbox's entering particles bring. All must be addressed to this rank.
+void book_entries(const Stage& stage, const Mailbox& mail, int first_slot);
+
+/// Adds the ledger's charge to `charge`, and clears it.
+void settle_charge(const Ledger& ledger, const Array<double>& charge);
+
+}  // namespace tuisku

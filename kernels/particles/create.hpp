@@ -1,0 +1,22 @@
+// New particles, loaded at the start or let in through open walls. Both go to the mailbox.
+#pragma once
+
+#include "kernels/particles/stage.hpp"
+#include "physics/distributions.hpp"
+
+namespace tuisku {
+
+/// Loads one species in the tiles first ≤ tile < end, except inside the conductors that `solid` lists.
+void load(const Stage& stage, int species, const Population& population, const Array<int>& solid, int first_tile,
+          int end_tile, Mailbox& mail);
+
+/// Lets one step's flux of a species in through this rank's part of a wall.
+void inject(const Stage& stage, int species, const Population& population, int wall, std::int64_t step, Mailbox& mail);
+
+/// For each tile, a distance within which of its cells there is no surface; zero or less where one may cut it.
+Array<double> tile_clearance(const Tiling& tiling, const Scene& scene);
+
+/// Zeroes the values at the nodes that lie inside the conductors that `solid` lists.
+void clear_inside(const Block& block, const Scene& scene, const Array<int>& solid, const Array<double>& values);
+
+}  // namespace tuisku

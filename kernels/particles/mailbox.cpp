@@ -1,0 +1,107 @@
+#include "kernels/particles/mailbox.hpp"
+
+#include <limits>
+#include <stdexcept>
+
+#include "kernels/particles/scan.hpp"
+
+namespace tuisku {
+namespace {
+
+KOKKOS_FORCEINLINE_FUNCTION int bucket_of(int key, const Buckets& buckets) {
+  const int pair = (key - buckets.first_key) >> 1;
+  if (pair < 0 || pair >= buckets.width * buckets.count) return -1;
+  return buckets.width == 1 ? pair : pair / buckets.width;
+}
+
+/// Calls visit(slot, counter) for each letter in the buckets. In the cpu shape each thread has a run of letters and
+/// counters of its own; in the team shape all share one set.
+template <class Visit>
+void for_each_letter(const char* label, const Mailbox& mail, const Buckets& buckets, Shape shape, Visit visit) {
+  const int* keys = mail.keys.data();
+  int* tally = mail.tally.data();
+  const std::int64_t letters = mail.size - buckets.first_slot;
+  const std::int64_t runs = shape == Shape::cpu ? thread_count() : letters;
+  Kokkos::parallel_for(
+      label, Range(0, runs), KOKKOS_LAMBDA(std::int64_t run) {
+        const Buckets local = buckets;
+        int* counters = tally + (shape == Shape::cpu ? run * local.count : 0);
+        const int end = local.first_slot + int(letters * (run + 1) / runs);
+        for (int slot = local.first_slot + int(letters * run / runs); slot < end; ++slot) {
+          const int bucket = bucket_of(keys[slot], local);
+          if (bucket >= 0)
+            visit(slot, shape == Shape::cpu ? counters[bucket]++ : Kokkos::atomic_fetch_add(counters + bucket, 1));
+        }
+      });
+}
+
+}  // namespace
+
+Mailbox make_mailbox() {
+  return {allocate<Particle>("tuisku::mailbox::particles", 0),
+          allocate<int>("tuisku::mailbox::keys", 0),
+          0,
+          allocate<int>("tuisku::mailbox::order", 0),
+          allocate<int>("tuisku::mailbox::first", 0),
+          allocate<int>("tuisku::mailbox::tally", 0)};
+}
+
+int add_slots(Mailbox& mail, std::int64_t count) {
+  const int first = mail.size;
+  if (first + count > std::numeric_limits<int>::max())
+    throw std::length_error("more than 2^31 particles change tiles on one rank in one step; use more ranks");
+  mail.size += int(count);
+  reserve(mail.particles, mail.size, first);
+  reserve(mail.keys, mail.size, first);
+  return first;
+}
+
+void sort_letters(Mailbox& mail, const Buckets& buckets, Shape shape) {
+  const int sets = shape == Shape::cpu ? thread_count() : 1, count = buckets.count;
+  reserve(mail.order, mail.keys.size());
+  reserve(mail.first, count + 1);
+  reserve(mail.tally, std::size_t(sets) * count);
+  const Array<int> tally = slice(mail.tally, 0, std::size_t(sets) * count), first = mail.first;
+  Kokkos::deep_copy(tally, 0);
+  for_each_letter("tuisku::mailbox::count", mail, buckets, shape, KOKKOS_LAMBDA(int, int){});
+  offsets(
+      "tuisku::mailbox::offsets", count, first, KOKKOS_LAMBDA(int bucket) {
+        int letters = 0;
+        for (int set = 0; set < sets; ++set) letters += tally(set * count + bucket);
+        return letters;
+      });
+  Kokkos::parallel_for(
+      "tuisku::mailbox::cursors", Range(0, count), KOKKOS_LAMBDA(int bucket) {
+        int cursor = first(bucket);
+        for (int set = 0; set < sets; ++set) {
+          const int letters = tally(set * count + bucket);
+          tally(set * count + bucket) = cursor;
+          cursor += letters;
+        }
+      });
+  int* order = mail.order.data();
+  for_each_letter(
+      "tuisku::mailbox::place", mail, buckets, shape, KOKKOS_LAMBDA(int slot, int place) { order[place] = slot; });
+}
+
+void pack(const Mailbox& mail, int count, const Array<Parcel>& parcels) {
+  Kokkos::parallel_for(
+      "tuisku::mailbox::pack", Range(0, count), KOKKOS_LAMBDA(std::int64_t n) {
+        const int slot = mail.order(n);
+        parcels(n) = {mail.particles(slot), mail.keys(slot)};
+        mail.keys(slot) = Router::discarded;
+      });
+}
+
+void unpack(const Array<Parcel>& parcels, int count, const Router& router, Mailbox& mail) {
+  const int first = add_slots(mail, count);
+  Kokkos::parallel_for(
+      "tuisku::mailbox::unpack", Range(0, count), KOKKOS_LAMBDA(std::int64_t n) {
+        const Parcel& parcel = parcels(n);
+        const int key = int(parcel.key);
+        mail.particles(first + n) = parcel.particle;
+        mail.keys(first + n) = router.key(parcel.particle.x, router.kind(key), Router::entering(key));
+      });
+}
+
+}  // namespace tuisku

@@ -1,0 +1,75 @@
+// Particles between bins. Whatever leaves a tile, is loaded, comes through a wall or arrives from another rank
+// waits here as a letter, with a key that says where it goes.
+#pragma once
+
+#include "kernels/particles/tiling.hpp"
+#include "physics/push.hpp"
+
+namespace tuisku {
+
+/// A key is (destination · species + kind) · 2 + entering. A destination is a tile of this rank or, past those,
+/// one of the 27 directions to the neighbouring ranks. An entering particle has yet to bring its charge to ρ.
+struct Router {
+  static constexpr int directions = 27;
+  static constexpr int discarded = -1;
+
+  Mesh mesh;
+  Tiling tiling;
+  int species;
+
+  [[nodiscard]] constexpr int keys_per_destination() const { return 2 * species; }
+  [[nodiscard]] constexpr int first_remote_key() const { return tiling.tiles() * keys_per_destination(); }
+  [[nodiscard]] constexpr int kind(int key) const { return key / 2 % species; }
+  [[nodiscard]] static constexpr bool entering(int key) { return key >= 0 && key % 2 == 1; }
+
+  [[nodiscard]] constexpr int key(const Real3& x, int kind, bool entering) const {
+    const Int3 cell = cell_of(x);
+    const int destination = tiling.cells.contains(cell) ? tiling.tile_of(cell) : tiling.tiles() + direction(cell);
+    return (destination * species + kind) * 2 + int(entering);
+  }
+
+  /// The first hop toward a cell, by the shorter way round a periodic axis.
+  [[nodiscard]] constexpr int direction(const Int3& cell) const {
+    Int3 hop{1, 1, 1};
+    for (int a = 0; a < 3; ++a) {
+      const int low = tiling.cells.low[a], last = tiling.cells.high[a] - 1, n = mesh.cells[a];
+      if (cell[a] >= low && cell[a] <= last) continue;
+      const bool up = mesh.periodic(a) ? wrap(cell[a] - last, n) <= wrap(low - cell[a], n) : cell[a] > last;
+      hop[a] = up ? 2 : 0;
+    }
+    return int(ravel(hop, {3, 3, 3}));
+  }
+};
+
+struct Mailbox {
+  Array<Particle> particles;
+  Array<int> keys;
+  int size = 0;
+  /// After a sort, bucket b holds the letters order[first[b]], … up to first[b + 1].
+  Array<int> order, first, tally;
+};
+
+/// A letter as it travels between ranks.
+struct Parcel {
+  Particle particle;
+  std::int64_t key;
+};
+
+Mailbox make_mailbox();
+
+/// Adds `count` slots, which the caller must fill or mark as discarded, and returns the first.
+int add_slots(Mailbox& mail, std::int64_t count);
+
+/// The letters from `first_slot` on whose keys fall in `count` buckets, each `2 · width` keys wide, from `first_key`.
+struct Buckets {
+  int first_slot, first_key, width, count;
+};
+/// A counting sort, stable in the cpu shape.
+void sort_letters(Mailbox& mail, const Buckets& buckets, Shape shape);
+
+/// Moves the first `count` sorted letters into parcels.
+void pack(const Mailbox& mail, int count, const Array<Parcel>& parcels);
+/// Adds parcels to the mailbox, addressed anew from this rank.
+void unpack(const Array<Parcel>& parcels, int count, const Router& router, Mailbox& mail);
+
+}  // namespace tuisku

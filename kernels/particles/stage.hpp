@@ -1,0 +1,105 @@
+// What the particle kernels share: the space the particles move in, the cell sums, and the ledger of losses.
+#pragma once
+
+#include "kernels/particles/store.hpp"
+#include "physics/moments.hpp"
+#include "physics/travel.hpp"
+
+namespace tuisku {
+
+/// Losses and entries since the ledger was last cleared. All are integers, so the order of additions cannot matter.
+struct Ledger {
+  Array<std::int64_t> counts;  ///< per species: those absorbed by each target, then those that entered
+  Array<std::int64_t> charge;  ///< the change of ρ at each node, in quanta
+  double quantum = 1;
+  int targets = 0;
+
+  /// A node's sum overflows only past 2²³ of the largest macro-particles in one step.
+  static constexpr double quanta_per_particle = 0x1p40;
+
+  [[nodiscard]] constexpr int absorbed(int species, int target) const { return species * (targets + 1) + target; }
+  [[nodiscard]] constexpr int entered(int species) const { return absorbed(species, targets); }
+};
+
+/// The sums of every cell, tile by tile, and each tile's energies.
+struct CellSums {
+  Array<Vec> values;
+  Array<double> kinetic;  ///< of the particles deposited
+  Array<double> pushed;   ///< the kinetic energy after a kick, as the work identity counts it
+};
+
+struct Stage {
+  Block block;
+  Router router;
+  Scene scene;
+  Array<Species> species;
+  Array<double> clearance;  ///< per tile: no surface is nearer than this
+  Ledger ledger;
+  CellSums sums;
+  Shape shape = default_shape;
+
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION int sets(Sums kind) const { return kind.per_species() ? router.species : 1; }
+  /// How many Vec one tile has for one set of species.
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION int set_size(Sums kind) const {
+    return router.tiling.cells_per_tile() * kind.slots();
+  }
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION Vec* sums_of(Sums kind, int tile, int species_index) const {
+    return sums.values.data() +
+           (std::int64_t{tile} * sets(kind) + (kind.per_species() ? species_index : 0)) * set_size(kind);
+  }
+};
+
+/// Finds a position's cell within one tile.
+struct TileFrame {
+  Box box;
+  Vec corner, extent;
+  IntVec shift;
+
+  KOKKOS_INLINE_FUNCTION TileFrame(const Tiling& tiling, int tile)
+      : box(tiling.box(tile)),
+        corner(to_vec(to_real(box.low))),
+        extent(to_vec(to_real(box.extent())) + Vec{0, 0, 0, 1}),
+        shift{0, tiling.bits[0], tiling.bits[0] + tiling.bits[1], 0} {}
+
+  KOKKOS_FORCEINLINE_FUNCTION Place operator()(Vec x) const { return locate(x - corner, extent, shift); }
+};
+
+/// Adds to the sums of one cell.
+template <Shape S>
+struct AddTo {
+  Vec* sums;
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(int slot, Vec value) const {
+    if constexpr (S == Shape::cpu) {
+      sums[slot] += value;
+    } else {
+      for (int lane = 0; lane < (slot == slot::p ? 4 : 3); ++lane)
+        Kokkos::atomic_add(reinterpret_cast<double*>(sums + slot) + lane, double(value[lane]));
+    }
+  }
+};
+
+/// Books what a particle takes from ρ (sign −1, lost) or brings to it (sign +1, entering).
+KOKKOS_INLINE_FUNCTION void book_charge(const Stage& stage, const Particle& particle, int species, double sign) {
+  const Int3 cell = cell_of(particle.x);
+  const Corners shape = carried_shape(particle.x - to_real(cell), particle.v, -sign / 2, stage.block.mesh.inverse_h());
+  const double quanta = sign * stage.species(species).charge / stage.ledger.quantum;
+  const Layout& layout = stage.block.layout;
+  for (int n = 0; n < 8; ++n)
+    Kokkos::atomic_add(&stage.ledger.charge(layout(cell) + layout.offset(corner_offset(n))),
+                       std::int64_t(std::rint(quanta * shape[n])));
+}
+
+KOKKOS_INLINE_FUNCTION void book_count(const Stage& stage, int entry) {
+  Kokkos::atomic_add(&stage.ledger.counts(entry), std::int64_t{1});
+}
+
+/// Calls act(implicit, magnetized) with the two as compile-time constants.
+template <class Act>
+void dispatch(Sums kind, Act act) {
+  if (kind.implicit)
+    kind.magnetized ? act(std::true_type{}, std::true_type{}) : act(std::true_type{}, std::false_type{});
+  else
+    kind.magnetized ? act(std::false_type{}, std::true_type{}) : act(std::false_type{}, std::false_type{});
+}
+
+}  // namespace tuisku

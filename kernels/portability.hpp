@@ -1,0 +1,124 @@
+// What differs between back ends and between Kokkos 3.4 and 4, and the arrays that every kernel works on.
+#pragma once
+
+#include <sys/mman.h>
+
+#include <Kokkos_Core.hpp>
+#include <algorithm>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace tuisku {
+
+using Device = Kokkos::DefaultExecutionSpace;
+using Host = Kokkos::DefaultHostExecutionSpace;
+inline constexpr bool device_is_host = std::is_same_v<Device, Host>;
+
+using Range = Kokkos::RangePolicy<Device, Kokkos::IndexType<std::int64_t>>;
+using HostRange = Kokkos::RangePolicy<Host>;
+using Teams = Kokkos::TeamPolicy<Device>;
+using Team = Teams::member_type;
+
+/// How a kernel spreads its work. `cpu` gives each thread a long run of its own and needs no atomics;
+/// `team` has many threads share a tile, as a GPU needs. A host runs both.
+enum class Shape { cpu, team };
+inline constexpr Shape default_shape = device_is_host ? Shape::cpu : Shape::team;
+
+inline int thread_count() { return Host().concurrency(); }
+/// Threads in a team: two on a host, enough to exercise the barriers.
+inline int team_size() { return device_is_host ? std::min(2, thread_count()) : 128; }
+/// How many threads or teams keep the device busy.
+inline int worker_count(Shape shape) {
+  return shape == Shape::cpu ? thread_count() : std::max(3, int(Device().concurrency()) / (2 * team_size()));
+}
+
+template <class T>
+using Array = Kokkos::View<T*>;
+template <class T>
+using HostSpan = Kokkos::View<T*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
+
+/// An array left unset. On a host, large ones ask for huge pages, which spares the streaming kernels TLB misses.
+template <class T>
+Array<T> allocate(const std::string& label, std::size_t size) {
+  Array<T> array(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), size);
+  constexpr std::size_t huge_page = std::size_t{1} << 21;
+  void* start = array.data();
+  std::size_t bytes = size * sizeof(T);
+  if (device_is_host && std::align(huge_page, huge_page, start, bytes) != nullptr)
+    madvise(start, bytes / huge_page * huge_page, MADV_HUGEPAGE);
+  return array;
+}
+
+template <class T>
+Array<T> zeros(const std::string& label, std::size_t size) {
+  Array<T> array = allocate<T>(label, size);
+  Kokkos::deep_copy(array, T{});
+  return array;
+}
+
+template <class T>
+Array<T> slice(const Array<T>& array, std::size_t first, std::size_t size) {
+  return Kokkos::subview(array, std::make_pair(first, first + size));
+}
+
+/// Makes room for `size` elements, with some to spare, and keeps the first `kept`.
+template <class T>
+void reserve(Array<T>& array, std::size_t size, std::size_t kept = 0) {
+  if (size <= array.size()) return;
+  const std::string label = array.label();
+  if (kept == 0) array = {};
+  const Array<T> larger = allocate<T>(label, size + size / 4);
+  if (kept > 0) Kokkos::deep_copy(slice(larger, 0, kept), slice(array, 0, kept));
+  array = larger;
+}
+
+template <class T>
+void copy_to_device(const Array<T>& array, const std::vector<T>& values) {
+  if (!values.empty()) Kokkos::deep_copy(array, HostSpan<const T>(values.data(), values.size()));
+}
+
+template <class T>
+Array<T> to_device(const std::string& label, const std::vector<T>& values) {
+  Array<T> array = allocate<T>(label, values.size());
+  copy_to_device(array, values);
+  return array;
+}
+
+template <class T>
+std::vector<T> to_host(const Array<T>& array) {
+  std::vector<T> values(array.size());
+  if (!values.empty()) Kokkos::deep_copy(HostSpan<T>(values.data(), values.size()), array);
+  return values;
+}
+
+template <class T>
+T element(const Array<T>& array, std::size_t index) {
+  T value{};
+  Kokkos::deep_copy(value, Kokkos::subview(array, index));
+  return value;
+}
+
+/// target += value, atomically in the team shape.
+template <Shape S, class T>
+KOKKOS_FORCEINLINE_FUNCTION void accumulate(T& target, T value) {
+  if constexpr (S == Shape::team)
+    Kokkos::atomic_add(&target, value);
+  else
+    target += value;
+}
+
+/// `count` elements of a team's scratch memory, for which the launch asks `scratch_bytes`.
+template <class T>
+KOKKOS_INLINE_FUNCTION T* scratch(const Team& team, int count) {
+  const auto address = reinterpret_cast<std::uintptr_t>(team.team_shmem().get_shmem(count * sizeof(T) + alignof(T)));
+  return reinterpret_cast<T*>((address + alignof(T) - 1) / alignof(T) * alignof(T));  // NOLINT(*-no-int-to-ptr)
+}
+template <class T>
+constexpr int scratch_bytes(int count) {
+  return int(count * sizeof(T) + 2 * alignof(T));
+}
+
+}  // namespace tuisku

@@ -1,0 +1,55 @@
+// The free-space potential between two surface points, as the grid sees it.
+#pragma once
+
+#include "physics/mesh.hpp"
+
+namespace tuisku {
+
+/// A patch of a conductor's surface, about one cell wide, that carries one unknown charge.
+struct SurfacePoint {
+  Real3 x;   ///< in cell coordinates, not wrapped at periodic faces
+  double z;  ///< the diagonal term h/(6a), which cancels the mean error of interpolating a charged sheet's potential
+  int conductor;
+};
+
+/// The potential at distance r from a unit charge. In fewer than three dimensions it is zero at twice the box's
+/// diagonal, which keeps a matrix of such values positive definite.
+KOKKOS_INLINE_FUNCTION double continuum_green(const Mesh& mesh, double r) {
+  if (mesh.dimensions() == 3) return 1 / (4 * pi * r);
+  double thickness = 1;
+  for (int a = 0; a < 3; ++a)
+    if (mesh.flat(a)) thickness *= mesh.h[a];
+  const double far = 2 * norm(mesh.size() * mesh.active()) + 16 * norm(mesh.h * mesh.active());
+  return (mesh.dimensions() == 2 ? std::log(far / r) / (2 * pi) : (far - r) / 2) / thickness;
+}
+
+/// The Green's function of L near a charge, and the continuum's beyond.
+struct Green {
+  Mesh mesh;
+  Int3 extent;           ///< of the table
+  const double* table;   ///< by the absolute offset between two nodes
+  double near_distance;  ///< the table serves within this
+
+  /// The potential at x from a unit charge at y, both in cell coordinates and spread over their cells' corners.
+  KOKKOS_INLINE_FUNCTION double operator()(const Real3& x, const Real3& y) const {
+    const double r = norm((x - y) * mesh.h);
+    if (r > near_distance) return continuum_green(mesh, r);
+    Int3 apart{};
+    Real3 weight[3];
+    for (int a = 0; a < 3; ++a) {
+      const double i = std::floor(x[a]), j = std::floor(y[a]), p = x[a] - i, q = y[a] - j;
+      apart[a] = int(i - j);
+      weight[a] = {(1 - p) * q, p * q + (1 - p) * (1 - q), p * (1 - q)};
+    }
+    double potential = 0;
+    for (int n = 0; n < 27; ++n) {
+      const Int3 d = unravel(n, {3, 3, 3});
+      Int3 offset{};
+      for (int a = 0; a < 3; ++a) offset[a] = mesh.flat(a) ? 0 : std::abs(apart[a] + d[a] - 1);
+      potential += weight[0][d[0]] * weight[1][d[1]] * weight[2][d[2]] * table[ravel(offset, extent)];
+    }
+    return potential;
+  }
+};
+
+}  // namespace tuisku

@@ -1,0 +1,61 @@
+// The global grid and the finite element of its cells.
+#pragma once
+
+#include "physics/real3.hpp"
+
+namespace tuisku {
+
+enum class FieldWall { periodic, fixed, zero_field };
+
+/// Walls are numbered x_low, x_high, y_low, … z_high.
+inline constexpr int wall_count = 6;
+constexpr int low_wall(int axis) { return 2 * axis; }
+constexpr int high_wall(int axis) { return 2 * axis + 1; }
+
+struct Mesh {
+  Int3 cells;
+  Real3 h;  ///< cell edges
+  std::array<FieldWall, wall_count> walls;
+
+  [[nodiscard]] constexpr bool periodic(int axis) const { return walls[low_wall(axis)] == FieldWall::periodic; }
+  [[nodiscard]] constexpr bool fixed(int wall) const { return walls[wall] == FieldWall::fixed; }
+  /// Nothing varies along a periodic axis of one cell.
+  [[nodiscard]] constexpr bool flat(int axis) const { return cells[axis] == 1 && periodic(axis); }
+  [[nodiscard]] constexpr int dimensions() const { return 3 - int(flat(0)) - int(flat(1)) - int(flat(2)); }
+  [[nodiscard]] constexpr bool grounded() const {
+    return fixed(0) || fixed(1) || fixed(2) || fixed(3) || fixed(4) || fixed(5);
+  }
+  [[nodiscard]] constexpr int nodes(int axis) const { return cells[axis] + (periodic(axis) ? 0 : 1); }
+  [[nodiscard]] constexpr double cell_volume() const { return h[0] * h[1] * h[2]; }
+  [[nodiscard]] constexpr Real3 size() const { return to_real(cells) * h; }
+  /// 1 along the axes that are not flat, 0 along the others.
+  [[nodiscard]] constexpr Real3 active() const { return {flat(0) ? 0. : 1., flat(1) ? 0. : 1., flat(2) ? 0. : 1.}; }
+  /// Cells per unit length; zero on a flat axis, along which particles neither move nor feel a gradient.
+  [[nodiscard]] constexpr Real3 inverse_h() const { return active() / h; }
+};
+
+/// ∫ ∇S_i·∇S_j over one cell. Bit a of the index is set where corners i and j differ along axis a.
+constexpr std::array<double, 8> element_stiffness(const Mesh& mesh) {
+  std::array<double, 8> k{};
+  for (int apart = 0; apart < 8; ++apart) {
+    Real3 stiffness{}, mass{};
+    for (int a = 0; a < 3; ++a) {
+      const bool differs = (apart >> a & 1) != 0;
+      const double h = mesh.h[a];
+      stiffness[a] = mesh.flat(a) ? 0 : (differs ? -1 : 1) / h;
+      mass[a] = mesh.flat(a) ? (differs ? 0 : h / 2) : (differs ? h / 6 : h / 3);
+    }
+    for (int a = 0; a < 3; ++a) k[apart] += stiffness[a] * mass[next_axis(a)] * mass[previous_axis(a)];
+  }
+  return k;
+}
+
+/// The eigenvalue of L for a Fourier mode, given sin²(θ/2) on each axis.
+constexpr double laplacian_symbol(const Mesh& mesh, const Real3& sine_squared) {
+  const Real3 mass = mesh.h * (Real3{1, 1, 1} - (2.0 / 3) * sine_squared);
+  double symbol = 0;
+  for (int a = 0; a < 3; ++a) symbol += 4 * sine_squared[a] / mesh.h[a] * mass[next_axis(a)] * mass[previous_axis(a)];
+  return symbol;
+}
+
+}  // namespace tuisku

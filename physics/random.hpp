@@ -1,0 +1,37 @@
+// Random numbers as a function of what they are for, so that none depends on the layout or the order of work.
+#pragma once
+
+#include "physics/real3.hpp"
+
+namespace tuisku {
+
+class Random {
+ public:
+  constexpr Random() = default;
+  constexpr explicit Random(std::uint64_t seed) : state_(mix(seed + increment)) {}
+
+  /// An independent stream, named by `key`.
+  [[nodiscard]] constexpr Random branch(std::uint64_t key) const { return Random(state_ ^ mix(key + increment)); }
+
+  /// In (0, 1), never at either end.
+  constexpr double uniform() { return (double(mix(state_ += increment) >> 12) + 0.5) * 0x1p-52; }
+
+  /// Two independent standard normal values, by the Box–Muller transform.
+  KOKKOS_INLINE_FUNCTION std::array<double, 2> normal_pair() {
+    const double radius = std::sqrt(-2 * std::log(uniform())), angle = 2 * pi * uniform();
+    return {radius * std::cos(angle), radius * std::sin(angle)};
+  }
+
+ private:
+  // The constants of SplitMix64 (Steele, Lea and Flood 2014), with Stafford's mixer 13.
+  static constexpr std::uint64_t increment = 0x9e3779b97f4a7c15;
+  static constexpr std::uint64_t mix(std::uint64_t z) {
+    z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9;
+    z = (z ^ z >> 27) * 0x94d049bb133111eb;
+    return z ^ z >> 31;
+  }
+
+  std::uint64_t state_ = 0;
+};
+
+}  // namespace tuisku

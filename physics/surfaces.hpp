@@ -1,0 +1,87 @@
+// Questions about the conductors' surfaces, answered through a tree of bounding boxes.
+#pragma once
+
+#include "physics/patch.hpp"
+
+namespace tuisku {
+
+/// Nodes are stored depth first, so a search needs no stack: it steps to the next node, or skips a subtree.
+struct TreeNode {
+  Bounds bounds;
+  int skip;   ///< the node after this one's subtree
+  int patch;  ///< negative except in a leaf
+};
+
+struct Hit {
+  double t = never;
+  const Patch* patch = nullptr;
+};
+
+/// A view of a tree, on the host or on the device.
+struct Surfaces {
+  const TreeNode* nodes = nullptr;
+  const Patch* patches = nullptr;
+  int node_count = 0;
+
+  static constexpr int any_conductor = -1;
+
+  /// The first point of a surface at from + t·step with first ≤ t ≤ last.
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION Hit first_hit(const Real3& from, const Real3& step, double first, double last,
+                                                     int conductor = any_conductor) const {
+    Hit hit;
+    for (int n = 0; n < node_count;) {
+      const TreeNode& node = nodes[n];
+      if (!node.bounds.meets(from, step, first, last)) {
+        n = node.skip;
+        continue;
+      }
+      ++n;
+      if (node.patch < 0) continue;
+      const Patch& patch = patches[node.patch];
+      if (conductor != any_conductor && patch.conductor != conductor) continue;
+      const double t = patch.crossing(from, step, first);
+      if (t < never && t <= last) hit = {last = t, &patch};
+    }
+    return hit;
+  }
+
+  /// Calls visit(hit) wherever a ray with a step of about unit length passes through one conductor's surface.
+  /// Patches that coincide there count once.
+  template <class Visit>
+  KOKKOS_INLINE_FUNCTION void for_each_hit(const Real3& from, const Real3& step, int conductor, Visit visit) const {
+    for (Hit hit = first_hit(from, step, 0, never, conductor); hit.patch != nullptr;
+         hit = first_hit(from, step, hit.t * (1 + 1e-12) + 1e-5, never, conductor))
+      visit(hit);
+  }
+
+  /// Whether a conductor encloses x: on most active axes, rays to both sides cross its surface an odd number of
+  /// times. The vote forgives small gaps, no normal is used, and an open surface such as a disc encloses nothing.
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION bool encloses(int conductor, const Real3& x, const Real3& active) const {
+    const auto odd = [&](const Real3& step) {
+      bool parity = false;
+      for_each_hit(x, step, conductor, [&](const Hit&) { parity = !parity; });
+      return parity;
+    };
+    int votes = 0;
+    for (int a = 0; a < 3 && votes * votes < 4; ++a) {
+      Real3 step{};
+      step[a] = 1;
+      if (active[a] != 0) votes += odd(step) && odd(-1 * step) ? 1 : -1;
+    }
+    return votes > 0 || (votes == 0 && dot(active, active) > 0);
+  }
+
+  /// A distance, up to `limit`, within which of x there is no surface.
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION double clearance(const Real3& x, double limit) const {
+    for (int n = 0; n < node_count;) {
+      const TreeNode& node = nodes[n];
+      const double distance = node.bounds.distance(x);
+      n = distance < limit ? n + 1 : node.skip;
+      if (distance < limit && node.patch >= 0)
+        limit = std::min(limit, std::max(distance, patches[node.patch].least_distance(x)));
+    }
+    return limit;
+  }
+};
+
+}  // namespace tuisku

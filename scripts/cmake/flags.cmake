@@ -1,0 +1,24 @@
+add_library(tuisku_flags INTERFACE)
+
+set(tuisku_options -Wall -Wextra -Wno-missing-field-initializers)
+if(Kokkos_ENABLE_CUDA)
+  # Device code calls the constexpr members of std::array.
+  list(APPEND tuisku_options --expt-relaxed-constexpr)
+else()
+  # ISO mode would forbid fused multiply-adds, and errno would keep square roots out of vectorised loops.
+  list(APPEND tuisku_options -ffp-contract=fast -fno-math-errno -fopenmp-simd -Wno-psabi)
+endif()
+
+if(TUISKU_NATIVE AND NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP)
+  list(APPEND tuisku_options -march=native)
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    list(APPEND tuisku_options -mprefer-vector-width=512)
+  endif()
+  # ccache sees the flag and not the processor that it stands for, so the processor's features join the command line.
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -march=native -dM -E -x c++ /dev/null OUTPUT_VARIABLE features)
+  string(MD5 processor "${features}")
+  string(SUBSTRING ${processor} 0 8 processor)
+  list(APPEND tuisku_options -frandom-seed=${processor})
+endif()
+
+target_compile_options(tuisku_flags INTERFACE ${tuisku_options})

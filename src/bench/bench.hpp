@@ -1,0 +1,41 @@
+// `tuisku bench`: kernels alone, beside their peers and the memory's limit, each with its answer checked.
+#pragma once
+
+#include <functional>
+
+#include "src/io/log.hpp"
+
+namespace tuisku {
+
+struct BenchOptions {
+  std::string which;   ///< empty for all
+  std::int64_t n = 0;  ///< zero for each benchmark's own sizes
+  std::string precision = "double", output = "bench.out";
+};
+
+std::vector<std::string> benchmark_names();
+/// Throws a Failure if an answer is wrong, once the report is written.
+void run_benchmarks(const Communicator& comm, const BenchOptions& options);
+
+/// What the benchmarks share.
+struct Bench {
+  Communicator comm;
+  BenchOptions options;
+  Log log;
+  Report report;
+
+  struct Contender {
+    KernelTiming timing;
+    std::function<void()> call;
+  };
+  /// Times the contenders in turns, so that a change in the machine's speed meets all alike. Records each one's
+  /// median turn on the slowest rank, and returns those records.
+  std::vector<KernelTiming> race(const std::vector<Contender>& contenders, int turns = 7);
+  /// Throws a Failure if the ranks on a node could not each hold so many bytes.
+  void require_memory(double bytes) const;
+};
+
+void bench_stream(Bench& bench);
+void bench_symv(Bench& bench);
+
+}  // namespace tuisku

@@ -1,0 +1,200 @@
+#include "src/comm/communicator.hpp"
+
+#include <cstdlib>
+#include <limits>
+#include <numeric>
+
+#include "kernels/device.hpp"
+#include "src/comm/failure.hpp"
+
+#if __has_include(<mpi-ext.h>)
+#include <mpi-ext.h>
+#endif
+
+namespace tuisku {
+namespace {
+
+using DeviceBytes = Kokkos::View<char*, Device, Kokkos::MemoryUnmanaged>;
+
+void copy_out(void* device, void* host, std::size_t bytes) {
+  Kokkos::deep_copy(HostSpan<char>(static_cast<char*>(host), bytes), DeviceBytes(static_cast<char*>(device), bytes));
+}
+
+void copy_in(void* host, void* device, std::size_t bytes) {
+  Kokkos::deep_copy(DeviceBytes(static_cast<char*>(device), bytes), HostSpan<char>(static_cast<char*>(host), bytes));
+}
+
+int message_size(std::size_t bytes) {
+  if (bytes > std::size_t(std::numeric_limits<int>::max()))
+    throw std::length_error("a message of more than 2 GiB between two ranks; use more ranks");
+  return int(bytes);
+}
+
+std::vector<int> starts(const std::vector<int>& counts) {
+  std::vector<int> first(counts.size() + 1);
+  std::partial_sum(counts.begin(), counts.end(), first.begin() + 1);
+  return first;
+}
+
+}  // namespace
+
+Runtime::Runtime(int& argc, char**& argv) {
+  share_cores();
+  Kokkos::initialize(argc, argv);
+  int provided = 0;
+  MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
+}
+
+Runtime::~Runtime() {
+  MPI_Finalize();
+  Kokkos::finalize();
+}
+
+bool mpi_reads_device_memory() {
+  if (device_is_host) return true;
+  bool aware = false;
+#if defined(MPIX_CUDA_AWARE_SUPPORT) && MPIX_CUDA_AWARE_SUPPORT
+  aware = aware || MPIX_Query_cuda_support() == 1;
+#endif
+#if defined(MPIX_ROCM_AWARE_SUPPORT) && MPIX_ROCM_AWARE_SUPPORT
+  aware = aware || MPIX_Query_rocm_support() == 1;
+#endif
+#ifdef CRAY_MPICH_VERSION
+  const char* enabled = std::getenv("MPICH_GPU_SUPPORT_ENABLED");
+  aware = aware || (enabled != nullptr && std::string(enabled) == "1");
+#endif
+  return aware;
+}
+
+Communicator::Communicator(MPI_Comm comm)
+    : comm_(std::make_shared<MPI_Comm>(comm)), shared_(std::make_shared<Shared>()) {
+  MPI_Comm_rank(comm, &rank_);
+  MPI_Comm_size(comm, &size_);
+}
+
+Communicator Communicator::split(int colour, int key) const {
+  MPI_Comm comm = MPI_COMM_NULL;
+  MPI_Comm_split(*comm_, colour, key, &comm);
+  Communicator part(comm);
+  part.shared_ = shared_;
+  part.comm_.reset(new MPI_Comm(comm), [](MPI_Comm* handle) {
+    // Freeing is collective, and a rank that unwinds alone must reach its abort.
+    if (std::uncaught_exceptions() == 0) MPI_Comm_free(handle);
+    delete handle;
+  });
+  return part;
+}
+
+int Communicator::ranks_on_node() const {
+  MPI_Comm node = MPI_COMM_NULL;
+  MPI_Comm_split_type(*comm_, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+  int ranks = 1;
+  MPI_Comm_size(node, &ranks);
+  MPI_Comm_free(&node);
+  return ranks;
+}
+
+void Communicator::reduce(void* data, std::size_t count, MPI_Datatype type, MPI_Op op) const {
+  if (size_ == 1 || count == 0) return;
+  const PhaseClock::Scope scope(clock(), Phase::mpi_wait, "tuisku::mpi::allreduce");
+  MPI_Allreduce(MPI_IN_PLACE, data, message_size(count), type, op, *comm_);
+}
+
+void Communicator::on_device(void* data, std::size_t bytes, const std::function<void(void*)>& call) const {
+  if (size_ == 1 || bytes == 0) return;
+  Kokkos::fence();
+  if (!staged()) return call(data);
+  std::vector<char>& stage = shared_->stage;
+  stage.resize(std::max(stage.size(), bytes));
+  copy_out(data, stage.data(), bytes);
+  call(stage.data());
+  copy_in(stage.data(), data, bytes);
+}
+
+void Communicator::barrier() const { MPI_Barrier(*comm_); }
+
+void Communicator::broadcast(std::string& text) const {
+  int length = message_size(text.size());
+  MPI_Bcast(&length, 1, MPI_INT, 0, *comm_);
+  text.resize(length);
+  MPI_Bcast(text.data(), length, MPI_CHAR, 0, *comm_);
+}
+
+void Communicator::broadcast(double* device_data, int count, int root) const {
+  on_device(device_data, count * sizeof(double), [&](void* data) { MPI_Bcast(data, count, MPI_DOUBLE, root, *comm_); });
+}
+
+std::vector<std::string> Communicator::gather(const std::string& text) const {
+  const int length = message_size(text.size());
+  std::vector<int> lengths(is_root() ? size_ : 0);
+  MPI_Gather(&length, 1, MPI_INT, lengths.data(), 1, MPI_INT, 0, *comm_);
+  const std::vector<int> first = starts(lengths);
+  std::string all(first.back(), '\0');
+  MPI_Gatherv(text.data(), length, MPI_CHAR, all.data(), lengths.data(), first.data(), MPI_CHAR, 0, *comm_);
+  std::vector<std::string> texts;
+  for (std::size_t r = 0; r < lengths.size(); ++r) texts.push_back(all.substr(first[r], lengths[r]));
+  return texts;
+}
+
+std::vector<std::vector<int>> Communicator::all_to_all(const std::vector<std::vector<int>>& lists) const {
+  std::vector<int> out, out_counts, in_counts(size_);
+  for (const std::vector<int>& list : lists) {
+    out.insert(out.end(), list.begin(), list.end());
+    out_counts.push_back(int(list.size()));
+  }
+  MPI_Alltoall(out_counts.data(), 1, MPI_INT, in_counts.data(), 1, MPI_INT, *comm_);
+  const std::vector<int> out_first = starts(out_counts), in_first = starts(in_counts);
+  std::vector<int> in(in_first.back());
+  MPI_Alltoallv(out.data(), out_counts.data(), out_first.data(), MPI_INT, in.data(), in_counts.data(), in_first.data(),
+                MPI_INT, *comm_);
+  std::vector<std::vector<int>> received(size_);
+  for (int r = 0; r < size_; ++r) received[r].assign(in.begin() + in_first[r], in.begin() + in_first[r + 1]);
+  return received;
+}
+
+void Communicator::exchange_on_host(const std::vector<Message>& sends, const std::vector<Message>& receives) const {
+  const PhaseClock::Scope scope(clock(), Phase::mpi_wait, "tuisku::mpi::exchange");
+  std::vector<MPI_Request>& requests = shared_->requests;
+  requests.clear();
+  for (const Message& m : receives)
+    MPI_Irecv(m.data, message_size(m.bytes), MPI_BYTE, m.rank, m.tag, *comm_, &requests.emplace_back());
+  for (const Message& m : sends)
+    MPI_Isend(m.data, message_size(m.bytes), MPI_BYTE, m.rank, m.tag, *comm_, &requests.emplace_back());
+  MPI_Waitall(int(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
+}
+
+void Communicator::exchange(const std::vector<Message>& sends, const std::vector<Message>& receives) const {
+  if (sends.empty() && receives.empty()) return;
+  Kokkos::fence();
+  if (!staged()) return exchange_on_host(sends, receives);
+
+  std::vector<Message>&out = shared_->staged_sends = sends, &in = shared_->staged_receives = receives;
+  std::size_t bytes = 0;
+  for (const auto* messages : {&out, &in})
+    for (const Message& m : *messages) bytes += m.bytes;
+  shared_->stage.resize(std::max(shared_->stage.size(), bytes));
+  char* place = shared_->stage.data();
+  for (auto* messages : {&out, &in})
+    for (Message& m : *messages) m.data = std::exchange(place, place + m.bytes);
+  for (std::size_t n = 0; n < out.size(); ++n) copy_out(sends[n].data, out[n].data, out[n].bytes);
+  exchange_on_host(out, in);
+  for (std::size_t n = 0; n < in.size(); ++n) copy_in(in[n].data, receives[n].data, in[n].bytes);
+}
+
+void Communicator::on_root(const std::function<void()>& work) const {
+  std::string message;
+  try {
+    if (is_root()) work();
+  } catch (const std::exception& error) {
+    message = error.what();
+  }
+  broadcast(message);
+  if (!message.empty()) throw Failure(Status::error, message);
+}
+
+void Communicator::abort(int status) const {
+  MPI_Abort(*comm_, status);
+  std::abort();
+}
+
+}  // namespace tuisku

@@ -1,0 +1,112 @@
+// MPI, for values on the host and arrays on the device.
+#pragma once
+
+#include <mpi.h>
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "kernels/portability.hpp"
+#include "src/comm/phase_clock.hpp"
+
+namespace tuisku {
+
+/// Starts the device and then MPI, the order that Cray's GPU transport needs, and ends both.
+class Runtime {
+ public:
+  Runtime(int& argc, char**& argv);
+  Runtime(const Runtime&) = delete;
+  Runtime& operator=(const Runtime&) = delete;
+  ~Runtime();
+};
+
+/// Whether this MPI says that it can read and write the default memory space.
+bool mpi_reads_device_memory();
+
+/// Bytes on the device, to or from one rank.
+struct Message {
+  int rank, tag;
+  void* data;
+  std::size_t bytes;
+};
+
+/// A cheap handle. Copies and splits share one clock, to which they charge their waiting.
+class Communicator {
+ public:
+  explicit Communicator(MPI_Comm comm = MPI_COMM_WORLD);
+
+  [[nodiscard]] int rank() const { return rank_; }
+  [[nodiscard]] int size() const { return size_; }
+  [[nodiscard]] bool is_root() const { return rank_ == 0; }
+  [[nodiscard]] PhaseClock& clock() const { return shared_->clock; }
+  [[nodiscard]] Communicator split(int colour, int key) const;
+  [[nodiscard]] int ranks_on_node() const;
+
+  /// Whether device arrays go through buffers on the host.
+  [[nodiscard]] bool staged() const { return shared_->staged; }
+  void set_staged(bool staged) const { shared_->staged = staged; }
+
+  template <class T>
+  [[nodiscard]] T sum(T value) const {
+    reduce(&value, 1, type_of<T>(), MPI_SUM);
+    return value;
+  }
+  template <class T>
+  [[nodiscard]] T max(T value) const {
+    reduce(&value, 1, type_of<T>(), MPI_MAX);
+    return value;
+  }
+  template <class T>
+  void sum_each(std::vector<T>& values) const {
+    reduce(values.data(), values.size(), type_of<T>(), MPI_SUM);
+  }
+  template <class T>
+  void sum_each(const Array<T>& values) const {
+    on_device(values.data(), values.size() * sizeof(T),
+              [&](void* data) { reduce(data, values.size(), type_of<T>(), MPI_SUM); });
+  }
+
+  void barrier() const;
+  void broadcast(std::string& text) const;
+  void broadcast(double* device_data, int count, int root) const;
+  /// Every rank's text, on the root.
+  [[nodiscard]] std::vector<std::string> gather(const std::string& text) const;
+  /// Sends list r to rank r, and returns what each rank sent here. For set-up.
+  [[nodiscard]] std::vector<std::vector<int>> all_to_all(const std::vector<std::vector<int>>& lists) const;
+
+  /// Sends and receives at once, and waits for all of it.
+  void exchange(const std::vector<Message>& sends, const std::vector<Message>& receives) const;
+  /// The same for bytes on the host.
+  void exchange_on_host(const std::vector<Message>& sends, const std::vector<Message>& receives) const;
+
+  /// Runs `work` on the root. If it throws there, all ranks throw a Failure with its message.
+  void on_root(const std::function<void()>& work) const;
+  [[noreturn]] void abort(int status) const;
+
+ private:
+  struct Shared {
+    PhaseClock clock;
+    bool staged = !mpi_reads_device_memory();
+    std::vector<char> stage;
+    std::vector<Message> staged_sends, staged_receives;
+    std::vector<MPI_Request> requests;
+  };
+
+  template <class T>
+  static MPI_Datatype type_of() {
+    static_assert(std::is_floating_point_v<T> || std::is_same_v<T, int> || std::is_same_v<T, std::int64_t>);
+    if (std::is_floating_point_v<T>) return sizeof(T) == 8 ? MPI_DOUBLE : MPI_FLOAT;
+    return sizeof(T) == 8 ? MPI_INT64_T : MPI_INT;
+  }
+  void reduce(void* data, std::size_t count, MPI_Datatype type, MPI_Op op) const;
+  /// Lets a collective call change device bytes in place, through the stage if need be.
+  void on_device(void* data, std::size_t bytes, const std::function<void(void*)>& call) const;
+
+  std::shared_ptr<MPI_Comm> comm_;
+  std::shared_ptr<Shared> shared_;
+  int rank_ = 0, size_ = 1;
+};
+
+}  // namespace tuisku

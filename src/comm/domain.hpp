@@ -1,0 +1,57 @@
+// This rank's block of the grid, with its halo.
+#pragma once
+
+#include "kernels/grid/algebra.hpp"
+#include "src/comm/exchange.hpp"
+
+namespace tuisku {
+
+class Domain {
+ public:
+  Domain(const Communicator& comm, const Mesh& mesh, const Int3& parts)
+      : comm_(comm),
+        partition_(mesh, parts),
+        block_(partition_.block(comm.rank())),
+        halo_(comm, partition_.links(block_.layout, block_.layout.box, block_.owned)),
+        seams_(comm, partition_.links(block_.layout, block_.touched, block_.owned)) {}
+
+  [[nodiscard]] const Communicator& comm() const { return comm_; }
+  [[nodiscard]] const Partition& partition() const { return partition_; }
+  [[nodiscard]] const Block& block() const { return block_; }
+  [[nodiscard]] const Mesh& mesh() const { return block_.mesh; }
+  [[nodiscard]] std::size_t nodes() const { return block_.layout.size(); }
+
+  /// Fills the copies of a potential from their owners.
+  void fill(const Vector& potential) const { halo_.fill(potential, potential); }
+  /// Moves the charge that this rank's cells gave to other ranks' nodes over to their owners.
+  void sum(const Vector& charge) const {
+    seams_.sum(charge, charge);
+    clear(seams_.copy_indices(), charge);
+  }
+
+  [[nodiscard]] Vector field(const std::string& label) const { return zeros<double>(label, nodes()); }
+  /// A field that is value(node) in a box of nodes, and zero elsewhere. For set-up.
+  template <class Value>
+  [[nodiscard]] Vector field(const std::string& label, const Box& box, Value value) const {
+    std::vector<double> values(nodes());
+    for_each_index(box, [&](const Int3& node) { values[block_.layout(node)] = value(node); });
+    return to_device(label, values);
+  }
+  /// ∫ S_i at the owned nodes.
+  [[nodiscard]] Vector node_volumes(const std::string& label) const {
+    return field(label, block_.owned, [this](const Int3& node) {
+      double volume = mesh().cell_volume();
+      for (int a = 0; a < 3; ++a)
+        if (!mesh().periodic(a) && node[a] % mesh().cells[a] == 0) volume /= 2;
+      return volume;
+    });
+  }
+
+ private:
+  Communicator comm_;
+  Partition partition_;
+  Block block_;
+  Exchange<double> halo_, seams_;
+};
+
+}  // namespace tuisku

@@ -1,0 +1,11 @@
+// Refusing work that cannot fit, before any of it is allocated.
+#pragma once
+
+#include "src/comm/communicator.hpp"
+
+namespace tuisku {
+
+/// Throws a Failure, which ends with the advice, if some rank could not hold so many bytes. Collective.
+void require_memory(const Communicator& comm, double bytes, const std::string& advice);
+
+}  // namespace tuisku

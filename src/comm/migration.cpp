@@ -1,0 +1,58 @@
+#include "src/comm/migration.hpp"
+
+#include <numeric>
+
+namespace tuisku {
+
+Migration::Migration(const Domain& domain)
+    : comm_(domain.comm()),
+      out_(allocate<Parcel>("tuisku::migration::out", 0)),
+      in_(allocate<Parcel>("tuisku::migration::in", 0)) {
+  const Partition& partition = domain.partition();
+  for (int direction = 0; direction < Router::directions; ++direction) {
+    const Int3 step = Box{{-1, -1, -1}, {2, 2, 2}}[direction];
+    bool leaves_rank = step != Int3{};
+    for (int a = 0; a < 3; ++a) leaves_rank = leaves_rank && (step[a] == 0 || partition.parts()[a] > 1);
+    if (!leaves_rank) continue;
+    if (const auto to = partition.neighbour(comm_.rank(), step))
+      count_sends_.push_back({*to, direction, nullptr, sizeof(int)});
+    if (const auto from = partition.neighbour(comm_.rank(), {-step[0], -step[1], -step[2]}))
+      count_receives_.push_back({*from, direction, nullptr, sizeof(int)});
+  }
+}
+
+void Migration::run(const Router& router, Mailbox& mail, Shape shape) {
+  if (comm_.size() == 1 || router.species == 0) return;
+  for (int unread = 0;;) {
+    sort_letters(mail, {unread, router.first_remote_key(), router.species, Router::directions}, shape);
+    Kokkos::deep_copy(HostSpan<int>(first_.data(), first_.size()), slice(mail.first, 0, first_.size()));
+    if (comm_.max(first_.back()) == 0) return;
+    unread = mail.size;
+    hop(router, mail);
+  }
+}
+
+void Migration::hop(const Router& router, Mailbox& mail) {
+  reserve(out_, first_.back());
+  pack(mail, first_.back(), out_);
+  for (Message& m : count_sends_) m.data = &(leaving_[m.tag] = first_[m.tag + 1] - first_[m.tag]);
+  for (Message& m : count_receives_) m.data = &arriving_[m.tag];
+  comm_.exchange_on_host(count_sends_, count_receives_);
+
+  const int arrivals = std::accumulate(arriving_.begin(), arriving_.end(), 0);
+  reserve(in_, arrivals);
+  sends_.clear();
+  receives_.clear();
+  for (const Message& m : count_sends_)
+    if (leaving_[m.tag] > 0)
+      sends_.push_back({m.rank, m.tag, out_.data() + first_[m.tag], leaving_[m.tag] * sizeof(Parcel)});
+  Parcel* place = in_.data();
+  for (const Message& m : count_receives_)
+    if (arriving_[m.tag] > 0)
+      receives_.push_back(
+          {m.rank, m.tag, std::exchange(place, place + arriving_[m.tag]), arriving_[m.tag] * sizeof(Parcel)});
+  comm_.exchange(sends_, receives_);
+  unpack(in_, arrivals, router, mail);
+}
+
+}  // namespace tuisku

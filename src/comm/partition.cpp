@@ -1,0 +1,78 @@
+#include "src/comm/partition.hpp"
+
+namespace tuisku {
+
+Int3 choose_parts(const Int3& cells, int ranks) {
+  for (int used = ranks;; --used) {
+    std::optional<Int3> best;
+    double least = 0;
+    // Ties go to the fewest cuts across x, which keeps the vectorised rows long.
+    for (int x = 1; x <= std::min(used, cells[0]); ++x) {
+      for (int y = 1; used % x == 0 && y <= std::min(used / x, cells[1]); ++y) {
+        const Int3 parts{x, y, used / x / y};
+        if (product(parts) != used || parts[2] > cells[2]) continue;
+        const double surface = dot(to_real(parts), Real3{1, 1, 1} / to_real(cells));
+        if (best && surface >= least * (1 - 1e-12)) continue;
+        best = parts;
+        least = surface;
+      }
+    }
+    if (best) return *best;
+  }
+}
+
+Partition::Partition(const Mesh& mesh, const Int3& parts, int least_width) : mesh_(mesh), parts_(parts) {
+  for (int a = 0; a < 3; ++a) {
+    const std::int64_t blocks = std::clamp(mesh.cells[a] / least_width, 1, parts[a]);
+    for (int p = 0; p <= parts[a]; ++p)
+      cuts_[a].push_back(int(mesh.cells[a] * ceil_div<std::int64_t>(p * blocks, parts[a]) / blocks));
+  }
+}
+
+Block Partition::block(int rank) const {
+  Box cells{};
+  if (rank < product(parts_)) {
+    const Int3 at = unravel(rank, parts_);
+    for (int a = 0; a < 3; ++a) {
+      cells.low[a] = cuts_[a][at[a]];
+      cells.high[a] = cuts_[a][at[a] + 1];
+    }
+  }
+  return Block::of(mesh_, cells);
+}
+
+int Partition::owner(const Int3& index) const {
+  Int3 at{};
+  for (int a = 0; a < 3; ++a) {
+    const int cell = std::min(index[a], mesh_.cells[a] - 1);
+    at[a] = int(std::upper_bound(cuts_[a].begin(), cuts_[a].end(), cell) - cuts_[a].begin()) - 1;
+  }
+  return int(ravel(at, parts_));
+}
+
+std::optional<int> Partition::neighbour(int rank, const Int3& step) const {
+  if (rank >= product(parts_)) return std::nullopt;
+  Int3 at = unravel(rank, parts_);
+  for (int a = 0; a < 3; ++a) at[a] = mesh_.periodic(a) ? wrap(at[a] + step[a], parts_[a]) : at[a] + step[a];
+  if (!Box{{}, parts_}.contains(at)) return std::nullopt;
+  return int(ravel(at, parts_));
+}
+
+std::vector<Link> Partition::links(const Layout& layout, const Box& region, const Box& except) const {
+  const Box nodes{{}, {mesh_.nodes(0), mesh_.nodes(1), mesh_.nodes(2)}};
+  std::vector<Link> links;
+  int rank = -1;
+  Layout remote;
+  for_each_index(region, [&](const Int3& copy) {
+    if (except.contains(copy)) return;
+    Int3 node = copy;
+    for (int a = 0; a < 3; ++a)
+      if (mesh_.periodic(a)) node[a] = wrap(node[a], mesh_.cells[a]);
+    if (!nodes.contains(node)) return;
+    if (const int found = owner(node); found != rank) remote = block(rank = found).layout;
+    links.push_back({layout(copy), rank, remote(node)});
+  });
+  return links;
+}
+
+}  // namespace tuisku

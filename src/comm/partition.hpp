@@ -1,0 +1,42 @@
+// How a mesh's cells are shared among the ranks.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "kernels/grid/block.hpp"
+
+namespace tuisku {
+
+/// The blocks along each axis that give the least surface. Where the cells cannot be cut into `ranks` blocks, there
+/// are fewer blocks, and the last ranks have no cells.
+Int3 choose_parts(const Int3& cells, int ranks);
+
+/// Says that element `local` of an array on this rank is a copy of element `remote` of an array on `rank`.
+struct Link {
+  int local, rank, remote;
+};
+
+class Partition {
+ public:
+  /// Blocks are merged until they are `least_width` cells wide, which leaves some ranks without cells.
+  Partition(const Mesh& mesh, const Int3& parts, int least_width = 1);
+
+  [[nodiscard]] const Mesh& mesh() const { return mesh_; }
+  [[nodiscard]] const Int3& parts() const { return parts_; }
+  [[nodiscard]] Block block(int rank) const;
+  /// The rank that owns a cell, or a node. The last node of a walled axis goes with the last cell.
+  [[nodiscard]] int owner(const Int3& index) const;
+  /// The rank one step away, round periodic axes; none past a wall.
+  [[nodiscard]] std::optional<int> neighbour(int rank, const Int3& step) const;
+
+  /// Links each node of `region`, laid out by `layout`, to its owner. Nodes in `except` or past a wall are left out.
+  [[nodiscard]] std::vector<Link> links(const Layout& layout, const Box& region, const Box& except = {}) const;
+
+ private:
+  Mesh mesh_;
+  Int3 parts_;
+  std::array<std::vector<int>, 3> cuts_;
+};
+
+}  // namespace tuisku

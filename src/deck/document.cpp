@@ -1,0 +1,153 @@
+#include "src/deck/document.hpp"
+
+#include <fmt/format.h>
+#include <yaml-cpp/yaml.h>
+
+#include <algorithm>
+#include <sstream>
+
+namespace tuisku {
+namespace {
+
+class Expander {
+ public:
+  Expander(Mistakes& mistakes, bool from_file) : mistakes_(mistakes), from_file_(from_file) {}
+
+  Item parse(const std::string& text, const std::string& key) {
+    try {
+      std::vector<YAML::Node> documents = YAML::LoadAll(text);
+      const auto empty = [](const YAML::Node& node) { return node.IsNull(); };
+      documents.erase(std::remove_if(documents.begin(), documents.end(), empty), documents.end());
+      if (documents.size() > 1)
+        give_up(line_of(documents[1].Mark()), key, "a second YAML document starts here; a deck is one");
+      return documents.empty() ? Item{Item::Form::nothing, line_of({})}
+                               : expand(documents[0], key, line_of(documents[0].Mark()), 0);
+    } catch (const YAML::Exception& error) {
+      give_up(line_of(error.mark), key, "not valid YAML: " + error.msg);
+    }
+    return {};
+  }
+
+ private:
+  static constexpr int deepest = 32, most_items = 1'000'000;
+
+  [[nodiscard]] int line_of(const YAML::Mark& mark) const {
+    return from_file_ ? mark.line + 1 : Mistakes::command_line;
+  }
+
+  void give_up(int line, const std::string& key, const std::string& message) {
+    mistakes_.add(line, key, message);
+    mistakes_.throw_if_any();
+  }
+
+  Item expand(const YAML::Node& node, const std::string& key, int line, int depth) {
+    if (depth > deepest) give_up(line, "", fmt::format("nested more than {} deep, the limit", deepest));
+    bytes_ += node.IsScalar() ? node.Scalar().size() : 0;
+    if (++items_ > most_items || bytes_ > 4 * most_deck_bytes)
+      give_up(line, "",
+              fmt::format("more than {} values or {} bytes once aliases are expanded, the limits", most_items,
+                          4 * most_deck_bytes));
+    Item item{Item::Form::nothing, line};
+    if (node.IsScalar()) {
+      item.form = Item::Form::scalar;
+      item.text = node.Scalar();
+    } else if (node.IsSequence()) {
+      item.form = Item::Form::list;
+      for (const YAML::Node& element : node)
+        item.items.push_back(
+            expand(element, child_key(key, std::to_string(item.items.size())), line_of(element.Mark()), depth + 1));
+    } else if (node.IsMap()) {
+      item.form = Item::Form::map;
+      expand_map(node, key, depth, item);
+    }
+    return item;
+  }
+
+  void expand_map(const YAML::Node& node, const std::string& key, int depth, Item& map) {
+    std::vector<Item> merged;
+    std::map<std::string, int> seen;
+    for (const auto& entry : node) {
+      const std::string name = entry.first.Scalar();
+      bytes_ += name.size();
+      Item child = expand(entry.second, child_key(key, name), line_of(entry.first.Mark()), depth + 1);
+      child.key = name;
+      if (name == "<<" && child.form == Item::Form::list)
+        merged.insert(merged.end(), child.items.begin(), child.items.end());
+      else if (name == "<<")
+        merged.push_back(std::move(child));
+      else if (const auto [first, is_new] = seen.emplace(name, child.line); !is_new)
+        mistakes_.add(child.line, child_key(key, name),
+                      fmt::format("repeated; it is first given on line {}", first->second));
+      else
+        map.items.push_back(std::move(child));
+    }
+    for (Item& source : merged) {
+      if (source.form != Item::Form::map) mistakes_.add(source.line, child_key(key, "<<"), "only maps can be merged");
+      for (Item& child : source.items)
+        if (source.form == Item::Form::map && seen.emplace(child.key, child.line).second)
+          map.items.push_back(std::move(child));
+    }
+  }
+
+  Mistakes& mistakes_;
+  bool from_file_;
+  int items_ = 0;
+  std::size_t bytes_ = 0;
+};
+
+/// The child of that name or index, made if a map lacks it.
+Item* descend(Item& parent, const std::string& name) {
+  if (parent.form == Item::Form::list) {
+    for (std::size_t n = 0; n < parent.items.size(); ++n)
+      if (std::to_string(n) == name) return &parent.items[n];
+    return nullptr;
+  }
+  parent.form = Item::Form::map;
+  for (Item& child : parent.items)
+    if (child.key == name) return &child;
+  return &parent.items.emplace_back(Item{Item::Form::nothing, Mistakes::command_line, name});
+}
+
+void apply_override(Item& root, const std::string& assignment, Mistakes& mistakes) {
+  const std::size_t equals = assignment.find('=');
+  const std::string key = assignment.substr(0, equals);
+  if (equals == std::string::npos || key.empty())
+    return mistakes.add(Mistakes::command_line, key, "expected KEY=VALUE, such as time.steps=100");
+  Item* item = &root;
+  std::istringstream names(key);
+  for (std::string name; item != nullptr && std::getline(names, name, '.');) item = descend(*item, name);
+  if (item == nullptr)
+    return mistakes.add(Mistakes::command_line, key, "the list has no such element; they count from 0");
+  Item value = Expander(mistakes, false).parse(assignment.substr(equals + 1), key);
+  value.key = item->key;
+  *item = std::move(value);
+}
+
+/// YAML forbids tabs in indentation, and the parser's own message would not name them.
+void refuse_tabs(const std::string& text, Mistakes& mistakes) {
+  std::istringstream lines(text);
+  int number = 0;
+  for (std::string line; std::getline(lines, line);) {
+    ++number;
+    const std::size_t start = line.find_first_not_of(" \t\r");
+    if (start != std::string::npos && line[start] != '#' && line.find('\t') < start)
+      mistakes.add(number, "", "indented with a tab; YAML takes only spaces");
+  }
+  mistakes.throw_if_any();
+}
+
+}  // namespace
+
+const Item* Item::find(const std::string& name) const {
+  const auto found = std::find_if(items.begin(), items.end(), [&](const Item& item) { return item.key == name; });
+  return found == items.end() ? nullptr : &*found;
+}
+
+Item read_document(const std::string& text, const std::vector<std::string>& overrides, Mistakes& mistakes) {
+  refuse_tabs(text, mistakes);
+  Item root = Expander(mistakes, true).parse(text, "");
+  for (const std::string& assignment : overrides) apply_override(root, assignment, mistakes);
+  return root;
+}
+
+}  // namespace tuisku

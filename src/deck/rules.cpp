@@ -1,0 +1,184 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "src/deck/deck.hpp"
+
+namespace tuisku {
+namespace {
+
+constexpr std::array<char, 3> axis_names{'x', 'y', 'z'};
+
+std::vector<std::string> keys_of(const Json& map) {
+  std::vector<std::string> keys;
+  for (const auto& entry : map.items()) keys.push_back(entry.key());
+  return keys;
+}
+
+class Rules {
+ public:
+  Rules(const Json& deck, Mistakes& mistakes) : deck_(deck), mistakes_(mistakes), already_wrong_(!mistakes.empty()) {}
+
+  void apply() {
+    for (const auto rule : {&Rules::paired_walls, &Rules::stable_step, &Rules::averaging, &Rules::outputs,
+                            &Rules::blocks, &Rules::solver})
+      attempt([&] { (this->*rule)(); });
+    for_each("species", {&Rules::speeds, &Rules::perturbation});
+    for_each("conductors", {&Rules::shape, &Rules::potential});
+    for_each("checks", {&Rules::check});
+  }
+
+ private:
+  using Rule = void (Rules::*)(const std::string& key, const Json& value);
+
+  template <class Work>
+  void attempt(Work work) const {
+    try {
+      work();
+    } catch (const Json::exception&) {
+      if (!already_wrong_) throw;
+    }
+  }
+  void for_each(const std::string& section, std::initializer_list<Rule> rules) {
+    attempt([&] {
+      for (const auto& entry : deck_.at(section).items())
+        for (const Rule rule : rules) attempt([&] { (this->*rule)(child_key(section, entry.key()), entry.value()); });
+    });
+  }
+  [[nodiscard]] int cells(int axis) const { return deck_.at("grid").at("cells").at(axis); }
+  [[nodiscard]] double dt() const { return deck_.at("time").at("dt"); }
+  [[nodiscard]] std::int64_t steps() const { return deck_.at("time").at("steps"); }
+
+  void paired_walls() {
+    for (int wall = 0; wall < wall_count; ++wall)
+      if (wall_of(deck_, wall).is_object() && wall_of(deck_, wall ^ 1) == "periodic")
+        mistakes_.add("walls." + wall_names[wall],
+                      fmt::format("the opposite wall is periodic; set '{}' too", wall_names[wall ^ 1]));
+  }
+
+  void stable_step() {
+    if (deck_.at("scheme") != "explicit") return;
+    double squared = 0;
+    for (const Json& species : deck_.at("species")) squared += SpeciesValues(deck_, species).plasma_frequency_squared;
+    if (std::sqrt(squared) * dt() > 2)
+      mistakes_.add("time.dt", fmt::format("ω_p dt is {:.3g}, and the explicit scheme is unstable above the limit of "
+                                           "2; use 'scheme: implicit', or a dt under {:.3g}",
+                                           std::sqrt(squared) * dt(), 2 / std::sqrt(squared)));
+  }
+
+  void averaging() {
+    if (deck_.at("time").value("average_from", std::int64_t{0}) > steps() && !deck_.at("checks").empty())
+      mistakes_.add("time.average_from", fmt::format("lies past the last step, {}", steps()));
+  }
+
+  void outputs() {
+    for (const std::string key : {"fields_every", "particles_every", "checkpoint_every"})
+      if (deck_.at("output").at(key).get<int>() != 0)
+        mistakes_.add("output." + key, "must be 0: this version writes only history.csv and report.json");
+    if (deck_.at("output").value("directory", "x").empty()) mistakes_.add("output.directory", "is empty");
+  }
+
+  void blocks() {
+    const Json& ranks = deck_.at("parallel").at("ranks");
+    for (int a = 0; a < 3 && ranks.is_array(); ++a)
+      if (ranks.at(a).get<int>() > cells(a))
+        mistakes_.add("parallel.ranks", fmt::format("more ranks along {} than its {} cells", axis_names[a], cells(a)));
+  }
+
+  void solver() {
+    if (deck_.at("solver").at("tolerance").get<double>() >= 1)
+      mistakes_.add("solver.tolerance", "must be under 1: it is relative to the right-hand side");
+  }
+
+  void speeds(const std::string& key, const Json& species) {
+    const SpeciesValues values(deck_, species);
+    const bool si = deck_.at("units") == "si";
+    const auto test = [&](const char* field, const char* what, const Real3& speed, const char* hint) {
+      for (int a = 0; a < 3; ++a) {
+        const double boxes = std::abs(speed[a]) * dt() / deck_.at("grid").at("size").at(a).get<double>();
+        if (cells(a) == 1 || boxes <= 1) continue;
+        return mistakes_.add(
+            child_key(key, field),
+            fmt::format("{} crosses the box {:.3g} times in one step along {}; check the units: {}", what, boxes,
+                        axis_names[a], si ? hint : "dt, size and speeds must all be normalized"));
+      }
+    };
+    test("temperature", "the thermal speed", values.thermal_speed,
+         "temperature is in eV and not K, mass in electron masses, dt in s and size in m, unless 'units: normalized'");
+    test("drift", "the drift", values.drift, "drift is in m/s, dt in s and size in m, unless 'units: normalized'");
+  }
+
+  void perturbation(const std::string& key, const Json& species) {
+    if (!species.contains("perturbation")) return;
+    const auto mode = species["perturbation"].at("mode").get<Int3>();
+    if (mode == Int3{}) mistakes_.add(key + ".perturbation.mode", "is zero; give the waves per box along each axis");
+    for (int a = 0; a < 3; ++a)
+      if (2 * std::abs(mode[a]) > cells(a))
+        mistakes_.add(key + ".perturbation.mode", fmt::format("{} waves along {} need at least {} cells", mode[a],
+                                                              axis_names[a], 2 * std::abs(mode[a])));
+  }
+
+  void shape(const std::string& key, const Json& conductor) {
+    const std::string name = key.substr(key.find('.') + 1);
+    if (std::count(wall_names.begin(), wall_names.end(), name) > 0)
+      mistakes_.add(key, "is a wall's name; choose another");
+    const auto given = [&](const std::string& shape) { return conductor.contains(shape); };
+    if (conductor.is_object() && std::count_if(shape_names.begin(), shape_names.end(), given) != 1)
+      mistakes_.add(key, fmt::format("needs exactly one shape: {}", fmt::join(shape_names, ", ")));
+    const auto vector = [&](const char* shape, const char* field) { return conductor[shape].at(field).get<Real3>(); };
+    if (given("box")) {
+      const Real3 size = vector("box", "high") - vector("box", "low");
+      if (*std::min_element(size.begin(), size.end()) < 0)
+        mistakes_.add(key + ".box.high", "lies below 'low' on some axis");
+    }
+    if (given("cylinder") && vector("cylinder", "from") == vector("cylinder", "to"))
+      mistakes_.add(key + ".cylinder.to", "is the same point as 'from'; for a flat conductor use 'disc'");
+    if (given("disc") && vector("disc", "normal") == Real3{}) mistakes_.add(key + ".disc.normal", "is zero");
+  }
+
+  void potential(const std::string& key, const Json& conductor) {
+    const Json& conductors = deck_.at("conductors");
+    const Json* setting = &conductor.at("potential");
+    const Json& table = setting->is_object() ? setting->at("bias") : *setting;
+    for (std::size_t row = 1; table.is_array() && row < table.size(); ++row)
+      if (table[row].at(0).get<double>() <= table[row - 1].at(0).get<double>())
+        return mistakes_.add(key + ".potential",
+                             fmt::format("times must rise from row to row, and do not at row {}", row + 1));
+    for (std::size_t links = 0; setting->is_object(); ++links) {
+      const std::string other = setting->at("relative_to");
+      if (links > conductors.size())
+        return mistakes_.add(key + ".potential.relative_to",
+                             "leads round in a circle; one conductor must be fixed or floating");
+      if (!conductors.contains(other)) {
+        if (links == 0)
+          mistakes_.add(key + ".potential.relative_to",
+                        fmt::format("no such conductor; the nearest is '{}'", nearest(other, keys_of(conductors))));
+        return;
+      }
+      setting = &conductors[other].at("potential");
+    }
+  }
+
+  void check(const std::string& key, const Json& check) {
+    const std::vector<std::string> columns = history_columns(deck_);
+    const std::string column = check.at("of");
+    if (std::count(columns.begin(), columns.end(), column) == 0)
+      mistakes_.add(key + ".of",
+                    fmt::format("not a column of the history; the nearest is '{}'", nearest(column, columns)));
+    const double end = double(steps()) * dt() * (1 + 1e-9);
+    if (check.value("from", 0.0) > check.value("to", end) || check.value("to", end) > end)
+      mistakes_.add(key, fmt::format("'from' and 'to' are times, in that order, within the run's {:.6g}; to run "
+                                     "without checks, pass --set 'checks=[]'",
+                                     end));
+  }
+
+  const Json& deck_;
+  Mistakes& mistakes_;
+  bool already_wrong_;
+};
+
+}  // namespace
+
+void apply_rules(const Json& deck, Mistakes& mistakes) { Rules(deck, mistakes).apply(); }
+
+}  // namespace tuisku

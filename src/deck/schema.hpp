@@ -1,0 +1,34 @@
+// The table of a deck's keys, and the reading of a document by it.
+#pragma once
+
+#include <limits>
+#include <nlohmann/json.hpp>
+
+#include "src/deck/document.hpp"
+
+namespace tuisku {
+
+using Json = nlohmann::ordered_json;
+
+/// What a value may be.
+struct Spec {
+  enum class Kind { number, integer, flag, text, name, choice, list, record, named, either };
+  static constexpr double unbounded = std::numeric_limits<double>::infinity();
+
+  Kind kind;
+  std::vector<Spec> parts;  ///< a record's fields, the alternatives, or the one spec of a list's or map's elements
+  std::vector<std::string> choices;
+  double least = -unbounded, most = unbounded;  ///< of a number, or of a list's length
+  bool above_least = false;                     ///< whether `least` itself is refused
+
+  std::string key;  ///< as a field of a record
+  bool required = false;
+  std::string fallback;  ///< the default, in YAML; a field without one may be absent
+};
+
+const Spec& deck_spec();
+
+/// The document with its defaults filled in and its choices spelt as in the table. A wrong value is noted, and null.
+Json resolve(const Item& document, const Spec& spec, Mistakes& mistakes);
+
+}  // namespace tuisku

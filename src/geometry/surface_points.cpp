@@ -1,0 +1,142 @@
+#include "src/geometry/surface_points.hpp"
+
+#include <unordered_map>
+
+#include "physics/random.hpp"
+#include "src/geometry/shapes.hpp"
+
+namespace tuisku {
+namespace {
+
+constexpr int rays_per_edge = 4;
+
+/// The range of cell coordinates in which samples are kept.
+Bounds window(const Bounds& shape, const Mesh& mesh) {
+  constexpr double margin = 1e-6;  // leaves out a face that lies in a wall, or in a periodic seam
+  Bounds kept{shape.low / mesh.h - Real3{1, 1, 1}, shape.high / mesh.h + Real3{1, 1, 1}};
+  for (int a = 0; a < 3; ++a) {
+    if (mesh.periodic(a) && shape.high[a] - shape.low[a] < mesh.size()[a] * (1 - 1e-9)) continue;
+    kept.low[a] = std::max(kept.low[a], margin);
+    kept.high[a] = std::min(kept.high[a], mesh.cells[a] - margin);
+  }
+  return kept;
+}
+
+/// Finds the nearest of some sites, within one cell.
+class Sites {
+ public:
+  void add(const Real3& x) {
+    by_cell_[key(x, {})].push_back(int(sites_.size()));
+    sites_.push_back(x);
+  }
+  [[nodiscard]] const std::vector<Real3>& all() const { return sites_; }
+
+  /// −1 if none is within `reach`, which is at most 1.
+  [[nodiscard]] int nearest(const Real3& x, double reach) const {
+    int best = -1;
+    double least = reach * reach;
+    // Bins are two cells wide, so the eight around x cover one cell in every direction.
+    for_each_index({{}, {2, 2, 2}}, [&](const Int3& side) {
+      const auto bin = by_cell_.find(key(x - Real3{1, 1, 1}, side));
+      if (bin == by_cell_.end()) return;
+      for (const int site : bin->second) {
+        const double distance = dot(x - sites_[site], x - sites_[site]);
+        if (distance >= least) continue;
+        least = distance;
+        best = site;
+      }
+    });
+    return best;
+  }
+
+ private:
+  static std::uint64_t key(const Real3& x, const Int3& side) {
+    std::uint64_t key = 0;
+    for (int a = 0; a < 3; ++a) key = key * 2097143 + std::uint64_t(std::int64_t(std::floor(x[a] / 2)) + side[a]);
+    return key;
+  }
+
+  std::vector<Real3> sites_;
+  std::unordered_map<std::uint64_t, std::vector<int>> by_cell_;
+};
+
+/// Samples taken in random order, each unless one taken before is too near. The spacing gives a site to each cell's
+/// area of a surface, or each cell's length of a curve.
+Sites scatter_sites(const std::vector<Sample>& samples, int dimensions) {
+  std::vector<std::pair<double, Real3>> order;
+  order.reserve(samples.size());
+  Random random;
+  for (const Sample& sample : samples) order.emplace_back(random.uniform(), sample.x);
+  std::sort(order.begin(), order.end());
+  Sites sites;
+  for (const auto& [priority, x] : order)
+    if (sites.nearest(x, dimensions == 3 ? 0.77 : 0.7) < 0) sites.add(x);
+  return sites;
+}
+
+}  // namespace
+
+std::vector<Sample> sample_surface(const Tree& conductor, const Mesh& mesh, std::size_t limit) {
+  const Bounds shape = bounds_of(conductor.patches()), kept = window(shape, mesh);
+  std::vector<Sample> samples;
+  for (int a = 0; a < 3; ++a) {
+    if (mesh.flat(a)) continue;
+    Box rays{{0, 0, 0}, {1, 1, 1}};
+    Real3 pitch{1, 1, 1}, step{};
+    for (const int b : {next_axis(a), previous_axis(a)}) {
+      if (mesh.flat(b)) continue;
+      pitch[b] = 1.0 / rays_per_edge;
+      rays.low[b] = int(std::floor(kept.low[b] * rays_per_edge));
+      rays.high[b] = int(std::ceil(kept.high[b] * rays_per_edge));
+    }
+    step[a] = 1;
+    const double cross_section = pitch[0] * pitch[1] * pitch[2] * mesh.cell_volume() / mesh.h[a];
+    for (std::int64_t n = 0; n < rays.size() && samples.size() <= limit; ++n) {
+      Real3 from = (to_real(rays[n]) + Real3{0.5, 0.5, 0.5}) * pitch * mesh.h;
+      from[a] = kept.low[a] * mesh.h[a];
+      conductor.surfaces().for_each_hit(from, step, Surfaces::any_conductor, [&](const Hit& hit) {
+        const Real3 at = from + hit.t * step, normal = unit(hit.patch->normal(at) * mesh.active());
+        // Rays along a meet an area dS over a cross-section |n_a| dS, and the n_a² add up to one.
+        if (kept.distance(at / mesh.h) == 0)
+          samples.push_back({at / mesh.h, normal, cross_section * std::abs(normal[a])});
+      });
+    }
+  }
+  return samples;
+}
+
+std::vector<SurfacePoint> place_points(const std::vector<Sample>& samples, const Mesh& mesh, int conductor) {
+  constexpr int rounds = 4;  // of Lloyd's algorithm: each site moves to the centre of the samples nearest to it
+  Sites sites = scatter_sites(samples, mesh.dimensions());
+  std::vector<int> site_of(samples.size());
+  std::vector<double> area;
+  for (int round = 0; round < rounds; ++round) {
+    std::vector<Real3> moment(sites.all().size());
+    area.assign(moment.size(), 0);
+    for (std::size_t n = 0; n < samples.size(); ++n) {
+      if (const int site = sites.nearest(samples[n].x, 1); site >= 0) site_of[n] = site;
+      area[site_of[n]] += samples[n].area;
+      moment[site_of[n]] = moment[site_of[n]] + samples[n].area * samples[n].x;
+    }
+    Sites moved;
+    for (std::size_t s = 0; s < area.size(); ++s) moved.add(area[s] > 0 ? (1 / area[s]) * moment[s] : sites.all()[s]);
+    sites = std::move(moved);
+  }
+
+  std::vector<const Sample*> chosen(area.size());
+  for (std::size_t n = 0; n < samples.size(); ++n) {
+    const Real3& centre = sites.all()[site_of[n]];
+    const Sample*& best = chosen[site_of[n]];
+    if (best == nullptr || norm(samples[n].x - centre) < norm(best->x - centre)) best = &samples[n];
+  }
+  std::vector<SurfacePoint> points;
+  for (std::size_t s = 0; s < area.size(); ++s)
+    if (area[s] > 0) points.push_back({chosen[s]->x, norm(chosen[s]->normal * mesh.h) / (6 * area[s]), conductor});
+  // In the grid's order, a tile of the matrix has its points on few ranks.
+  std::sort(points.begin(), points.end(), [](const SurfacePoint& p, const SurfacePoint& q) {
+    return std::tie(p.x[2], p.x[1], p.x[0]) < std::tie(q.x[2], q.x[1], q.x[0]);
+  });
+  return points;
+}
+
+}  // namespace tuisku

@@ -1,0 +1,34 @@
+// The tree of bounding boxes over conductors' patches.
+#pragma once
+
+#include <vector>
+
+#include "physics/mesh.hpp"
+#include "physics/surfaces.hpp"
+
+namespace tuisku {
+
+class Tree {
+ public:
+  explicit Tree(std::vector<Patch> patches);
+
+  [[nodiscard]] const std::vector<Patch>& patches() const { return patches_; }
+  [[nodiscard]] const std::vector<TreeNode>& nodes() const { return nodes_; }
+  /// For use on the host, while this tree lives.
+  [[nodiscard]] Surfaces surfaces() const { return {nodes_.data(), patches_.data(), int(nodes_.size())}; }
+
+ private:
+  struct Leaf {
+    Bounds bounds;
+    int patch;
+  };
+  void build(Leaf* first, Leaf* last);
+
+  std::vector<Patch> patches_;
+  std::vector<TreeNode> nodes_;
+};
+
+/// One conductor's patches with each of its periodic images that reaches into the box.
+std::vector<Patch> with_images(const std::vector<Patch>& patches, const Mesh& mesh);
+
+}  // namespace tuisku

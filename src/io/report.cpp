@@ -1,0 +1,112 @@
+#include "src/io/report.hpp"
+
+#include <H5public.h>
+#include <fmt/format.h>
+
+#include "kernels/device.hpp"
+#include "src/io/build_info.hpp"
+#include "src/io/files.hpp"
+
+namespace tuisku {
+namespace {
+
+std::string host_name() {
+  std::array<char, MPI_MAX_PROCESSOR_NAME> name{};
+  int length = 0;
+  MPI_Get_processor_name(name.data(), &length);
+  return name.data();
+}
+
+Json library_versions() {
+  std::array<char, MPI_MAX_LIBRARY_VERSION_STRING> mpi{};
+  int length = 0;
+  MPI_Get_library_version(mpi.data(), &length);
+  std::array<unsigned, 3> hdf5{};
+  H5get_libversion(hdf5.data(), &hdf5[1], &hdf5[2]);
+  return {{"kokkos", build_info.kokkos},
+          {"kokkos_kernels", build_info.kokkos_kernels},
+          {"mpi", mpi.data()},
+          {"hdf5", fmt::format("{}", fmt::join(hdf5, "."))},
+          {"yaml_cpp", build_info.yaml_cpp}};
+}
+
+Json provenance(const Communicator& comm) {
+  const char* job = std::getenv("SLURM_JOB_ID");
+  return {{"version", build_info.version},         {"commit", build_info.commit},
+          {"compiler", build_info.compiler},       {"flags", build_info.flags},
+          {"libraries", library_versions()},       {"backend", Device::name()},
+          {"staged_mpi", comm.staged()},           {"hosts", comm.gather(host_name())},
+          {"devices", comm.gather(device_name())}, {"slurm_job", job != nullptr ? Json(job) : Json()}};
+}
+
+}  // namespace
+
+void Report::judge() {
+  for (const Check& check : checks) {
+    if (status != Status::valid || check.passed()) continue;
+    status = Status::invalid;
+    message = fmt::format("the check '{}' failed", check.name);
+  }
+}
+
+Json seconds_by_phase(const Communicator& comm) {
+  const PhaseClock clock = comm.clock();  // a copy, which the waiting below does not advance
+  const bool slowest =
+      comm.max(comm.max(clock.loop_seconds()) == clock.loop_seconds() ? comm.rank() : -1) == comm.rank();
+  const auto of_slowest = [&](double seconds) { return comm.sum(slowest ? seconds : 0.0); };
+  return {{"setup", comm.max(clock.seconds(Phase::setup))},
+          {"loop", of_slowest(clock.loop_seconds())},
+          {"particles", of_slowest(clock.seconds(Phase::particles))},
+          {"sparse", of_slowest(clock.seconds(Phase::sparse))},
+          {"symv", of_slowest(clock.seconds(Phase::symv))},
+          {"mpi_wait", of_slowest(clock.seconds(Phase::mpi_wait))},
+          {"output", comm.max(clock.seconds(Phase::output))}};
+}
+
+Json write_report(const Communicator& comm, const std::filesystem::path& directory, const Report& report) {
+  constexpr std::array<const char*, 3> status_names{"valid", "error", "invalid"};
+  const Json seconds = seconds_by_phase(comm), origin = provenance(comm);
+  const double loop = seconds["loop"];
+  const bool has_figure = report.status == Status::valid && !report.deck.is_null();
+  Json json{
+      {"schema", 1},
+      {"status", status_names[int(report.status)]},
+      {"message", report.message},
+      {"ranks", comm.size()},
+      {"threads", thread_count()},
+      {"steps", report.steps},
+      {"first_step", 0},
+      {"fom", {{"particle_steps_per_second", has_figure ? Json(loop > 0 ? report.particle_steps / loop : 0) : Json()}}},
+      {"seconds", seconds},
+      {"solver",
+       {{"iterations_mean", report.iterations_mean},
+        {"iterations_max", report.iterations_max},
+        {"residual_max", report.residual_max}}},
+      {"checks", Json::array()},
+      {"kernels", Json::array()},
+      {"suspects", Json::array()},
+      {"deck", report.deck},
+      {"provenance", origin}};
+  for (const Check& c : report.checks)
+    json["checks"].push_back({{"name", c.name},
+                              {"value", c.value},
+                              {"expected", c.expected},
+                              {"tolerance", c.tolerance},
+                              {"passed", c.passed()},
+                              {"source", c.source}});
+  for (const KernelTiming& k : report.kernels)
+    json["kernels"].push_back({{"name", k.name},
+                               {"variant", k.variant},
+                               {"n", k.n},
+                               {"precision", k.precision},
+                               {"calls", k.calls},
+                               {"seconds", k.seconds},
+                               {"gb_per_s", k.gb_per_s()}});
+  for (const int rank : comm.is_root() ? report.wrong_ranks : std::vector<int>{})
+    json["suspects"].push_back(
+        {{"rank", rank}, {"host", origin["hosts"][rank]}, {"device", origin["devices"][rank]}, {"reason", "wrong"}});
+  write_file(comm, directory / "report.json", json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
+  return json;
+}
+
+}  // namespace tuisku

@@ -1,0 +1,54 @@
+// report.json, which every command writes, also after a failure.
+#pragma once
+
+#include <filesystem>
+
+#include "src/comm/communicator.hpp"
+#include "src/comm/failure.hpp"
+#include "src/deck/schema.hpp"
+
+namespace tuisku {
+
+struct Check {
+  std::string name;
+  double value, expected;
+  double tolerance;  ///< the largest |value − expected| that passes
+  std::string source;
+
+  [[nodiscard]] bool passed() const { return std::abs(value - expected) <= tolerance; }
+};
+
+struct KernelTiming {
+  std::string name, variant;
+  std::int64_t n;
+  std::string precision;
+  std::int64_t calls;
+  double seconds;         ///< of all the calls
+  double bytes_per_call;  ///< over all ranks
+
+  [[nodiscard]] double gb_per_s() const { return seconds > 0 ? bytes_per_call * double(calls) / seconds / 1e9 : 0; }
+};
+
+struct Report {
+  Status status = Status::valid;
+  std::string message;  ///< why the status is not valid
+  Json deck;
+  std::int64_t steps = 0;
+  double particle_steps = 0;
+  double iterations_mean = 0, residual_max = 0;
+  int iterations_max = 0;
+  std::vector<Check> checks;
+  std::vector<KernelTiming> kernels;
+  std::vector<int> wrong_ranks;
+
+  /// Unless it has failed already, marks the report invalid if a check missed.
+  void judge();
+};
+
+/// The slowest rank's times, by the report's keys. Collective.
+Json seconds_by_phase(const Communicator& comm);
+
+/// Writes the report with its provenance, and returns it. Collective.
+Json write_report(const Communicator& comm, const std::filesystem::path& directory, const Report& report);
+
+}  // namespace tuisku

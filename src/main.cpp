@@ -1,0 +1,63 @@
+#include <CLI/CLI.hpp>
+#include <iostream>
+
+#include "src/bench/bench.hpp"
+#include "src/io/build_info.hpp"
+#include "src/sim/run.hpp"
+
+namespace tuisku {
+namespace {
+
+void dispatch(const Communicator& comm, int argc, char** argv) {
+  CLI::App app("Simulates conductors in a plasma with an energy-conserving implicit particle-in-cell method.",
+               "tuisku");
+  app.footer("Kokkos' own --kokkos-* flags pass through.\nExit status: 0 valid, 1 could not run, 2 wrong answer.");
+  app.set_version_flag("--version", fmt::format("tuisku {} ({})", build_info.version, build_info.commit));
+  RunOptions run;
+  CLI::Option* deck = app.add_option("deck", run.deck, "The YAML deck to run");
+  CLI::Option* set = app.add_option("--set", run.overrides, "Override one key, such as time.steps=100")
+                         ->type_name("KEY=VALUE")
+                         ->allow_extra_args(false);
+  CLI::Option* output =
+      app.add_option("--output", run.output, "The output directory; NAME.out by default")->type_name("DIR");
+  CLI::Option* dry_run =
+      app.add_flag("--dry-run", run.dry_run, "Check the deck, print sizes and memory per rank, and stop");
+
+  BenchOptions bench;
+  CLI::App* benchmark = app.add_subcommand("bench", "Time kernels beside their peers, and check their answers");
+  benchmark->excludes(deck)->excludes(set)->excludes(output)->excludes(dry_run);
+  benchmark->add_option("name", bench.which, "The benchmark; all by default")->check(CLI::IsMember(benchmark_names()));
+  benchmark->add_option("--n", bench.n, "Run this size only")->check(CLI::Range(1, 2'000'000'000));
+  benchmark->add_option("--precision", bench.precision, "The SYMV's precision")
+      ->check(CLI::IsMember({"double", "single"}));
+  benchmark->add_option("--output", bench.output, "The report's directory; bench.out by default")->type_name("DIR");
+
+  try {
+    app.parse(argc, argv);
+    if (!*benchmark && !*deck) throw CLI::RequiredError("A deck");
+  } catch (const CLI::Success& request) {
+    if (comm.is_root()) app.exit(request);
+    return;
+  } catch (const CLI::ParseError& error) {
+    throw Failure(Status::error, fmt::format("{}\nSee tuisku --help.", error.what()));
+  }
+  *benchmark ? run_benchmarks(comm, bench) : run_deck(comm, run);
+}
+
+}  // namespace
+}  // namespace tuisku
+
+int main(int argc, char** argv) {
+  const tuisku::Runtime runtime(argc, argv);
+  const tuisku::Communicator comm;
+  try {
+    tuisku::dispatch(comm, argc, argv);
+  } catch (const tuisku::Failure& failure) {
+    if (comm.is_root()) std::cerr << failure.what() << '\n';
+    return int(failure.status);
+  } catch (const std::exception& error) {
+    std::cerr << "rank " << comm.rank() << ": " << error.what() << '\n';
+    comm.abort(int(tuisku::Status::error));
+  }
+  return int(tuisku::Status::valid);
+}

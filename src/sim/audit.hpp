@@ -1,0 +1,45 @@
+// The checks of every step: the solver's residual, the work identity and the particle count.
+#pragma once
+
+#include "src/io/report.hpp"
+#include "src/solver/krylov.hpp"
+
+namespace tuisku {
+
+/// One rank's side of the work identity: its particles gain what the field on its cells gives.
+struct WorkBalance {
+  double gained;             ///< the change of kinetic energy, before losses, entries and migration
+  double given;              ///< −φ·Δρ, from this rank's own cells
+  double given_once_summed;  ///< the same after the halo sum, which only the total over ranks need match
+  double scale;              ///< a bound on the terms of these sums, to which their rounding is proportional
+};
+
+/// Each method is collective, and throws a Failure with status `invalid` on all ranks if its check fails.
+class Audit {
+ public:
+  static constexpr double work_tolerance = 1e-12;
+
+  Audit(const Communicator& comm, double solver_tolerance) : comm_(comm), solver_tolerance_(solver_tolerance) {}
+
+  void begin_step(std::int64_t step) { step_ = step; }
+  /// For a step's own solve, which also counts toward the report's statistics.
+  void check_step_solve(const Convergence& convergence);
+  void check_solve(const std::string& what, const Convergence& convergence, double tolerance);
+  void check_work(const WorkBalance& balance);
+  void check_count(std::int64_t counted, std::int64_t expected);
+
+  /// The worst of each check so far, and the solver's statistics.
+  void fill(Report& report) const;
+
+ private:
+  [[noreturn]] void fail(const std::string& message) const;
+
+  Communicator comm_;
+  double solver_tolerance_;
+  std::int64_t step_ = 0, solves_ = 0, iterations_ = 0;
+  int iterations_max_ = 0;
+  double residual_max_ = 0, work_error_ = 0, count_error_ = 0;
+  std::vector<int> wrong_ranks_;
+};
+
+}  // namespace tuisku

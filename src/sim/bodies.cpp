@@ -1,0 +1,148 @@
+#include "src/sim/bodies.hpp"
+
+#include <fmt/format.h>
+
+#include "src/comm/failure.hpp"
+#include "src/geometry/stl.hpp"
+#include "src/geometry/surface_points.hpp"
+#include "src/io/files.hpp"
+
+namespace tuisku {
+namespace {
+
+/// Throws std::invalid_argument or a Failure for a bad STL file.
+std::vector<Patch> patches_of(const Communicator& comm, const Deck& deck, const Json& conductor,
+                              const Problem& problem) {
+  const double scale = 1 / problem.units.length;
+  const auto place = [&](const Real3& x) { return scale * (x - problem.origin); };
+  const std::string kind =
+      *std::find_if(shape_names.begin(), shape_names.end(), [&](const auto& name) { return conductor.contains(name); });
+  const Json& shape = conductor[kind];
+  const auto vector = [&](const char* key) { return shape[key].get<Real3>(); };
+  const double radius = scale * shape.value("radius", 0.0);
+  if (kind == "sphere") return sphere_patches(place(vector("center")), radius);
+  if (kind == "disc") return disc_patches(place(vector("center")), vector("normal"), radius);
+  if (kind == "cylinder") return cylinder_patches(place(vector("from")), place(vector("to")), radius);
+  if (kind == "box") return box_patches(place(vector("low")), place(vector("high")));
+
+  std::vector<Triangle> triangles =
+      parse_stl(read_file(comm, deck.file.parent_path() / shape["file"].get<std::string>(), most_stl_bytes));
+  const double factor = shape["scale"];
+  const Real3 offset = vector("offset");
+  for (Triangle& triangle : triangles)
+    for (Real3& corner : triangle) corner = place(factor * corner + offset);
+  return triangle_patches(triangles);
+}
+
+std::string describe(const Bounds& bounds, const Problem& problem) {
+  const auto corner = [&](const Real3& x) {
+    return fmt::format("[{:.4g}]", fmt::join(problem.origin + problem.units.length * x, ", "));
+  };
+  return corner(bounds.low) + " to " + corner(bounds.high);
+}
+
+/// Why a conductor with these samples cannot be simulated; empty if it can.
+std::string placement_fault(const Bounds& bounds, const std::vector<Sample>& samples, const Problem& problem) {
+  const Mesh& mesh = problem.mesh;
+  const Real3 cells = (bounds.high - bounds.low) * mesh.inverse_h();
+  const bool overlaps = Bounds{Real3{} - bounds.high, mesh.size() - bounds.low}.distance({}) == 0;
+  const bool tiny = mesh.dimensions() > 1 && *std::max_element(cells.begin(), cells.end()) < 1 - 1e-9;
+  if (overlaps && !tiny && !samples.empty()) return "";
+  const std::string extent =
+      fmt::format("it spans {}, and the box {}", describe(bounds, problem), describe({{}, mesh.size()}, problem));
+  if (!overlaps)
+    return fmt::format(
+        "lies outside the box: {}; move it, or change grid.origin, grid.size or an STL file's scale and offset",
+        extent);
+  if (tiny)
+    return fmt::format(
+        "is smaller than the grid can resolve, under one cell across: {}; use more cells, or check its units", extent);
+  return fmt::format(
+      "has no surface that the grid can resolve inside the box: {}; check its size and units, or use more cells if it "
+      "is a thin wire",
+      extent);
+}
+
+/// A point where one conductor's surface passes through another's, to within the spacing of its samples.
+std::optional<Real3> crossing_point(const std::vector<Sample>& samples, int other, const Tree& tree, const Mesh& mesh) {
+  constexpr double reach = 0.2;  // cells
+  for (const Sample& sample : samples) {
+    Real3 x = sample.x;
+    for (int a = 0; a < 3; ++a)
+      if (mesh.periodic(a)) x[a] = mesh.cells[a] * fraction(x[a] / mesh.cells[a]);
+    for (int a = 0; a < 3; ++a) {
+      Real3 step{};
+      step[a] = mesh.active()[a];
+      step = (step - dot(step, sample.normal) * sample.normal) * mesh.h;  // along the surface
+      if (tree.surfaces().first_hit(x * mesh.h, step, -reach, reach, other).patch != nullptr) return x * mesh.h;
+    }
+    if (tree.surfaces().first_hit(x * mesh.h, sample.normal, -1e-5, 1e-5, other).patch != nullptr) return x * mesh.h;
+  }
+  return std::nullopt;
+}
+
+void refuse_crossings(const Bodies& bodies, const std::vector<std::vector<Sample>>& samples, const Problem& problem,
+                      Mistakes& mistakes) {
+  const std::vector<std::string>& names = bodies.set.names;
+  for (int a = 0; a < int(names.size()); ++a) {
+    for (int b = 0; b < a; ++b) {
+      const bool a_is_smaller = samples[a].size() < samples[b].size();
+      const auto x = crossing_point(samples[a_is_smaller ? a : b], a_is_smaller ? b : a, bodies.tree, problem.mesh);
+      if (!x || bodies.circuit.wired_together(a, b)) continue;
+      mistakes.add("conductors." + names[a],
+                   fmt::format("its surface crosses that of '{0}' near [{1:.4g}]; move them apart, or wire them "
+                               "together with 'potential: {{relative_to: {0}, bias: 0}}'",
+                               names[b], fmt::join(problem.origin + problem.units.length * *x, ", ")));
+    }
+  }
+}
+
+}  // namespace
+
+Bodies make_bodies(const Communicator& comm, Deck deck, const Problem& problem) {
+  const Json& conductors = deck.values["conductors"];
+  Bodies bodies{Circuit(conductors), {}, Tree({})};
+  bodies.set.groups = bodies.circuit.groups();
+  std::vector<Patch> all;
+  std::vector<std::vector<Sample>> samples;
+  std::size_t sample_budget = 24 * most_surface_points;  // a point takes 16 to 28 samples
+  for (const auto& entry : conductors.items()) {
+    const int index = int(samples.size());
+    const std::string key = "conductors." + entry.key();
+    bodies.set.names.push_back(entry.key());
+    if (!entry.value()["fill_inside"].get<bool>()) bodies.solid.push_back(index);
+    samples.emplace_back();
+    try {
+      std::vector<Patch> patches = patches_of(comm, deck, entry.value(), problem);
+      if (patches.empty()) throw std::invalid_argument("has no area");
+      for (Patch& patch : patches) patch.conductor = index;
+      samples.back() = sample_surface(Tree(patches), problem.mesh, sample_budget);
+      if (samples.back().size() > sample_budget)
+        throw std::invalid_argument(
+            fmt::format("needs more than {} surface points, the limit; use fewer cells", most_surface_points));
+      sample_budget -= samples.back().size();
+      if (const std::string fault = placement_fault(bounds_of(patches), samples.back(), problem); !fault.empty()) {
+        deck.mistakes.add(key, fault);
+        continue;
+      }
+      for (const Patch& patch : with_images(patches, problem.mesh)) all.push_back(patch);
+    } catch (const std::invalid_argument& error) {
+      const Json& conductor = entry.value();
+      if (conductor.contains("stl"))
+        deck.mistakes.add(key + ".stl.file",
+                          fmt::format("'{}' {}", conductor["stl"]["file"].get<std::string>(), error.what()));
+      else
+        deck.mistakes.add(key, error.what());
+    } catch (const Failure& error) {
+      deck.mistakes.add(key + ".stl.file", error.what());
+    }
+  }
+  bodies.tree = Tree(std::move(all));
+  refuse_crossings(bodies, samples, problem, deck.mistakes);
+  deck.mistakes.throw_if_any();
+  for (int c = 0; c < int(samples.size()); ++c)
+    for (const SurfacePoint& point : place_points(samples[c], problem.mesh, c)) bodies.set.points.push_back(point);
+  return bodies;
+}
+
+}  // namespace tuisku

@@ -1,0 +1,33 @@
+// How the conductors are wired: what sets each one's potential, and which share a floating charge.
+#pragma once
+
+#include "src/deck/deck.hpp"
+
+namespace tuisku {
+
+class Circuit {
+ public:
+  /// From the deck's `conductors`, which have passed its rules.
+  explicit Circuit(const Json& conductors);
+
+  /// Each conductor's potential at a time in the deck's units; for a floating one, its bias within its group.
+  [[nodiscard]] std::vector<double> potentials(double time) const;
+  /// For each conductor, its floating group, or a negative number if its potential is given.
+  [[nodiscard]] std::vector<int> groups() const;
+  /// Whether two conductors are always at one potential, so that they may touch.
+  [[nodiscard]] bool wired_together(int a, int b) const;
+
+ private:
+  using Table = std::vector<std::array<double, 2>>;
+  struct Connection {
+    Table bias;  ///< from the conductor that it is relative to, or from ground
+    int relative_to = -1;
+    bool floats = false;
+  };
+
+  [[nodiscard]] int root(int conductor) const;
+
+  std::vector<Connection> connections_;
+};
+
+}  // namespace tuisku

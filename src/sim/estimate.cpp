@@ -1,0 +1,66 @@
+#include "src/sim/estimate.hpp"
+
+#include "kernels/grid/stencil.hpp"
+#include "kernels/particles/store.hpp"
+#include "src/solver/krylov.hpp"
+#include "src/solver/tile_map.hpp"
+
+namespace tuisku {
+namespace {
+
+/// The share of a species that leaves its tile in one step.
+double leaving_share(const Population& population, const Mesh& mesh, const Tiling& tiling) {
+  double staying = 1;
+  for (int a = 0; a < 3; ++a) {
+    const double speed = one_way_flux(population.thermal_speed[a], population.drift[a]) +
+                         one_way_flux(population.thermal_speed[a], -population.drift[a]);
+    staying *= std::max(0.0, 1 - speed * mesh.inverse_h()[a] / (1 << tiling.bits[a]));
+  }
+  return 1 - staying;
+}
+
+}  // namespace
+
+MemoryEstimate estimate_memory(const Problem& problem, const Int3& parts, std::int64_t surface_points, int ranks) {
+  const Mesh& mesh = problem.mesh;
+  Box box{};
+  MemoryEstimate memory{};
+  memory.nodes = 1;
+  for (int a = 0; a < 3; ++a) {
+    box.high[a] = ceil_div(mesh.cells[a], parts[a]);
+    memory.nodes *= a > 0 && mesh.flat(a) ? 1 : box.high[a] + 3;
+  }
+  const Tiling tiling = Tiling::of(box, problem.particles_per_cell());
+  const auto cells = double(box.size()), tiles = double(product(tiling.count)),
+             species = double(problem.species.size());
+
+  // The mailbox has a quarter to spare. It holds a batch while loading, and the Gauss shift moves up to a quarter cell.
+  constexpr double letter_bytes = 1.25 * (sizeof(Particle) + 2 * sizeof(int)), least_share = 0.08;
+  for (const SpeciesSetup& setup : problem.species) {
+    const double count = cells * setup.population.per_cell;
+    memory.particles +=
+        (1.125 * count + tiles * Store::page_size) * (sizeof(Particle) + 3.0 * sizeof(int) / Store::page_size);
+    memory.mailbox += count * std::max(least_share, leaving_share(setup.population, mesh, tiling)) * letter_bytes;
+  }
+
+  const Sums scheme = problem.scheme;
+  constexpr double node_arrays = 16, multigrid_floats = 7;
+  const double response_arrays = scheme.implicit ? 1 + Response::slots(!scheme.magnetized) : 0;
+  const double levels = 1 / (1 - std::pow(0.5, std::max(1, mesh.dimensions())));
+  memory.grid =
+      memory.nodes * ((node_arrays + response_arrays) * sizeof(double) + levels * multigrid_floats * sizeof(float)) +
+      tiles * tiling.cells_per_tile() * (scheme.per_species() ? species : 1) * scheme.slots() * sizeof(Vec);
+  const bool symmetric = surface_points == 0 && !scheme.per_species();
+  memory.krylov =
+      memory.nodes * sizeof(double) * Krylov::vectors(symmetric ? Krylov::Method::cg : Krylov::Method::gmres);
+
+  if (surface_points > 0) {
+    const TileMap map(surface_points, ranks);
+    const double tile_bytes = tile_size * sizeof(double);
+    memory.matrix = double(map.tiles(0).size()) * tile_bytes;
+    memory.matrix_setup = (1 + map.local_rows(0) + map.local_columns(0)) * tile_bytes;
+  }
+  return memory;
+}
+
+}  // namespace tuisku

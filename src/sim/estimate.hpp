@@ -1,0 +1,19 @@
+// The memory that a run needs on its fullest rank, counted before anything is allocated.
+#pragma once
+
+#include "src/sim/problem.hpp"
+
+namespace tuisku {
+
+/// In bytes, and in floating point so that no deck can overflow them.
+struct MemoryEstimate {
+  double particles, mailbox, grid, krylov, matrix, matrix_setup;
+  double nodes;  ///< on that rank
+
+  [[nodiscard]] double total() const { return particles + mailbox + grid + krylov + matrix + matrix_setup; }
+};
+
+/// For the particles at their nominal density, with the whole Krylov basis in use.
+MemoryEstimate estimate_memory(const Problem& problem, const Int3& parts, std::int64_t surface_points, int ranks);
+
+}  // namespace tuisku

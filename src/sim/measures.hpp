@@ -1,0 +1,25 @@
+// What a deck's checks measure in its history. A measure that the data cannot give is NaN, and fails its check.
+#pragma once
+
+#include "src/io/history.hpp"
+#include "src/io/report.hpp"
+
+namespace tuisku {
+
+struct Series {
+  std::vector<double> times, values;
+};
+
+/// The least-squares slope of ln|value| against time.
+double growth_rate(const Series& series);
+/// The maxima, each refined by a parabola through its row and the two beside it.
+Series peaks(const Series& series);
+/// 2π over the spacing of the maxima, by least squares.
+double peak_frequency(const Series& series);
+double mean(const Series& series);
+/// The largest |value / first value − 1|.
+double drift(const Series& series);
+
+std::vector<Check> evaluate_checks(const Json& deck, const History& history);
+
+}  // namespace tuisku

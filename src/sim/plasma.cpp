@@ -1,0 +1,125 @@
+#include "src/sim/plasma.hpp"
+
+#include "kernels/particles/create.hpp"
+
+namespace tuisku {
+namespace {
+
+Stage make_stage(const Domain& domain, const Problem& problem, const Surfaces& surfaces, int conductors, Shape shape) {
+  const Tiling tiling = Tiling::of(domain.block().cells, problem.particles_per_cell());
+  Stage stage{domain.block(),
+              {problem.mesh, tiling, int(problem.species.size())},
+              {problem.mesh, problem.particle_walls, surfaces}};
+  stage.shape = shape;
+  stage.clearance = tile_clearance(tiling, stage.scene);
+
+  std::vector<Species> species;
+  double largest_charge = 0;
+  for (const SpeciesSetup& setup : problem.species) {
+    species.push_back(setup.particle);
+    largest_charge = std::max(largest_charge, std::abs(setup.particle.charge));
+  }
+  stage.species = to_device("tuisku::plasma::species", species);
+
+  Ledger& ledger = stage.ledger;
+  ledger.targets = conductor_target(conductors);
+  ledger.quantum = (largest_charge > 0 ? largest_charge : 1) / Ledger::quanta_per_particle;
+  ledger.counts = zeros<std::int64_t>("tuisku::ledger::counts", ledger.absorbed(int(species.size()), 0));
+  ledger.charge = zeros<std::int64_t>("tuisku::ledger::charge", problem.scheme.implicit ? domain.nodes() : 0);
+
+  const std::size_t tiles = tiling.tiles();
+  stage.sums = {
+      allocate<Vec>("tuisku::plasma::sums", tiles * stage.sets(problem.scheme) * stage.set_size(problem.scheme)),
+      zeros<double>("tuisku::plasma::kinetic", tiles), zeros<double>("tuisku::plasma::pushed", tiles)};
+  return stage;
+}
+
+Sources make_sources(const Domain& domain, Sums scheme) {
+  Sources sources{domain.field("tuisku::plasma::current"), domain.field("tuisku::plasma::charge")};
+  if (scheme.implicit)
+    sources.response = {zeros<double>("tuisku::plasma::response", Response::slots(!scheme.magnetized) * domain.nodes()),
+                        domain.field("tuisku::plasma::strength")};
+  return sources;
+}
+
+}  // namespace
+
+Plasma::Plasma(const Domain& domain, const Problem& problem, const Bodies& bodies, Shape shape)
+    : domain_(domain),
+      problem_(problem),
+      open_(!bodies.set.names.empty()),
+      tree_nodes_(to_device("tuisku::plasma::tree", bodies.tree.nodes())),
+      patches_(to_device("tuisku::plasma::patches", bodies.tree.patches())),
+      solid_(to_device("tuisku::plasma::solid", bodies.solid)),
+      stage_(make_stage(domain, problem, {tree_nodes_.data(), patches_.data(), int(tree_nodes_.size())},
+                        int(bodies.set.names.size()), shape)),
+      store_(make_store(stage_.router.tiling, stage_.router.species,
+                        domain.block().cells.size() * problem.particles_per_cell(true))),
+      sources_(make_sources(domain, problem.scheme)),
+      mail_(make_mailbox()),
+      crew_(make_crew(shape)),
+      migration_(domain) {
+  for (int wall = 0; wall < wall_count; ++wall) open_ = open_ || problem.absorbs(wall);
+  load();
+}
+
+// In batches, so that the mailbox stays a small part of the store.
+void Plasma::load() {
+  constexpr std::int64_t batches = 32;
+  const std::int64_t tiles = store_.tiling.tiles();
+  for (std::int64_t batch = 0; batch < batches; ++batch) {
+    for (int s = 0; s < store_.species; ++s)
+      if (problem_.species[s].fill)
+        tuisku::load(stage_, s, problem_.species[s].population, solid_, int(tiles * batch / batches),
+                     int(tiles * (batch + 1) / batches), mail_);
+    deliver();
+  }
+}
+
+void Plasma::deliver() {
+  migration_.run(stage_.router, mail_, stage_.shape);
+  admit(store_, mail_, stage_.shape);
+}
+
+void Plasma::deposit(Sums kind) { assemble(stage_, store_, kind, true, sources_); }
+
+double Plasma::push(const Vector& potential) {
+  if (store_.bins() > 0) tuisku::push(stage_, problem_.scheme, potential, store_, crew_, mail_);
+  return sum(stage_.sums.pushed);
+}
+
+void Plasma::finish_step(std::int64_t step) {
+  const int first_entry = mail_.size;
+  for (int wall = 0; wall < wall_count; ++wall)
+    for (int s = 0; s < store_.species && problem_.particle_walls[wall] == ParticleWall::open; ++s)
+      inject(stage_, s, problem_.species[s].population, wall, step, mail_);
+  migration_.run(stage_.router, mail_, stage_.shape);
+  if (problem_.scheme.implicit && open_) book_entries(stage_, mail_, first_entry);
+  admit(store_, mail_, stage_.shape);
+  assemble(stage_, store_, problem_.scheme, false, sources_);
+}
+
+void Plasma::shift(const Vector& psi, double strength, Sums kind) {
+  if (store_.bins() > 0) tuisku::shift(stage_, kind, psi, strength, store_, crew_, mail_);
+  deliver();
+  assemble(stage_, store_, kind, false, sources_);
+}
+
+void Plasma::settle_charge(const Vector& charge) const {
+  if (open_) tuisku::settle_charge(stage_.ledger, charge);
+}
+
+std::vector<std::int64_t> Plasma::take_counts() const {
+  std::vector<std::int64_t> counts = to_host(stage_.ledger.counts);
+  Kokkos::deep_copy(stage_.ledger.counts, std::int64_t{0});
+  return counts;
+}
+
+Vector Plasma::background() const {
+  Vector charge = domain_.node_volumes("tuisku::plasma::background");
+  scale(problem_.background_density, charge, charge);
+  if (problem_.background_density != 0) clear_inside(stage_.block, stage_.scene, solid_, charge);
+  return charge;
+}
+
+}  // namespace tuisku

@@ -1,0 +1,62 @@
+// This rank's particles, and what they deposit.
+#pragma once
+
+#include "kernels/particles/advance.hpp"
+#include "kernels/particles/assemble.hpp"
+#include "src/comm/migration.hpp"
+#include "src/sim/bodies.hpp"
+
+namespace tuisku {
+
+class Plasma {
+ public:
+  /// Loads the particles. Collective.
+  Plasma(const Domain& domain, const Problem& problem, const Bodies& bodies, Shape shape = default_shape);
+
+  /// J, and M or Σ qS, from this rank's cells, as of the last deposit.
+  [[nodiscard]] const Sources& sources() const { return sources_; }
+  /// Deposits every particle anew.
+  void deposit(Sums kind);
+
+  /// Kicks and moves the particles, and returns their kinetic energy as the work identity counts it.
+  /// `finish_step` must follow.
+  double push(const Vector& potential);
+  /// Lets in this step's particles, hands over those that left their tiles, and completes the deposit. Collective.
+  void finish_step(std::int64_t step);
+  /// Moves each particle by −strength (q/m) ∇ψ and deposits. Collective.
+  void shift(const Vector& psi, double strength, Sums kind);
+
+  /// Adds what lost and entering particles have changed, in this rank's cells.
+  void settle_charge(const Vector& charge) const;
+  /// Whether particles can be lost or enter at all.
+  [[nodiscard]] bool is_open() const { return open_; }
+  /// The ledger's counts on this rank since the last call.
+  std::vector<std::int64_t> take_counts() const;
+  [[nodiscard]] const Ledger& ledger() const { return stage_.ledger; }
+
+  [[nodiscard]] std::int64_t count(int species) const { return count_particles(store_, species); }
+  [[nodiscard]] double kinetic_energy() const { return sum(stage_.sums.kinetic); }
+  [[nodiscard]] const Store& store() const { return store_; }
+
+  /// The fixed background's charge on the owned nodes. There is none inside solid conductors.
+  [[nodiscard]] Vector background() const;
+
+ private:
+  void load();
+  void deliver();
+
+  const Domain& domain_;
+  const Problem& problem_;
+  bool open_;
+  Array<TreeNode> tree_nodes_;
+  Array<Patch> patches_;
+  Array<int> solid_;
+  Stage stage_;
+  Store store_;
+  Sources sources_;
+  Mailbox mail_;
+  Crew crew_;
+  Migration migration_;
+};
+
+}  // namespace tuisku

@@ -1,0 +1,77 @@
+#include "src/sim/problem.hpp"
+
+namespace tuisku {
+namespace {
+
+void set_walls(const Json& deck, Problem& problem) {
+  for (int w = 0; w < wall_count; ++w) {
+    const Json wall = wall_of(deck, w);
+    if (wall == "periodic") continue;
+    problem.mesh.walls[w] = wall.contains("potential") ? FieldWall::fixed : FieldWall::zero_field;
+    problem.wall_potentials[w] = wall.value("potential", 0.0);
+    const Json& particles = wall["particles"];
+    problem.particle_walls[w] = particles == "open"      ? ParticleWall::open
+                                : particles == "reflect" ? ParticleWall::reflect
+                                                         : ParticleWall::absorb;
+  }
+}
+
+void set_grid(const Json& deck, Problem& problem) {
+  Mesh& mesh = problem.mesh;
+  mesh.cells = deck["grid"]["cells"].get<Int3>();
+  const Real3 edges = deck["grid"]["size"].get<Real3>() / to_real(mesh.cells);
+  double shortest = *std::max_element(edges.begin(), edges.end());
+  for (int a = 0; a < 3; ++a)
+    if (!mesh.flat(a)) shortest = std::min(shortest, edges[a]);
+  mesh.h = edges / Real3{shortest, shortest, shortest};
+  problem.origin = deck["grid"]["origin"].get<Real3>();
+  problem.units = {shortest, deck["time"]["dt"], constants_of(deck).permittivity};
+}
+
+SpeciesSetup make_species(const Json& deck, const Json& species, const Problem& problem) {
+  const Units& units = problem.units;
+  const SpeciesValues values(deck, species);
+  const int per_cell = species["particles_per_cell"];
+  const double weight = values.density * problem.mesh.cell_volume() * std::pow(units.length, 3) / per_cell;
+  const double half_ratio = values.charge / values.mass * units.mass() / units.charge() / 2;
+
+  SpeciesSetup setup{};
+  // A species of no density has no particles; its mass only has to keep q/m finite.
+  setup.particle = {weight * values.charge / units.charge(), weight > 0 ? weight * values.mass / units.mass() : 1,
+                    (half_ratio / units.electric_field()) * deck["electric_field"].get<Real3>(),
+                    (half_ratio / units.magnetic_field()) * deck["magnetic_field"].get<Real3>()};
+  Population& population = setup.population;
+  population.random = Random(deck["seed"].get<std::uint64_t>()).branch(problem.species.size());
+  population.per_cell = weight > 0 ? per_cell : 0;
+  population.quiet = species["loading"] == "quiet";
+  population.thermal_speed = (1 / units.velocity()) * values.thermal_speed;
+  population.drift = (1 / units.velocity()) * values.drift;
+  if (species.contains("perturbation")) {
+    population.amplitude = species["perturbation"]["amplitude"];
+    population.mode = species["perturbation"]["mode"].get<Int3>();
+  }
+  setup.fill = species["fill"];
+  return setup;
+}
+
+}  // namespace
+
+Problem make_problem(const Json& deck) {
+  Problem problem{};
+  set_walls(deck, problem);
+  set_grid(deck, problem);
+  problem.scheme = {deck["scheme"] == "implicit", deck["magnetic_field"].get<Real3>() != Real3{}};
+  for (const Json& species : deck["species"]) {
+    const SpeciesSetup& setup = problem.species.emplace_back(make_species(deck, species, problem));
+    if (deck["background"] == "neutralizing")
+      problem.background_density -= setup.particle.charge * setup.population.per_cell / problem.mesh.cell_volume();
+  }
+  problem.electric_field = norm(deck["electric_field"].get<Real3>()) / problem.units.electric_field();
+  problem.steps = deck["time"]["steps"];
+  problem.tolerance = deck["solver"]["tolerance"];
+  problem.max_iterations = deck["solver"]["max_iterations"];
+  problem.gauss_every = deck["solver"]["gauss_every"];
+  return problem;
+}
+
+}  // namespace tuisku

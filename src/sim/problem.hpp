@@ -1,0 +1,45 @@
+// A deck in the program's units.
+#pragma once
+
+#include "physics/distributions.hpp"
+#include "physics/moments.hpp"
+#include "physics/travel.hpp"
+#include "src/deck/deck.hpp"
+
+namespace tuisku {
+
+struct SpeciesSetup {
+  Species particle;
+  Population population;
+  bool fill;
+};
+
+struct Problem {
+  Units units;
+  Real3 origin;  ///< of the box, in the deck's units
+  Mesh mesh;
+  std::array<ParticleWall, wall_count> particle_walls;
+  std::array<double, wall_count> wall_potentials;
+  Sums scheme;
+  std::vector<SpeciesSetup> species;
+  double background_density;  ///< of charge
+  double electric_field;      ///< the uniform field's magnitude
+
+  std::int64_t steps;
+  double tolerance;
+  int max_iterations, gauss_every;
+
+  [[nodiscard]] bool absorbs(int wall) const {
+    return particle_walls[wall] == ParticleWall::absorb || particle_walls[wall] == ParticleWall::open;
+  }
+  /// Of all species, or only of those that fill the box at the start.
+  [[nodiscard]] std::int64_t particles_per_cell(bool loaded_only = false) const {
+    std::int64_t total = 0;
+    for (const SpeciesSetup& s : species) total += s.fill || !loaded_only ? s.population.per_cell : 0;
+    return total;
+  }
+};
+
+Problem make_problem(const Json& deck);
+
+}  // namespace tuisku

@@ -1,0 +1,57 @@
+// The time step. The state is the positions at step n + ½, and the velocities and the node charge ρ at step n.
+#pragma once
+
+#include "src/sim/audit.hpp"
+#include "src/sim/gauss.hpp"
+
+namespace tuisku {
+
+/// Every method is collective.
+class Simulation {
+ public:
+  Simulation(const Domain& domain, const Problem& problem, const Bodies& bodies, Audit& audit,
+             Shape shape = default_shape);
+
+  void step();
+  /// The history's row for the present step, in the deck's units. Currents are those since the row before.
+  std::vector<double> observe();
+
+  [[nodiscard]] std::int64_t steps_done() const { return step_; }
+  [[nodiscard]] std::int64_t particles() const;
+  [[nodiscard]] double particle_steps() const { return particle_steps_; }
+  [[nodiscard]] int iterations() const { return last_solve_.iterations; }
+  [[nodiscard]] const Plasma& plasma() const { return plasma_; }
+  /// φ at the latest half step.
+  [[nodiscard]] const Vector& potential() const { return half_step_.potential; }
+
+ private:
+  /// The right-hand side of this step's solve, summed onto the owners.
+  const Vector& source_charge();
+  [[nodiscard]] Electrodes electrodes(double step) const;
+  void solve_field();
+  /// Returns the field's side of the work identity.
+  WorkBalance update_charge();
+  void push_particles(WorkBalance work);
+  void take_census();
+  /// Solves L φ = ρ for the field at the present whole step.
+  const Field& whole_step_field();
+
+  const Domain& domain_;
+  const Problem& problem_;
+  const Bodies& bodies_;
+  Audit& audit_;
+  Plasma plasma_;
+  FieldSolver solver_;
+  std::optional<GaussCorrection> gauss_;
+  Field half_step_, whole_step_;
+  Vector background_, charge_, scratch_;
+  std::vector<double> floating_charges_;
+
+  std::int64_t step_ = 0, observed_step_ = 0;
+  Convergence last_solve_;
+  double particle_steps_ = 0;
+  double response_ = 0;  ///< Σ q²/m on this rank
+  std::vector<std::int64_t> counts_, ledger_since_observed_;
+};
+
+}  // namespace tuisku

@@ -1,0 +1,89 @@
+#include "src/solver/conductors.hpp"
+
+#include <fmt/format.h>
+
+#include "kernels/dense/lapack.hpp"
+#include "kernels/dense/tile_algebra.hpp"
+#include "src/comm/failure.hpp"
+#include "src/solver/green_table.hpp"
+#include "src/solver/inverse.hpp"
+
+namespace tuisku {
+
+Conductors::Conductors(const Domain& domain, const ConductorSet& set)
+    : grid_(domain.comm(), std::int64_t(set.points.size())),
+      surface_(domain, grid_.map, set.points, int(set.names.size())),
+      set_of_(set.groups),
+      floating_(set.floating_groups()),
+      sets_(floating_ + int(set.any_fixed() && !domain.mesh().grounded())) {
+  const Tiles<double> tiles = grid_.make_tiles<double>();
+  const GreenTable table = make_green_table(domain.mesh());
+  fill_potential_matrix(tiles, to_device("tuisku::capacitance::points", set.points), table.green,
+                        to_device("tuisku::capacitance::permittivity", std::vector<double>(set.points.size(), 1)));
+  if (const auto row = invert_negated(grid_, tiles))
+    throw Failure(Status::error, fmt::format("the capacitance matrix is not positive definite at conductor '{}'; make "
+                                             "the cells nearer to cubes, or move it away from other surfaces",
+                                             set.names[set.points[*row].conductor]));
+  capacitance_ = std::make_unique<SymmetricMatrix<double>>(grid_, tiles, -1);
+
+  if (sets_ > floating_) std::replace(set_of_.begin(), set_of_.end(), ConductorSet::fixed, floating_);
+  for (int s = 0; s < sets_; ++s) {
+    std::vector<double> members;
+    for (const int own : set_of_) members.push_back(own == s ? 1 : 0);
+    const Vector indicator = zeros<double>("tuisku::conductors::indicator", surface_.size());
+    surface_.add_uniform(members, indicator);
+    set_sizes_.push_back(by_set(surface_.totals(indicator))[s]);
+    capacitance_->apply(indicator,
+                        equilibria_.emplace_back(zeros<double>("tuisku::conductors::equilibrium", surface_.size())));
+    for (const double charge : by_set(surface_.totals(equilibria_.back()))) mutual_.push_back(charge);
+  }
+}
+
+std::vector<double> Conductors::by_set(const std::vector<double>& by_conductor) const {
+  std::vector<double> totals(sets_);
+  for (std::size_t c = 0; c < set_of_.size(); ++c)
+    if (set_of_[c] >= 0) totals[set_of_[c]] += by_conductor[c];
+  return totals;
+}
+
+void Conductors::potential_at_points(const Vector& potential, const Vector& charge, const Vector& y) const {
+  multiply(1, surface_.z(), charge, 0, y);
+  surface_.add_interpolated(1, potential, y);
+}
+
+std::vector<double> Conductors::remove_floating_means(const Vector& y) const {
+  std::vector<double> means(set_of_.size()), negated(set_of_.size());
+  if (floating_ == 0) return means;
+  const std::vector<double> totals = by_set(surface_.totals(y));
+  for (std::size_t c = 0; c < set_of_.size(); ++c)
+    if (const int s = set_of_[c]; s >= 0 && s < floating_) negated[c] = -(means[c] = totals[s] / set_sizes_[s]);
+  surface_.add_uniform(negated, y);
+  return means;
+}
+
+std::vector<double> Conductors::balance(std::vector<double> charges, const Vector& sigma) const {
+  const int count = int(charges.size()), one = 1;
+  if (count == 0) return charges;
+  const std::vector<double> held = by_set(surface_.totals(sigma));
+  for (int s = 0; s < count; ++s) charges[s] -= held[s];
+  std::vector<double> factor = mutual_;
+  int info = 0;
+  dposv_("L", &count, &one, factor.data(), &sets_, charges.data(), &count, &info, 1);
+  for (int s = 0; s < count; ++s) axpby(charges[s], equilibria_[s], 1, sigma);
+  return charges;
+}
+
+void Conductors::set_floating_charges(const std::vector<double>& charges, const Vector& sigma) const {
+  // The second round removes what the rounding of C leaves.
+  for (int round = 0; round < 2; ++round) balance(charges, sigma);
+}
+
+double Conductors::precondition(const Vector& r, double net_charge, const Vector& sigma) const {
+  capacitance_->apply(r, sigma);
+  std::vector<double> charges(floating_);
+  if (sets_ > floating_) charges.push_back(-net_charge);
+  const std::vector<double> rises = balance(charges, sigma);
+  return sets_ > floating_ ? -rises.back() : 0;
+}
+
+}  // namespace tuisku

@@ -1,0 +1,63 @@
+// The conductors' part of the field equations, and of the preconditioner.
+//
+//     (L + cM) φ − Rᵀσ = b
+//           R φ + Z σ  = V
+//
+// A floating group's V is unknown and its Σσ is given. The solver needs no unknown for it: every vector that it
+// forms has the right Σσ, and the group's mean is taken out of the second row.
+#pragma once
+
+#include <memory>
+
+#include "src/solver/surface.hpp"
+#include "src/solver/symmetric_matrix.hpp"
+
+namespace tuisku {
+
+struct ConductorSet {
+  static constexpr int fixed = -1;
+
+  std::vector<std::string> names;
+  std::vector<int> groups;  ///< for each conductor: `fixed`, or the floating group whose charge it shares
+  std::vector<SurfacePoint> points;
+
+  [[nodiscard]] int floating_groups() const {
+    return groups.empty() ? 0 : 1 + *std::max_element(groups.begin(), groups.end());
+  }
+  [[nodiscard]] bool any_fixed() const { return std::count(groups.begin(), groups.end(), fixed) > 0; }
+};
+
+class Conductors {
+ public:
+  /// Builds C. Collective.
+  Conductors(const Domain& domain, const ConductorSet& set);
+
+  [[nodiscard]] const Surface& surface() const { return surface_; }
+
+  /// y = R φ + Z σ
+  void potential_at_points(const Vector& potential, const Vector& charge, const Vector& y) const;
+  /// Takes each floating group's mean out of y, and returns those means by conductor.
+  std::vector<double> remove_floating_means(const Vector& y) const;
+  /// Adds to σ the equilibrium distributions that give each floating group the charge wanted.
+  void set_floating_charges(const std::vector<double>& charges, const Vector& sigma) const;
+
+  /// σ = C r, corrected so that no floating group gains charge. Where no wall is at a fixed potential, the fixed
+  /// conductors also take up `net_charge`, and the constant γ that this adds to the potential is returned.
+  double precondition(const Vector& r, double net_charge, const Vector& sigma) const;
+
+ private:
+  [[nodiscard]] std::vector<double> by_set(const std::vector<double>& by_conductor) const;
+  /// Gives the first sets their charges, and returns the rise of each one's potential.
+  std::vector<double> balance(std::vector<double> charges, const Vector& sigma) const;
+
+  ProcessGrid grid_;
+  Surface surface_;
+  std::unique_ptr<SymmetricMatrix<double>> capacitance_;
+  /// The sets whose charge is prescribed: the floating groups and then, if no wall is fixed, all fixed conductors.
+  std::vector<int> set_of_;
+  int floating_, sets_;
+  std::vector<double> set_sizes_, mutual_;  ///< the points in each set, and EᵀC E
+  std::vector<Vector> equilibria_;          ///< C E
+};
+
+}  // namespace tuisku

@@ -1,0 +1,160 @@
+#include "src/solver/field_solver.hpp"
+
+namespace tuisku {
+namespace {
+
+std::optional<Conductors> conductors_of(const Domain& domain, const ConductorSet& set) {
+  if (set.points.empty()) return std::nullopt;
+  return std::make_optional<Conductors>(domain, set);
+}
+
+/// The potential of a node on a fixed wall, or the mean where such walls meet.
+std::optional<double> wall_value(const Mesh& mesh, const std::array<double, wall_count>& potentials, const Int3& node) {
+  double total = 0;
+  int walls = 0;
+  for (int wall = 0; wall < wall_count; ++wall) {
+    const int a = wall / 2;
+    if (!mesh.fixed(wall) || node[a] != (wall == low_wall(a) ? 0 : mesh.cells[a])) continue;
+    total += potentials[wall];
+    ++walls;
+  }
+  return walls > 0 ? std::optional(total / walls) : std::nullopt;
+}
+
+}  // namespace
+
+FieldSolver::FieldSolver(const Domain& domain, const std::array<double, wall_count>& wall_potentials,
+                         const ConductorSet& set, bool symmetric)
+    : domain_(domain),
+      multigrid_(domain),
+      conductors_(conductors_of(domain, set)),
+      size_(domain.nodes() + (conductors_ ? conductors_->surface().size() : 0)),
+      krylov_(domain.comm(), size_, symmetric && !conductors_ ? Krylov::Method::cg : Krylov::Method::gmres),
+      walls_biased_(wall_potentials != std::array<double, wall_count>{}),
+      fixed_conductor_(set.any_fixed()),
+      own_cells_(domain.field("tuisku::solver::own_cells", domain.block().cells, [](const Int3&) { return 1; })),
+      b_(zeros<double>("tuisku::solver::b", size_)),
+      known_(zeros<double>("tuisku::solver::known", size_)),
+      work_(zeros<double>("tuisku::solver::work", size_)) {
+  const Block& block = domain.block();
+  std::vector<int> wall_nodes;
+  for_each_index(block.layout.box, [&](const Int3& node) {
+    if (wall_value(block.mesh, wall_potentials, node)) wall_nodes.push_back(block.layout(node));
+  });
+  wall_nodes_ = to_device("tuisku::solver::wall_nodes", wall_nodes);
+  if (walls_biased_) {
+    wall_potential_ = domain.field("tuisku::solver::wall_potential", block.owned, [&](const Int3& node) {
+      return wall_value(block.mesh, wall_potentials, node).value_or(0);
+    });
+    domain.fill(wall_potential_);
+  }
+  if (!block.mesh.grounded()) {
+    volume_share_ = domain.node_volumes("tuisku::solver::volume_share");
+    scale(1 / (block.mesh.cell_volume() * double(product(block.mesh.cells))), volume_share_, volume_share_);
+  }
+}
+
+Field FieldSolver::make_field(const std::string& label) const {
+  const Vector unknowns = zeros<double>(label, size_);
+  return {unknowns, at_nodes(unknowns)};
+}
+
+// The second row is scaled by a cell's volume, which for cubes is ε0 h, so that both rows are charges.
+void FieldSolver::apply(const Vector& x, const Vector& y) const {
+  apply_operator(domain_.block(), own_cells_, response_, weight_, x, y);
+  if (conductors_) {
+    conductors_->surface().add_deposited(-1, at_points(x), y);
+    conductors_->potential_at_points(at_nodes(x), at_points(x), at_points(y));
+    conductors_->remove_floating_means(at_points(y));
+    scale(domain_.mesh().cell_volume(), at_points(y), at_points(y));
+  }
+  domain_.sum(y);
+  clear(wall_nodes_, y);
+}
+
+void FieldSolver::precondition(const Vector& r, double magnitude, const Vector& z) const {
+  Vector charge = at_nodes(r);
+  double net_charge = 0;
+  const bool conductor_is_ground = fixed_conductor_ && !domain_.mesh().grounded();
+  if (conductor_is_ground) {
+    Kokkos::deep_copy(charge = at_nodes(work_), at_nodes(r));
+    net_charge = neutralize(charge);
+  }
+  multigrid_.cycle(charge, magnitude, at_nodes(z));
+  if (!conductors_) return;
+
+  const Vector mismatch = at_points(work_);
+  scale(1 / domain_.mesh().cell_volume(), at_points(r), mismatch);
+  conductors_->surface().add_interpolated(-1, at_nodes(z), mismatch);
+  const double constant = conductors_->precondition(mismatch, net_charge, at_points(z));
+  if (conductor_is_ground) add_constant(constant, at_nodes(z));
+}
+
+double FieldSolver::neutralize(const Vector& charge) const {
+  const double net = domain_.comm().sum(sum(charge));
+  axpby(-net, volume_share_, 1, charge);
+  return net;
+}
+
+void FieldSolver::form_right_hand_side(const FieldEquation& equation) {
+  const Electrodes& electrodes = equation.electrodes;
+  const bool lifted = walls_biased_ && electrodes.walls_biased;
+  Kokkos::deep_copy(at_nodes(b_), equation.charge);
+  clear(wall_nodes_, b_);
+  Kokkos::deep_copy(known_, 0.0);
+  if (lifted) Kokkos::deep_copy(at_nodes(known_), wall_potential_);
+  if (conductors_) {
+    Kokkos::deep_copy(at_points(b_), 0.0);
+    conductors_->surface().add_uniform(electrodes.potentials, at_points(b_));
+    conductors_->remove_floating_means(at_points(b_));
+    scale(domain_.mesh().cell_volume(), at_points(b_), at_points(b_));
+    conductors_->set_floating_charges(electrodes.charges, at_points(known_));
+  }
+  if (lifted || !electrodes.charges.empty()) {
+    apply(known_, work_);
+    axpby(-1, work_, 1, b_);
+  }
+  // Twice: the net charge can dwarf the rest, and what rounding leaves of it no iteration could remove.
+  for (int round = 0; round < 2 && !domain_.mesh().grounded() && !fixed_conductor_; ++round) neutralize(at_nodes(b_));
+}
+
+Convergence FieldSolver::solve(const FieldEquation& equation, Field& field, double tolerance, int max_iterations) {
+  response_ = equation.response;
+  weight_ = equation.weight;
+  multigrid_.set_plasma(response_ != nullptr ? weight_ : 0, response_ != nullptr ? response_->strength : own_cells_);
+  form_right_hand_side(equation);
+
+  const Vector& x = field.unknowns;
+  clear(wall_nodes_, x);
+  if (conductors_)
+    conductors_->set_floating_charges(std::vector<double>(equation.electrodes.charges.size()), at_points(x));
+  const bool symmetric = !conductors_ && (response_ == nullptr || response_->symmetric);
+  const Convergence convergence =
+      krylov_.solve(symmetric ? Krylov::Method::cg : Krylov::Method::gmres, *this, b_, x, tolerance, max_iterations);
+  axpby(1, known_, 1, x);
+  // Rounding differs between a node and its copies, and the work identity needs them equal.
+  domain_.fill(field.potential);
+  if (!domain_.mesh().grounded() && !fixed_conductor_)
+    add_constant(-domain_.comm().sum(dot(volume_share_, field.potential)), field.potential);
+  if (conductors_) read_conductors(equation.electrodes, field);
+  return convergence;
+}
+
+void FieldSolver::read_conductors(const Electrodes& electrodes, Field& field) const {
+  const Vector sigma = at_points(field.unknowns), excess = at_points(work_);
+  field.conductor_charges = conductors_->surface().totals(sigma);
+  field.conductor_potentials = electrodes.potentials;
+  if (electrodes.charges.empty()) return;
+  conductors_->potential_at_points(field.potential, sigma, excess);
+  scale(-1, excess, excess);
+  conductors_->surface().add_uniform(electrodes.potentials, excess);
+  const std::vector<double> means = conductors_->remove_floating_means(excess);
+  for (std::size_t c = 0; c < means.size(); ++c) field.conductor_potentials[c] -= means[c];
+}
+
+double FieldSolver::energy(const Vector& potential) const {
+  apply_operator(domain_.block(), own_cells_, nullptr, 0, potential, work_);
+  return domain_.comm().sum(dot(potential, at_nodes(work_))) / 2;
+}
+
+}  // namespace tuisku

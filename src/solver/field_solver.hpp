@@ -1,0 +1,69 @@
+// Solves (L + weight · M) φ = b with the walls and the conductors.
+#pragma once
+
+#include "src/solver/conductors.hpp"
+#include "src/solver/krylov.hpp"
+#include "src/solver/multigrid.hpp"
+
+namespace tuisku {
+
+/// What is held fixed in one solve.
+struct Electrodes {
+  bool walls_biased = true;        ///< false puts zero on every wall of fixed potential
+  std::vector<double> potentials;  ///< per conductor; in a floating group, the bias from the group's potential
+  std::vector<double> charges;     ///< per floating group
+};
+
+/// A solution, which is also the next solve's first guess.
+struct Field {
+  Vector unknowns;   ///< φ, then the σ at home on this rank
+  Vector potential;  ///< the first part of `unknowns`, with its copies filled
+  std::vector<double> conductor_potentials, conductor_charges;
+};
+
+struct FieldEquation {
+  Vector charge;  ///< b, summed onto the owners
+  Electrodes electrodes;
+  const Response* response = nullptr;  ///< M; none in a vacuum
+  double weight = 0;
+};
+
+class FieldSolver : LinearSystem {
+ public:
+  /// `symmetric` promises that every M will be.
+  FieldSolver(const Domain& domain, const std::array<double, wall_count>& wall_potentials, const ConductorSet& set,
+              bool symmetric);
+
+  [[nodiscard]] Field make_field(const std::string& label) const;
+  Convergence solve(const FieldEquation& equation, Field& field, double tolerance, int max_iterations);
+  /// ½ φ·Lφ over all ranks.
+  [[nodiscard]] double energy(const Vector& potential) const;
+
+ private:
+  void apply(const Vector& x, const Vector& y) const override;
+  void precondition(const Vector& r, double magnitude, const Vector& z) const override;
+
+  /// Sets known_ to what the walls and floating charges prescribe, and b_ to what is left to solve for.
+  void form_right_hand_side(const FieldEquation& equation);
+  void read_conductors(const Electrodes& electrodes, Field& field) const;
+  /// Takes the net charge away as a uniform background, and returns it.
+  double neutralize(const Vector& charge) const;
+
+  [[nodiscard]] Vector at_nodes(const Vector& v) const { return slice(v, 0, domain_.nodes()); }
+  [[nodiscard]] Vector at_points(const Vector& v) const {
+    return slice(v, domain_.nodes(), v.size() - domain_.nodes());
+  }
+
+  const Domain& domain_;
+  Multigrid multigrid_;
+  std::optional<Conductors> conductors_;
+  std::size_t size_;
+  Krylov krylov_;
+  bool walls_biased_, fixed_conductor_;
+  Array<int> wall_nodes_;
+  Vector own_cells_, volume_share_, wall_potential_, b_, known_, work_;
+  const Response* response_ = nullptr;
+  double weight_ = 0;
+};
+
+}  // namespace tuisku

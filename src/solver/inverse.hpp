@@ -1,0 +1,14 @@
+// The inverse of a positive definite matrix whose tiles are spread over a process grid.
+#pragma once
+
+#include <optional>
+
+#include "src/solver/process_grid.hpp"
+
+namespace tuisku {
+
+/// Replaces whole tiles of A by those of −A⁻¹, in n³ operations. Collective.
+/// Returns the first row at which A is not positive definite, if there is one.
+std::optional<std::int64_t> invert_negated(const ProcessGrid& grid, const Tiles<double>& tiles);
+
+}  // namespace tuisku
