@@ -103,7 +103,9 @@ KOKKOS_INLINE_FUNCTION Particle loaded_particle(const Population& population, co
     p[a] = fraction(n * (std::sqrt(5.0) - 1) / 2);
     p[b] = fraction(n * std::sqrt(2.0));
     p[c] = fraction(n * std::sqrt(3.0));
-    normal[a] = normal_quantile((index + of_cell.uniform()) / population.per_cell);
+    // A few beams would be a poor Maxwellian, so then each cell places its particles differently within the bands.
+    const double jitter = population.per_cell < 256 ? of_cell.uniform() - 0.5 : 0;
+    normal[a] = normal_quantile((n + jitter) / population.per_cell);
     normal[b] = normal_quantile(fraction(n * std::sqrt(7.0) + of_cell.uniform()));
     normal[c] = normal_quantile(fraction(n * std::sqrt(11.0) + of_cell.uniform()));
   } else {

@@ -8,7 +8,7 @@ namespace tuisku {
 /// A patch of a conductor's surface, about one cell wide, that carries one unknown charge.
 struct SurfacePoint {
   Real3 x;   ///< in cell coordinates, not wrapped at periodic faces
-  double z;  ///< the diagonal term h/(6a), which cancels the mean error of interpolating a charged sheet's potential
+  double z;  ///< its entry of the diagonal Z
   int conductor;
 };
 

@@ -1,0 +1,43 @@
+find_package(Catch2 REQUIRED)
+
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
+add_executable(tuisku_tests ${test_sources})
+target_link_libraries(tuisku_tests PRIVATE tuisku_core Catch2::Catch2)
+target_compile_definitions(tuisku_tests PRIVATE TUISKU_INPUTS="${PROJECT_SOURCE_DIR}/inputs")
+# The tests' own loops are short, and optimising them would take longer than running them.
+target_compile_options(tuisku_tests PRIVATE -O1)
+
+# Open MPI's settings for containers and for more ranks than cores; other MPIs ignore them.
+set(environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+  OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_btl=self,vader)
+
+function(tuisku_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 test "" "THREADS;LABEL" "COMMAND")
+  add_test(NAME ${name} COMMAND ${test_COMMAND})
+  set_tests_properties(${name} PROPERTIES LABELS "${test_LABEL}" TIMEOUT 3000
+    ENVIRONMENT "${environment};OMP_NUM_THREADS=${test_THREADS}")
+endfunction()
+
+tuisku_test(unit THREADS 2 COMMAND tuisku_tests)
+foreach(ranks 2 3 4 6)
+  tuisku_test(unit.${ranks}_ranks THREADS 1
+    COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:tuisku_tests> [ranks])
+endforeach()
+
+tuisku_test(command_line THREADS 1
+  COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/runs/command_line.sh $<TARGET_FILE:tuisku> ${MPIEXEC_EXECUTABLE})
+
+set(long_decks probe_1 probe_3 probe_5 floating_sphere)
+file(GLOB decks CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/inputs/validation/*.yaml)
+foreach(deck ${decks})
+  get_filename_component(name ${deck} NAME_WE)
+  set(label quick)
+  if(name IN_LIST long_decks)
+    set(label long)
+  endif()
+  tuisku_test(validation.${name} THREADS 2 LABEL ${label} COMMAND tuisku ${deck})
+endforeach()
+
+foreach(name probe spacecraft)
+  tuisku_test(example.${name} THREADS 2 LABEL long COMMAND tuisku ${PROJECT_SOURCE_DIR}/inputs/${name}.yaml)
+endforeach()

@@ -49,15 +49,13 @@ int invert_cholesky_factor(const double* tile, double* inverse) {
   return -1;
 }
 
-void fill_potential_matrix(const Tiles<double>& tiles, const Array<SurfacePoint>& points, const Green& green,
-                           const Array<double>& permittivity) {
+void fill_potential_matrix(const Tiles<double>& tiles, const Array<SurfacePoint>& points, const Green& green) {
   for_each_element(
       "tuisku::capacitance::fill", tiles.index, KOKKOS_LAMBDA(std::int64_t n, std::int64_t i, std::int64_t j) {
         if (i >= tiles.order || j >= tiles.order)
           tiles.values(n) = i == j ? 1 : 0;
         else
-          tiles.values(n) = green(points(i).x, points(j).x) / std::sqrt(permittivity(i) * permittivity(j)) +
-                            (i == j ? points(i).z : 0);
+          tiles.values(n) = green(points(i).x, points(j).x) + (i == j ? points(i).z : 0);
       });
 }
 

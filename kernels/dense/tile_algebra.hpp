@@ -16,10 +16,8 @@ void copy_tile(const double* from, double* to);
 /// positive definite, or −1.
 int invert_cholesky_factor(const double* tile, double* inverse);
 
-/// Fills whole tiles with P + Z, where P is divided by the geometric mean of the two points' permittivities.
-/// Past the matrix's order they hold the identity.
-void fill_potential_matrix(const Tiles<double>& tiles, const Array<SurfacePoint>& points, const Green& green,
-                           const Array<double>& permittivity);
+/// Fills whole tiles with P + Z. Past the matrix's order they hold the identity.
+void fill_potential_matrix(const Tiles<double>& tiles, const Array<SurfacePoint>& points, const Green& green);
 
 /// A positive definite matrix with no zero and no pattern that a faulty product could hide behind.
 constexpr double test_matrix_entry(std::int64_t i, std::int64_t j) {

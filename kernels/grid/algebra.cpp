@@ -42,6 +42,11 @@ void combine(double a, const Vector& basis, const Vector& h, const Vector& x) {
   if (x.size() > 0) KokkosBlas::gemv("N", a, Columns(basis.data(), x.size(), h.size()), h, 1.0, x);
 }
 
+void take_square_root(const Vector& x) {
+  Kokkos::parallel_for(
+      "tuisku::algebra::square_root", Range(0, x.size()), KOKKOS_LAMBDA(std::int64_t i) { x(i) = std::sqrt(x(i)); });
+}
+
 void add_constant(double value, const Vector& x) {
   Kokkos::parallel_for(
       "tuisku::algebra::add_constant", Range(0, x.size()), KOKKOS_LAMBDA(std::int64_t i) { x(i) += value; });

@@ -16,6 +16,7 @@ void axpby(double a, const Vector& x, double b, const Vector& y);
 void scale(double a, const Vector& x, const Vector& y);
 /// y = a (d ∘ x) + b y, element by element
 void multiply(double a, const Vector& d, const Vector& x, double b, const Vector& y);
+void take_square_root(const Vector& x);
 /// x += value
 void add_constant(double value, const Vector& x);
 /// h = Vᵀ x, where V is the first vectors of `basis`, as many as h has elements.

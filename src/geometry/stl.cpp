@@ -39,6 +39,7 @@ std::vector<Triangle> parse_binary(const std::string& bytes) {
 
 std::vector<Triangle> parse_ascii(const std::string& text) {
   std::istringstream in(text);
+  if (text.rfind("\xEF\xBB\xBF", 0) == 0) in.ignore(3);  // a byte-order mark
   std::vector<Triangle> triangles;
   std::vector<Real3> corners;
   bool ended = true;

@@ -74,6 +74,18 @@ Sites scatter_sites(const std::vector<Sample>& samples, int dimensions) {
   return sites;
 }
 
+/// Z times the area. Interpolation falls short of the kink in a charged sheet's potential by h p(1 − p) for a sheet
+/// at height p in a layer of cells, and by h/6, the mean of that, for one that runs aslant.
+double sheet_term(const Sample& sample, const Mesh& mesh, SurfaceFit fit) {
+  constexpr double least = 1.0 / 32;  // keeps the capacitance matrix well conditioned
+  double share = 1.0 / 6;
+  for (int a = 0; a < 3; ++a) {
+    const double p = sample.x[a] - std::floor(sample.x[a]), aligned = std::pow(sample.normal[a], 256);
+    share += aligned * (std::max(p * (1 - p), least) - 1.0 / 6);
+  }
+  return (fit == SurfaceFit::charge ? share : least) * norm(sample.normal * mesh.h);
+}
+
 }  // namespace
 
 std::vector<Sample> sample_surface(const Tree& conductor, const Mesh& mesh, std::size_t limit) {
@@ -105,7 +117,8 @@ std::vector<Sample> sample_surface(const Tree& conductor, const Mesh& mesh, std:
   return samples;
 }
 
-std::vector<SurfacePoint> place_points(const std::vector<Sample>& samples, const Mesh& mesh, int conductor) {
+std::vector<SurfacePoint> place_points(const std::vector<Sample>& samples, const Mesh& mesh, int conductor,
+                                       SurfaceFit fit) {
   constexpr int rounds = 4;  // of Lloyd's algorithm: each site moves to the centre of the samples nearest to it
   Sites sites = scatter_sites(samples, mesh.dimensions());
   std::vector<int> site_of(samples.size());
@@ -131,7 +144,7 @@ std::vector<SurfacePoint> place_points(const std::vector<Sample>& samples, const
   }
   std::vector<SurfacePoint> points;
   for (std::size_t s = 0; s < area.size(); ++s)
-    if (area[s] > 0) points.push_back({chosen[s]->x, norm(chosen[s]->normal * mesh.h) / (6 * area[s]), conductor});
+    if (area[s] > 0) points.push_back({chosen[s]->x, sheet_term(*chosen[s], mesh, fit) / area[s], conductor});
   // In the grid's order, a tile of the matrix has its points on few ranks.
   std::sort(points.begin(), points.end(), [](const SurfacePoint& p, const SurfacePoint& q) {
     return std::tie(p.x[2], p.x[1], p.x[0]) < std::tie(q.x[2], q.x[1], q.x[0]);

@@ -17,7 +17,12 @@ struct Sample {
 /// Stops early once there are more than `limit` samples.
 std::vector<Sample> sample_surface(const Tree& conductor, const Mesh& mesh, std::size_t limit);
 
+/// The grid rounds off the kink that a potential has at a surface, so it cannot get both of these right: a
+/// conductor's charge and far field, or the potential that particles feel as they reach it.
+enum class SurfaceFit { charge, potential };
+
 /// Groups samples into compact patches of about one cell. Each point is the sample nearest its patch's centre.
-std::vector<SurfacePoint> place_points(const std::vector<Sample>& samples, const Mesh& mesh, int conductor);
+std::vector<SurfacePoint> place_points(const std::vector<Sample>& samples, const Mesh& mesh, int conductor,
+                                       SurfaceFit fit);
 
 }  // namespace tuisku

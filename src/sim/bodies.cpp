@@ -66,17 +66,25 @@ std::string placement_fault(const Bounds& bounds, const std::vector<Sample>& sam
 /// A point where one conductor's surface passes through another's, to within the spacing of its samples.
 std::optional<Real3> crossing_point(const std::vector<Sample>& samples, int other, const Tree& tree, const Mesh& mesh) {
   constexpr double reach = 0.2;  // cells
+  const auto meets = [&](const Real3& from, const Real3& step, double length) {
+    const Hit hit = tree.surfaces().first_hit(from, step, -length, length, other);
+    // Faces that lie in a wall or a periodic seam are not part of the surface.
+    constexpr Real3 margin{1e-5, 1e-5, 1e-5};
+    return hit.patch != nullptr && Bounds{margin, mesh.size() - margin}.distance(from + hit.t * step) == 0;
+  };
   for (const Sample& sample : samples) {
     Real3 x = sample.x;
     for (int a = 0; a < 3; ++a)
       if (mesh.periodic(a)) x[a] = mesh.cells[a] * fraction(x[a] / mesh.cells[a]);
+    x = x * mesh.h;
     for (int a = 0; a < 3; ++a) {
       Real3 step{};
       step[a] = mesh.active()[a];
-      step = (step - dot(step, sample.normal) * sample.normal) * mesh.h;  // along the surface
-      if (tree.surfaces().first_hit(x * mesh.h, step, -reach, reach, other).patch != nullptr) return x * mesh.h;
+      const Real3 along_surface = step - dot(step, sample.normal) * sample.normal;
+      if (meets(x, (1 / std::max(1.0, norm(along_surface / mesh.h) * mesh.h[a])) * mesh.h[a] * along_surface, reach))
+        return x;
     }
-    if (tree.surfaces().first_hit(x * mesh.h, sample.normal, -1e-5, 1e-5, other).patch != nullptr) return x * mesh.h;
+    if (meets(x, sample.normal, 1e-5)) return x;
   }
   return std::nullopt;
 }
@@ -140,8 +148,11 @@ Bodies make_bodies(const Communicator& comm, Deck deck, const Problem& problem) 
   bodies.tree = Tree(std::move(all));
   refuse_crossings(bodies, samples, problem, deck.mistakes);
   deck.mistakes.throw_if_any();
+  const Json& choice = deck.values["solver"]["surface_fit"];
+  const SurfaceFit fit =
+      choice == "charge" || (choice == "auto" && problem.species.empty()) ? SurfaceFit::charge : SurfaceFit::potential;
   for (int c = 0; c < int(samples.size()); ++c)
-    for (const SurfacePoint& point : place_points(samples[c], problem.mesh, c)) bodies.set.points.push_back(point);
+    for (const SurfacePoint& point : place_points(samples[c], problem.mesh, c, fit)) bodies.set.points.push_back(point);
   return bodies;
 }
 

@@ -1,9 +1,13 @@
 #include "src/sim/gauss.hpp"
 
+#include "kernels/grid/reset.hpp"
+
 namespace tuisku {
 namespace {
 
 constexpr Sums plain_charge{false, false}, plain_response{true, false};
+/// g ω_p² where the plasma is densest. The shift takes away 25/26 of the mismatch there.
+constexpr double damping = 25;
 
 /// One at the owned nodes within three cells of a conductor or of a wall that absorbs.
 Vector absorber_mask(const Domain& domain, const Problem& problem, const std::vector<SurfacePoint>& points) {
@@ -49,6 +53,7 @@ GaussCorrection::GaussCorrection(const Domain& domain, const Problem& problem, c
       grounded_{false, std::vector<double>(bodies.set.names.size()), std::vector<double>(bodies.set.floating_groups())},
       psi_(solver.make_field("tuisku::gauss::psi")),
       mismatch_(domain.field("tuisku::gauss::mismatch")),
+      density_(domain.field("tuisku::gauss::density")),
       near_absorber_(absorber_mask(domain, problem, bodies.set.points)) {}
 
 // A rough ψ is enough, but a deck with a tight tolerance gets that, so that layouts can be compared.
@@ -66,10 +71,9 @@ Convergence GaussCorrection::apply(Plasma& plasma, FieldSolver& solver, const Ve
   plasma.deposit(plain_charge);
   form_mismatch();
 
-  // g ω_p² = 25 where the plasma is densest: the shift then takes away 25/26 of the mismatch there.
   const Response& response = plasma.sources().response;
-  const double frequency_squared = comm.max(largest_magnitude(response.strength)) / problem_.mesh.cell_volume();
-  const double strength = frequency_squared > 0 ? 25 / frequency_squared : 0;
+  const double densest = comm.max(largest_magnitude(response.strength));
+  const double strength = densest > 0 ? damping * problem_.mesh.cell_volume() / densest : 0;
   Convergence convergence;
   {
     const PhaseClock::Scope solving(comm.clock(), Phase::sparse, "tuisku::gauss::solve");
@@ -80,7 +84,10 @@ Convergence GaussCorrection::apply(Plasma& plasma, FieldSolver& solver, const Ve
   plasma.shift(psi_.potential, strength, plasma.is_open() ? plain_charge : plain_response);
   if (plasma.is_open()) {
     form_mismatch();
-    multiply(1, near_absorber_, mismatch_, 1, charge);
+    cells_to_nodes(domain_.block(), response.strength, density_);
+    domain_.sum(density_);
+    // Where g ω_p² is under one, the shift has left most of the mismatch.
+    reset_charge(near_absorber_, density_, densest / damping, mismatch_, charge);
   }
   if (plasma.is_open() || problem_.scheme.magnetized) plasma.deposit(problem_.scheme);
   return convergence;

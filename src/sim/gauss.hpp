@@ -1,5 +1,6 @@
 // The Gauss correction. In the implicit scheme ρ drifts away from the particles; this moves the particles back to ρ,
-// which changes no energy. Only near surfaces that absorb, where false charge would gather, is ρ moved to them.
+// which changes no energy. In a box that particles can leave, false charge would still gather near the surfaces that
+// absorb and where the plasma is too thin to be moved; only there is ρ set to the particles' charge.
 #pragma once
 
 #include "src/sim/plasma.hpp"
@@ -24,7 +25,7 @@ class GaussCorrection {
   const Problem& problem_;
   Electrodes grounded_;
   Field psi_;
-  Vector mismatch_, near_absorber_;
+  Vector mismatch_, density_, near_absorber_;
 };
 
 }  // namespace tuisku

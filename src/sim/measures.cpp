@@ -59,11 +59,23 @@ double growth_rate(const Series& series) {
 Series peaks(const Series& series) {
   const std::vector<double>&t = series.times, &y = series.values;
   Series found;
-  for (std::size_t n = 1; n + 1 < y.size(); ++n) {
-    if (y[n] <= y[n - 1] || y[n] < y[n + 1]) continue;
-    const double rise = (y[n + 1] - y[n - 1]) / 2, offset = rise / (2 * y[n] - y[n - 1] - y[n + 1]);
-    found.times.push_back(t[n] + offset * (t[n + 1] - t[n]));
-    found.values.push_back(y[n] + offset * rise / 2);
+  if (y.empty()) return found;
+  const double floor = *std::min_element(y.begin(), y.end());
+  bool climbing = false;
+  std::size_t extreme = 0;  // the highest row of this climb, or the lowest of this descent
+  for (std::size_t n = 1; n < y.size(); ++n) {
+    if (climbing ? y[n] > y[extreme] : y[n] < y[extreme]) extreme = n;
+    const double high = std::max(y[n], y[extreme]), low = std::min(y[n], y[extreme]);
+    const double least_height = found.values.empty() ? 0 : (found.values.back() - floor) / 100;
+    if (high - floor <= 2 * (low - floor) || (!climbing && high - floor <= least_height)) continue;
+    if (climbing) {
+      const std::size_t k = extreme;
+      const double rise = (y[k + 1] - y[k - 1]) / 2, offset = rise / (2 * y[k] - y[k - 1] - y[k + 1]);
+      found.times.push_back(t[k] + offset * (t[k + 1] - t[k]));
+      found.values.push_back(y[k] + offset * rise / 2);
+    }
+    climbing = !climbing;
+    extreme = n;
   }
   return found;
 }

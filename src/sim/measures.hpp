@@ -12,7 +12,8 @@ struct Series {
 
 /// The least-squares slope of ln|value| against time.
 double growth_rate(const Series& series);
-/// The maxima, each refined by a parabola through its row and the two beside it.
+/// The maxima, each refined by a parabola through three rows. So that noise makes none, a maximum must stand twice as
+/// high over the series' lowest value as the troughs beside it, and a hundredth as high as the maximum before.
 Series peaks(const Series& series);
 /// 2π over the spacing of the maxima, by least squares.
 double peak_frequency(const Series& series);

@@ -1,31 +1,16 @@
 #include "src/solver/conductors.hpp"
 
-#include <fmt/format.h>
-
 #include "kernels/dense/lapack.hpp"
-#include "kernels/dense/tile_algebra.hpp"
-#include "src/comm/failure.hpp"
-#include "src/solver/green_table.hpp"
-#include "src/solver/inverse.hpp"
 
 namespace tuisku {
 
 Conductors::Conductors(const Domain& domain, const ConductorSet& set)
     : grid_(domain.comm(), std::int64_t(set.points.size())),
       surface_(domain, grid_.map, set.points, int(set.names.size())),
+      capacitance_(grid_, domain.mesh(), set.points, set.names, surface_.z()),
       set_of_(set.groups),
       floating_(set.floating_groups()),
       sets_(floating_ + int(set.any_fixed() && !domain.mesh().grounded())) {
-  const Tiles<double> tiles = grid_.make_tiles<double>();
-  const GreenTable table = make_green_table(domain.mesh());
-  fill_potential_matrix(tiles, to_device("tuisku::capacitance::points", set.points), table.green,
-                        to_device("tuisku::capacitance::permittivity", std::vector<double>(set.points.size(), 1)));
-  if (const auto row = invert_negated(grid_, tiles))
-    throw Failure(Status::error, fmt::format("the capacitance matrix is not positive definite at conductor '{}'; make "
-                                             "the cells nearer to cubes, or move it away from other surfaces",
-                                             set.names[set.points[*row].conductor]));
-  capacitance_ = std::make_unique<SymmetricMatrix<double>>(grid_, tiles, -1);
-
   if (sets_ > floating_) std::replace(set_of_.begin(), set_of_.end(), ConductorSet::fixed, floating_);
   for (int s = 0; s < sets_; ++s) {
     std::vector<double> members;
@@ -33,8 +18,8 @@ Conductors::Conductors(const Domain& domain, const ConductorSet& set)
     const Vector indicator = zeros<double>("tuisku::conductors::indicator", surface_.size());
     surface_.add_uniform(members, indicator);
     set_sizes_.push_back(by_set(surface_.totals(indicator))[s]);
-    capacitance_->apply(indicator,
-                        equilibria_.emplace_back(zeros<double>("tuisku::conductors::equilibrium", surface_.size())));
+    capacitance_.in_vacuum().apply(
+        indicator, equilibria_.emplace_back(zeros<double>("tuisku::conductors::equilibrium", surface_.size())));
     for (const double charge : by_set(surface_.totals(equilibria_.back()))) mutual_.push_back(charge);
   }
 }
@@ -79,7 +64,7 @@ void Conductors::set_floating_charges(const std::vector<double>& charges, const 
 }
 
 double Conductors::precondition(const Vector& r, double net_charge, const Vector& sigma) const {
-  capacitance_->apply(r, sigma);
+  capacitance_.apply(r, sigma);
   std::vector<double> charges(floating_);
   if (sets_ > floating_) charges.push_back(-net_charge);
   const std::vector<double> rises = balance(charges, sigma);

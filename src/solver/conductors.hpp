@@ -7,10 +7,7 @@
 // forms has the right Σσ, and the group's mean is taken out of the second row.
 #pragma once
 
-#include <memory>
-
-#include "src/solver/surface.hpp"
-#include "src/solver/symmetric_matrix.hpp"
+#include "src/solver/capacitance.hpp"
 
 namespace tuisku {
 
@@ -34,6 +31,9 @@ class Conductors {
 
   [[nodiscard]] const Surface& surface() const { return surface_; }
 
+  /// Takes ε − 1 at the points, for the preconditioner.
+  void set_plasma(const Vector& susceptibility) { capacitance_.set_plasma(susceptibility); }
+
   /// y = R φ + Z σ
   void potential_at_points(const Vector& potential, const Vector& charge, const Vector& y) const;
   /// Takes each floating group's mean out of y, and returns those means by conductor.
@@ -52,7 +52,7 @@ class Conductors {
 
   ProcessGrid grid_;
   Surface surface_;
-  std::unique_ptr<SymmetricMatrix<double>> capacitance_;
+  Capacitance capacitance_;
   /// The sets whose charge is prescribed: the floating groups and then, if no wall is fixed, all fixed conductors.
   std::vector<int> set_of_;
   int floating_, sets_;

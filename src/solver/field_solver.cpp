@@ -1,5 +1,7 @@
 #include "src/solver/field_solver.hpp"
 
+#include "kernels/grid/reset.hpp"
+
 namespace tuisku {
 namespace {
 
@@ -96,6 +98,23 @@ double FieldSolver::neutralize(const Vector& charge) const {
   return net;
 }
 
+void FieldSolver::set_plasma(const Response* response, double weight) {
+  response_ = response;
+  weight_ = response != nullptr ? weight : 0;
+  const Vector& strength = response != nullptr ? response->strength : own_cells_;
+  multigrid_.set_plasma(weight_, strength);
+  if (!conductors_) return;
+  const Vector at_node = at_nodes(known_), at_point = at_points(known_);
+  Kokkos::deep_copy(known_, 0.0);
+  if (response != nullptr) {
+    cells_to_nodes(domain_.block(), strength, at_node);
+    domain_.sum(at_node);
+    domain_.fill(at_node);
+    conductors_->surface().add_interpolated(weight_ / domain_.mesh().cell_volume(), at_node, at_point);
+  }
+  conductors_->set_plasma(at_point);
+}
+
 void FieldSolver::form_right_hand_side(const FieldEquation& equation) {
   const Electrodes& electrodes = equation.electrodes;
   const bool lifted = walls_biased_ && electrodes.walls_biased;
@@ -119,9 +138,7 @@ void FieldSolver::form_right_hand_side(const FieldEquation& equation) {
 }
 
 Convergence FieldSolver::solve(const FieldEquation& equation, Field& field, double tolerance, int max_iterations) {
-  response_ = equation.response;
-  weight_ = equation.weight;
-  multigrid_.set_plasma(response_ != nullptr ? weight_ : 0, response_ != nullptr ? response_->strength : own_cells_);
+  set_plasma(equation.response, equation.weight);
   form_right_hand_side(equation);
 
   const Vector& x = field.unknowns;

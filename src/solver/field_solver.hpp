@@ -43,6 +43,7 @@ class FieldSolver : LinearSystem {
   void apply(const Vector& x, const Vector& y) const override;
   void precondition(const Vector& r, double magnitude, const Vector& z) const override;
 
+  void set_plasma(const Response* response, double weight);
   /// Sets known_ to what the walls and floating charges prescribe, and b_ to what is left to solve for.
   void form_right_hand_side(const FieldEquation& equation);
   void read_conductors(const Electrodes& electrodes, Field& field) const;

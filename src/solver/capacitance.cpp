@@ -1,0 +1,62 @@
+#include "src/solver/capacitance.hpp"
+
+#include <fmt/format.h>
+
+#include "kernels/dense/tile_algebra.hpp"
+#include "src/comm/failure.hpp"
+#include "src/solver/green_table.hpp"
+#include "src/solver/inverse.hpp"
+
+namespace tuisku {
+namespace {
+
+Tiles<double> negated_inverse(const ProcessGrid& grid, const Mesh& mesh, const std::vector<SurfacePoint>& points,
+                              const std::vector<std::string>& names) {
+  Tiles<double> tiles = grid.make_tiles<double>();
+  const GreenTable table = make_green_table(mesh);
+  fill_potential_matrix(tiles, to_device("tuisku::capacitance::points", points), table.green);
+  if (const auto row = invert_negated(grid, tiles))
+    throw Failure(Status::error, fmt::format("the capacitance matrix is not positive definite at conductor '{}'; make "
+                                             "the cells nearer to cubes, or move it away from other surfaces",
+                                             names[points[*row].conductor]));
+  return tiles;
+}
+
+}  // namespace
+
+Capacitance::Capacitance(const ProcessGrid& grid, const Mesh& mesh, const std::vector<SurfacePoint>& points,
+                         const std::vector<std::string>& names, const Vector& z)
+    : comm_(grid.all), c_(grid, negated_inverse(grid, mesh, points, names), -1), z_(z) {
+  for (Vector* v : {&root_permittivity_, &screening_, &r_, &cr_, &p_, &q_, &w_})
+    *v = zeros<double>("tuisku::capacitance::vector", z.size());
+  set_plasma(r_);
+}
+
+void Capacitance::set_plasma(const Vector& susceptibility) {
+  multiply(1, z_, susceptibility, 0, screening_);
+  Kokkos::deep_copy(root_permittivity_, susceptibility);
+  add_constant(1, root_permittivity_);
+  take_square_root(root_permittivity_);
+  std::vector<double> totals{sum(susceptibility), double(z_.size())};
+  comm_.sum_each(totals);
+  steps_ = 1 + int(std::log2(1 + totals[0] / totals[1]) * 0.7);
+}
+
+void Capacitance::apply(const Vector& potential, const Vector& charge) const {
+  multiply(1, root_permittivity_, potential, 0, r_);
+  double previous = 0;
+  for (int step = 0; step < steps_; ++step) {
+    c_.apply(r_, cr_);
+    const double product = comm_.sum(dot(r_, cr_)), kept = previous > 0 ? product / previous : 0;
+    axpby(1, cr_, kept, p_);
+    axpby(1, r_, kept, q_);  // C⁻¹ p
+    Kokkos::deep_copy(w_, q_);
+    multiply(1, screening_, p_, 1, w_);
+    const double length = product > 0 ? product / comm_.sum(dot(p_, w_)) : 0;
+    multiply(length, root_permittivity_, p_, step == 0 ? 0 : 1, charge);
+    axpby(-length, w_, 1, r_);
+    previous = product;
+  }
+}
+
+}  // namespace tuisku

@@ -1,0 +1,34 @@
+// The charges that raise the conductors' points by given potentials, in free space filled with the local plasma.
+#pragma once
+
+#include "src/solver/surface.hpp"
+#include "src/solver/symmetric_matrix.hpp"
+
+namespace tuisku {
+
+/// C = (P + Z)⁻¹ is built once, for a vacuum. Where plasma of permittivity ε touches the surface it screens P but
+/// not Z, so no scaling of C is right for both smooth and rough charges. With D = √ε,
+///
+///     (D⁻¹ P D⁻¹ + Z)⁻¹ = D (C⁻¹ + (ε − 1) Z)⁻¹ D,
+///
+/// and a few steps of CG, each one SYMV, apply the right-hand side well enough.
+class Capacitance {
+ public:
+  /// Throws a Failure that names the conductor at which P + Z is not positive definite. Collective.
+  Capacitance(const ProcessGrid& grid, const Mesh& mesh, const std::vector<SurfacePoint>& points,
+              const std::vector<std::string>& names, const Vector& z);
+
+  /// Takes ε − 1 at the points.
+  void set_plasma(const Vector& susceptibility);
+  void apply(const Vector& potential, const Vector& charge) const;
+  [[nodiscard]] const SymmetricMatrix<double>& in_vacuum() const { return c_; }
+
+ private:
+  Communicator comm_;
+  SymmetricMatrix<double> c_;
+  int steps_ = 1;
+  Vector z_, root_permittivity_, screening_;
+  Vector r_, cr_, p_, q_, w_;
+};
+
+}  // namespace tuisku

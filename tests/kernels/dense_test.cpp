@@ -1,0 +1,84 @@
+#include <set>
+
+#include "kernels/dense/tile_algebra.hpp"
+#include "src/solver/inverse.hpp"
+#include "src/solver/symmetric_matrix.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/reference.hpp"
+
+namespace tuisku::test {
+namespace {
+
+double entry_of_x(std::int64_t i) { return std::cos(1.3 * double(i)); }
+
+struct System {
+  explicit System(std::int64_t n) : grid(Communicator(), n), tiles(grid.make_tiles<double>()) {
+    fill_test_matrix(tiles);
+    for (const std::int64_t i : grid.map.home_entries(grid.all.rank())) {
+      x.push_back(entry_of_x(i));
+      double& total = y.emplace_back();
+      for (std::int64_t j = 0; j < n; ++j) total += test_matrix_entry(i, j) * entry_of_x(j);
+    }
+  }
+
+  ProcessGrid grid;
+  Tiles<double> tiles;
+  std::vector<double> x, y;
+};
+
+template <class Real>
+std::vector<double> product(const SymmetricMatrix<Real>& matrix, const std::vector<double>& x) {
+  const Vector y = zeros<double>("y", x.size());
+  matrix.apply(to_device("x", x), y);
+  return to_host(y);
+}
+
+}  // namespace
+
+TEMPLATE_TEST_CASE("The SYMV matches plain loops, in every shape and with ragged tiles", "[ranks]", double, float) {
+  const int n = GENERATE(1, 37, 256, 257, 700, 1301);
+  const Shape shape = GENERATE(default_shape, Shape::team);
+  CAPTURE(n, shape);
+  const System system(n);
+  const SymmetricMatrix<TestType> matrix(system.grid, system.tiles, 1, shape);
+  for (int call = 0; call < 2; ++call)
+    CHECK(relative_difference(product(matrix, system.x), system.y) < 100 * std::numeric_limits<TestType>::epsilon());
+}
+
+TEST_CASE("The inverse undoes the matrix", "[ranks]") {
+  const System system(GENERATE(5, 256, 300, 1100));
+  CHECK(!invert_negated(system.grid, system.tiles));
+  CHECK(relative_difference(product(SymmetricMatrix<double>(system.grid, system.tiles, -1), system.y), system.x) <
+        1e-12);
+}
+
+TEST_CASE("A matrix that is not positive definite names its first bad row on every rank", "[ranks]") {
+  const System system(900);
+  const std::vector<TileIndex> index = to_host(system.tiles.index);
+  for (std::size_t n = 0; n < index.size(); ++n)
+    if (index[n].row == 2 && index[n].column == 2)
+      Kokkos::deep_copy(slice(system.tiles.values, n * tile_size + std::size_t{7} * (tile_order + 1), 1), -1.0);
+  CHECK(invert_negated(system.grid, system.tiles) == 2 * tile_order + 7);
+}
+
+TEST_CASE("Each tile has one owner and shares are even, also past an order of 46,341") {
+  const std::int64_t order = 100'001;
+  const int ranks = GENERATE(1, 6, 7, 16);
+  const TileMap map(order, ranks);
+  std::set<std::pair<int, int>> seen;
+  std::int64_t stored = 0, entries = 0, most = 0;
+  for (int rank = 0; rank < ranks; ++rank) {
+    const std::vector<TileIndex> tiles = map.tiles(rank);
+    for (const TileIndex& tile : tiles) seen.emplace(tile.row, tile.column);
+    stored += std::int64_t(tiles.size()) * tile_size;
+    most = std::max(most, std::int64_t(tiles.size()) * tile_size);
+    entries += std::int64_t(map.home_entries(rank).size());
+  }
+  CHECK(seen.size() == 391 * 392 / 2);
+  CHECK(stored == 5'022'416'896);
+  CHECK(double(most) < 1.03 * double(stored) / ranks);
+  CHECK(entries == order);
+  CHECK(triangle_bytes<double>(order) == 40'001'200'008);
+}
+
+}  // namespace tuisku::test

@@ -1,0 +1,135 @@
+#include <numeric>
+
+#include "kernels/grid/algebra.hpp"
+#include "kernels/grid/reset.hpp"
+#include "kernels/grid/stencil.hpp"
+#include "physics/moments.hpp"
+#include "src/solver/transfer.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/reference.hpp"
+
+namespace tuisku::test {
+namespace {
+
+constexpr FieldWall open_end = FieldWall::zero_field;
+
+/// ∫ ∇S_i·∇S_j over a cell, by Gauss's rule with two points an axis, which is exact for it.
+double stiffness(const Mesh& mesh, int i, int j) {
+  double total = 0;
+  for (int point = 0; point < 8; ++point) {
+    const Real3 p = Real3{0.5, 0.5, 0.5} + 1 / std::sqrt(3.0) * (to_real(corner_offset(point)) - Real3{0.5, 0.5, 0.5});
+    total +=
+        dot(shape_gradient(i, p, mesh.inverse_h()), shape_gradient(j, p, mesh.inverse_h())) * mesh.cell_volume() / 8;
+  }
+  return total;
+}
+
+template <class Real>
+std::vector<Real> random_in(const Block& block, const Box& box, Random& random) {
+  std::vector<Real> values(block.layout.size());
+  for_each_index(box, [&](const Int3& at) { values[block.layout(at)] = Real(0.5 + random.uniform()); });
+  return values;
+}
+
+/// A x and the diagonal of A, assembled element by element.
+template <class Real>
+std::array<std::vector<double>, 2> by_elements(const Block& block, const std::vector<Real>& permittivity,
+                                               const std::vector<Real>& x) {
+  std::vector<double> product(x.size()), diagonal(x.size());
+  for_each_index(block.cells, [&](const Int3& cell) {
+    const int low = block.layout(cell);
+    for (int i = 0; i < 8; ++i) {
+      const int row = low + block.layout.offset(corner_offset(i));
+      diagonal[row] += permittivity[low] * stiffness(block.mesh, i, i);
+      for (int j = 0; j < 8; ++j)
+        product[row] +=
+            permittivity[low] * stiffness(block.mesh, i, j) * x[low + block.layout.offset(corner_offset(j))];
+    }
+  });
+  return {product, diagonal};
+}
+
+}  // namespace
+
+TEST_CASE("The Laplacian, the smoother and the residual match the assembled elements") {
+  const Int3 cells{GENERATE(2, 6, 21), 4, 3};
+  const Block block = Block::of(mesh_of(cells, {1, 2.5, 1.3}, open_end, open_end, open_end), {{}, cells});
+  Random random(2);
+  const auto permittivity = random_in<double>(block, block.cells, random),
+             x = random_in<double>(block, block.owned, random);
+  const Vector y = zeros<double>("y", x.size());
+  apply_operator(block, to_device("cells", permittivity), nullptr, 0, to_device("x", x), y);
+  CHECK(relative_difference(to_host(y), by_elements(block, permittivity, x)[0]) < 1e-13);
+
+  cells_to_nodes(block, to_device("cells", permittivity), y);
+  CHECK(sum(y) == Approx(sum(to_device("cells", permittivity))));
+
+  const auto coefficient = random_in<float>(block, block.cells, random),
+             u = random_in<float>(block, block.owned, random), b = random_in<float>(block, block.owned, random);
+  const auto [product, diagonal] = by_elements(block, coefficient, u);
+  std::vector<double> first(u.size()), swept(u.size()), left(u.size());
+  for (std::size_t i = 0; i < u.size(); ++i) {
+    if (diagonal[i] == 0) continue;
+    left[i] = b[i] - product[i];
+    first[i] = 0.75 * b[i] / diagonal[i];
+    swept[i] = u[i] + 0.75 * left[i] / diagonal[i];
+  }
+  const LevelSystem system{block, to_device("permittivity", coefficient), to_device("b", b)};
+  const Array<float> out = zeros<float>("out", u.size());
+  first_sweep(system, 0.75, out);
+  CHECK(relative_difference(to_host(out), first) < 1e-6);
+  sweep(system, 0.75, to_device("u", u), out);
+  CHECK(relative_difference(to_host(out), swept) < 1e-6);
+  residual(system, to_device("u", u), out);
+  CHECK(relative_difference(to_host(out), left) < 1e-6);
+}
+
+TEST_CASE("Transfers between meshes that do not nest are exact for linear functions, adjoint, and keep means") {
+  const Communicator comm;
+  const Mesh fine_mesh = mesh_of({13, 7, 4}, {1, 1, 1}, open_end, open_end, open_end);
+  const Partition coarse_partition(mesh_of({7, 4, 4}, {13.0 / 7, 7.0 / 4, 1}, open_end, open_end, open_end), {1, 1, 1});
+  const Block fine = Block::of(fine_mesh, {{}, fine_mesh.cells}), coarse = coarse_partition.block(0);
+  const Transfer transfer(comm, fine, coarse_partition);
+  const auto linear = [](const Block& block) {
+    std::vector<float> values(block.layout.size());
+    for_each_index(block.owned, [&](const Int3& node) {
+      values[block.layout(node)] = float(1 + dot({1, -2, 3}, to_real(node) * block.mesh.h));
+    });
+    return values;
+  };
+  const auto inner = [](const std::vector<float>& a, const std::vector<float>& b) {
+    return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+  };
+  const Array<float> on_fine = zeros<float>("fine", fine.layout.size()),
+                     on_coarse = zeros<float>("coarse", coarse.layout.size());
+  transfer.interpolate_and_add(to_device("linear", linear(coarse)), on_fine);
+  CHECK(relative_difference(to_host(on_fine), linear(fine)) < 1e-6);
+
+  Random random(4);
+  const auto charge = random_in<float>(fine, fine.owned, random), cells = random_in<float>(fine, fine.cells, random);
+  transfer.restrict(to_device("charge", charge), on_coarse);
+  CHECK(inner(to_host(on_coarse), linear(coarse)) == Approx(inner(charge, linear(fine))).epsilon(1e-5));
+  transfer.average(to_device("cells", cells), on_coarse);
+  const std::vector<float> means = to_host(on_coarse);
+  CHECK(std::accumulate(means.begin(), means.end(), 0.0) * coarse.mesh.cell_volume() ==
+        Approx(std::accumulate(cells.begin(), cells.end(), 0.0)).epsilon(1e-5));
+}
+
+TEST_CASE("The vector algebra and the sparse product give their definitions") {
+  const Vector x = to_device<double>("x", {1, -4, 2}), y = to_device<double>("y", {3, 1, 0}), h = zeros<double>("h", 2);
+  CHECK(dot(x, y) == -1);
+  CHECK(largest_magnitude(x) == 4);
+  axpby(2, x, -1, y);
+  CHECK(to_host(y) == std::vector<double>{-1, -9, 4});
+  const Vector basis = to_device<double>("basis", {1, 0, 1, 0, 2, 0, 9, 9, 9});
+  project(basis, x, h);
+  CHECK(to_host(h) == std::vector<double>{3, -8});
+  combine(-1, basis, h, y);
+  CHECK(to_host(y) == std::vector<double>{-4, 7, 1});
+  multiply(2, make_sparse(2, 3, {{1, 2, 5}, {0, 1, 1}, {1, 0, -1}}), x, 1, h);
+  CHECK(to_host(h) == std::vector<double>{-5, 10});
+  reset_charge(to_device<double>("marked", {1, 0, 0}), to_device<double>("density", {5, 5, 1}), 2, x, y);
+  CHECK(to_host(y) == std::vector<double>{-3, 7, 3});
+}
+
+}  // namespace tuisku::test

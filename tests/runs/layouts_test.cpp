@@ -1,0 +1,67 @@
+// One deck gives one history, however the work is laid out.
+#include <fmt/format.h>
+
+#include "tests/support/catch.hpp"
+#include "tests/support/reference.hpp"
+#include "tests/support/trial.hpp"
+
+namespace tuisku::test {
+namespace {
+
+// The sphere lies on the corner where the blocks meet, and the Gauss correction runs twice.
+const std::string deck = R"(
+units: normalized
+grid: {cells: [17, 18, 19], size: [17, 18, 19], origin: [-8.5, -9, -9.5]}
+walls:
+  x: {potential: 0, particles: open}
+  z_low: {particles: reflect}
+  z_high: {potential: -1}
+time: {dt: 1.2, steps: 10}
+species:
+  electrons: {charge: -1, mass: 1, density: 1, temperature: 1, particles_per_cell: 4, perturbation: {amplitude: 0.3, mode: [0, 1, 0]}}
+  ions: {charge: 1, mass: 25, density: 1, temperature: 1, drift: [0.3, 0, 0], particles_per_cell: 3, loading: quiet}
+  absent: {charge: 1, mass: 1, density: 0, temperature: 1, particles_per_cell: 1}
+conductors:
+  probe: {sphere: {center: [0, 0, 0], radius: 4.8}, potential: 2}
+  grain: {box: {low: [3, 6.5, 5], high: [6, 10.5, 7]}, potential: floating}
+solver: {tolerance: 1.0e-11, gauss_every: 4}
+)";
+
+void check_same(const Table& found, const Table& expected) {
+  for (const std::string& column : expected.columns) {
+    CAPTURE(column);
+    if (column == "iterations") {
+      for (std::size_t n = 0; n < expected.rows.size(); ++n)
+        CHECK(std::abs(found[column][n] - expected[column][n]) <= 2);
+    } else if (column != "residual") {
+      CHECK(relative_difference(found[column], expected[column]) <= 100 * 1e-11);
+    }
+  }
+}
+
+}  // namespace
+
+TEST_CASE("Blocks, slabs, staged buffers and the team shape all give one rank's history", "[ranks]") {
+  const Overrides overrides = GENERATE(Overrides{}, Overrides{"scheme=explicit", "magnetic_field=[0.2, 0.1, 0.5]"},
+                                       Overrides{"walls={}", "conductors={}", "magnetic_field=[0.2, 0.1, 0.5]"});
+  CAPTURE(overrides);
+  const Communicator world;
+  const Table alone = run(deck, overrides, Communicator(MPI_COMM_SELF));
+  CHECK(alone["absent.count"].back() == 0);
+  check_same(run(deck, overrides, world, Shape::team), alone);
+  if (world.size() == 1) return;
+
+  Overrides slabs = overrides;
+  slabs.push_back(fmt::format("parallel.ranks=[{}, 1, 1]", world.size()));
+  world.set_staged(true);
+  check_same(run(deck, slabs, world), alone);
+}
+
+TEST_CASE("Ranks without cells, tiles or particles step with the others", "[ranks]") {
+  const Overrides overrides = GENERATE(
+      Overrides{"grid.cells=[3, 1, 1]", "walls={}", "conductors={}", "species.electrons.perturbation.mode=[1, 0, 0]"},
+      Overrides{"species.electrons.fill=false", "species.ions.fill=false", "time.steps=3"});
+  check_same(run(deck, overrides), run(deck, overrides, Communicator(MPI_COMM_SELF)));
+}
+
+}  // namespace tuisku::test

@@ -1,0 +1,92 @@
+// The checks must be able to fail.
+#include "src/sim/measures.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/trial.hpp"
+
+namespace tuisku::test {
+namespace {
+
+enum class Fault { none, wrong_sign, dropped_halo_sum, wrong_weight };
+
+/// One step's push and work identity, put together from the step's own parts, with a fault on the last rank.
+Report step_with(Fault fault) {
+  const Setup setup(R"(
+units: normalized
+grid: {cells: [12, 12, 12], size: [12, 12, 12]}
+time: {dt: 1, steps: 1}
+species: {e: {charge: -1, mass: 1, density: 1, temperature: 0.1, particles_per_cell: 4}}
+)");
+  const Domain& domain = setup.domain;
+  if (domain.comm().rank() != domain.comm().size() - 1 && fault != Fault::dropped_halo_sum) fault = Fault::none;
+  Plasma plasma(domain, setup.problem, setup.bodies);
+  plasma.deposit(setup.problem.scheme);
+  const Vector phi = domain.field("phi", domain.block().owned,
+                                  [](const Int3&n) { return std::cos(n[0] + 2 * n[1] + 3 * n[2]); }),
+               change = domain.field("change");
+  domain.fill(phi);
+
+  const double weight = -2 * implicit_weight * (fault == Fault::wrong_weight ? 1 + 1e-8 : 1);
+  apply_response(domain.block(), plasma.sources().current, plasma.sources().response, weight, phi, change);
+  WorkBalance work{0, -dot(phi, change), 0, plasma.kinetic_energy() + sum(plasma.sources().response.strength)};
+  if (fault == Fault::dropped_halo_sum)
+    multiply(1, domain.field("owned", domain.block().owned, [](const Int3&) { return 1; }),
+             to_device("copy", to_host(change)), 0, change);
+  else
+    domain.sum(change);
+  work.given_once_summed = -dot(phi, change);
+  if (fault == Fault::wrong_sign) scale(-1, phi, phi);
+  work.gained = -plasma.kinetic_energy();
+  work.gained += plasma.push(phi);
+
+  Audit audit(domain.comm(), 1e-8);
+  Report report;
+  try {
+    audit.check_work(work);
+  } catch (const Failure& failure) {
+    report.status = failure.status;
+    report.message = failure.what();
+  }
+  audit.fill(report);
+  return report;
+}
+
+}  // namespace
+
+TEST_CASE("The work identity catches a wrong sign, a wrong weight and a dropped halo sum", "[ranks]") {
+  CHECK(step_with(Fault::none).status == Status::valid);
+  for (const Fault fault : {Fault::wrong_sign, Fault::wrong_weight}) {
+    const Report report = step_with(fault);
+    CHECK(report.status == Status::invalid);
+    CHECK(report.wrong_ranks == std::vector<int>{Communicator().size() - 1});
+  }
+  CHECK_THAT(step_with(Fault::dropped_halo_sum).message, mentions("after the halo sum"));
+}
+
+TEST_CASE("A lost particle, a residual over the tolerance and a NaN each end the run") {
+  Audit audit(Communicator(), 1e-8);
+  const double nan = std::nan("");
+  CHECK_THROWS_WITH(audit.check_count(9, 10), mentions("9 particles"));
+  CHECK_THROWS_WITH(audit.check_step_solve({200, 2e-8}), mentions("did not converge"));
+  CHECK_THROWS_WITH(audit.check_step_solve({1, nan}), mentions("not a number"));
+  CHECK_THROWS_WITH(audit.check_work({nan, 0, 0, 1}), mentions("work identity"));
+  CHECK(!Check{"", nan, 0, 1}.passed());
+}
+
+TEST_CASE("The measures recover a known wave through noise, and give NaN where there is nothing to measure") {
+  Series energy;
+  for (int n = 0; n < 400; ++n) {
+    const double t = 0.05 * n;
+    energy.times.push_back(t);
+    energy.values.push_back(std::exp(-0.2 * t) * std::pow(std::cos(1.3 * t), 2) + 1e-4 * (n % 2));
+  }
+  CHECK(peak_frequency(energy) == Approx(2.6).epsilon(0.002));
+  CHECK(growth_rate(peaks(energy)) == Approx(-0.2).epsilon(0.005));
+  const Series rising{{0, 1, 2}, {2, 4, 8}};
+  CHECK(growth_rate(rising) == Approx(std::log(2.0)));
+  CHECK(drift(rising) == 3);
+  CHECK(mean(rising) == Approx(14.0 / 3));
+  CHECK(std::isnan(peak_frequency(rising)));
+  CHECK(std::isnan(mean({})));
+}
+
+}  // namespace tuisku::test

@@ -1,0 +1,142 @@
+#include <fmt/format.h>
+
+#include <cstring>
+
+#include "src/geometry/stl.hpp"
+#include "src/geometry/surface_points.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/reference.hpp"
+#include "tests/support/trial.hpp"
+
+namespace tuisku::test {
+namespace {
+
+const Mesh cubes = mesh_of({24, 24, 24}, {1, 1, 1}, FieldWall::fixed, FieldWall::fixed, FieldWall::fixed);
+
+/// A box with each of its 12 triangles cut into 2^splits slivers.
+std::vector<Triangle> box_triangles(int splits) {
+  std::vector<Triangle> triangles;
+  for (const Patch& p : box_patches({6.25, 7.5, 8}, {16.25, 15.5, 14}))
+    triangles.push_back({p.origin, p.origin + p.u, p.origin + p.v});
+  for (int round = 0; round < splits; ++round) {
+    std::vector<Triangle> halves;
+    for (const auto& [a, b, c] : triangles) halves.insert(halves.end(), {{a, b, 0.5 * (b + c)}, {a, 0.5 * (b + c), c}});
+    triangles = halves;
+  }
+  return triangles;
+}
+
+std::string as_ascii(const std::vector<Triangle>& triangles) {
+  std::string text = "SOLID a vertex of mine\r\n";
+  for (const auto& [a, b, c] : triangles)
+    text += fmt::format(
+        " facet normal 0 0 0\r\n  outer loop\r\n\tVERTEX {:+E}\r\n\tvertex {}\r\n\tvertex {}\r\n  endloop\r\n "
+        "endfacet\r\n",
+        fmt::join(a, " "), fmt::join(b, " "), fmt::join(c, "  "));
+  return text + "endsolid";
+}
+
+std::string as_binary(const std::vector<Triangle>& triangles) {
+  std::string bytes = fmt::format("{:80}", "solid, as some CAD programs begin a binary file");
+  const auto append = [&](auto value) { bytes.append(reinterpret_cast<const char*>(&value), sizeof value); };
+  append(std::uint32_t(triangles.size()));
+  for (const Triangle& triangle : triangles) {
+    for (const Real3& corner : {Real3{}, triangle[0], triangle[1], triangle[2]})
+      for (const double x : corner) append(float(x));
+    append(std::uint16_t{0});
+  }
+  return bytes;
+}
+
+std::vector<Sample> samples_of(const std::vector<Patch>& patches) {
+  return sample_surface(Tree(patches), cubes, 1'000'000);
+}
+
+double area_of(const std::vector<Sample>& samples) {
+  double area = 0;
+  for (const Sample& sample : samples) area += sample.area;
+  return area;
+}
+
+}  // namespace
+
+TEST_CASE("Surface points lie on the surface, about one to a cell's area") {
+  const std::pair<std::vector<Patch>, double> shapes[]{
+      {sphere_patches({12, 12.3, 11.6}, 7), 4 * pi * 49},
+      {disc_patches({12, 12, 12}, {1, 2, 3}, 8), pi * 64},
+      {cylinder_patches({8, 9, 10}, {16, 13, 11}, 4), 2 * pi * 4 * (9 + 4)},
+      {box_patches({6, 6, -5}, {14, 16, 7}), 80 + 36 * 7}};
+  for (const auto& [patches, area] : shapes) {
+    const std::vector<Sample> samples = samples_of(patches);
+    CHECK(area_of(samples) == Approx(area).epsilon(0.01));
+    const std::vector<SurfacePoint> points = place_points(samples, cubes, 0, SurfaceFit::charge);
+    CHECK(double(points.size()) == Approx(area).epsilon(0.2));
+    const Tree tree(patches);
+    double farthest = 0;
+    for (const SurfacePoint& point : points) farthest = std::max(farthest, tree.surfaces().clearance(point.x, 1));
+    CHECK(farthest < 1e-9);
+  }
+}
+
+TEST_CASE("Triangulation, flipped and repeated facets, and small gaps do not change a surface") {
+  const std::vector<Sample> plain = samples_of(triangle_patches(box_triangles(0)));
+  std::vector<Triangle> messy = box_triangles(6);
+  for (std::size_t n = 0, count = messy.size(); n < count; n += 3) {
+    std::swap(messy[n][0], messy[n][1]);
+    messy.push_back(messy[n + 1]);
+  }
+  const std::vector<Sample> same = samples_of(triangle_patches(messy));
+  CHECK(same.size() == plain.size());
+  CHECK(area_of(same) == Approx(area_of(plain)));
+
+  messy.erase(messy.begin() + 101);
+  const Tree leaky(triangle_patches(messy));
+  Random random(6);
+  int wrong = 0;
+  for (int n = 0; n < 5000; ++n) {
+    const Real3 x = random_triple(random, 5, 18);
+    wrong +=
+        int(leaky.surfaces().encloses(0, x, {1, 1, 1}) != (Bounds{{6.25, 7.5, 8}, {16.25, 15.5, 14}}.distance(x) == 0));
+  }
+  CHECK(wrong == 0);
+}
+
+TEST_CASE("STL files are read in both forms, and a bad one is refused with the cause") {
+  const std::vector<Triangle> triangles = box_triangles(1);
+  const std::string ascii = as_ascii(triangles), binary = as_binary(triangles);
+  CHECK(parse_stl(ascii) == triangles);
+  CHECK(parse_stl(binary) == triangles);
+  CHECK(parse_stl("\xEF\xBB\xBF" + ascii + "\n" + ascii).size() == 2 * triangles.size());
+  for (const std::size_t length : {300, 301, 320, 340, 700}) {
+    CHECK_THROWS_WITH(parse_stl(ascii.substr(0, length)), mentions("cut short"));
+    CHECK_THROWS_WITH(parse_stl(binary.substr(0, length)), mentions("cut short"));
+  }
+  for (const std::string& empty : {std::string(), as_ascii({}), as_binary({})})
+    CHECK_THROWS_WITH(parse_stl(empty), mentions("no triangles"));
+  CHECK_THROWS_WITH(parse_stl("solid\nfacet\nvertex 1,5 2,5 0\n"), mentions("decimals take a point"));
+}
+
+TEST_CASE("Conductors that cannot be simulated are refused with what to change") {
+  const std::string deck =
+      "units: normalized\ngrid: {cells: [16, 16, 16], size: [16, 16, 16]}\ntime: {dt: 1, steps: 1}\nwalls: {x: "
+      "{potential: 0}}\nconductors:\n"
+      "  a: {sphere: {center: [8, 8, 14], radius: 3}, potential: floating}\n  b: ";
+  const auto with = [&](const std::string& conductor) { return Setup(deck + conductor).bodies.set.points.size(); };
+  CHECK_THROWS_WITH(with("{sphere: {center: [30, 8, 8], radius: 3}, potential: 1}"),
+                    mentions("deck.yaml:7: conductors.b: lies outside the box"));
+  CHECK_THROWS_WITH(with("{sphere: {center: [3, 3, 3], radius: 0.3}, potential: 1}"),
+                    mentions("smaller than the grid can resolve"));
+  CHECK_THROWS_WITH(with("{sphere: {center: [8, 8, 8], radius: 300}, potential: 1}"),
+                    mentions("no surface that the grid can resolve inside the box"));
+  CHECK_THROWS_WITH(with("{stl: {file: absent.stl}, potential: 1}"),
+                    mentions("conductors.b.stl.file: absent.stl: cannot read"));
+  for (const std::string shape :
+       {"sphere: {center: [8, 8, 10], radius: 2}", "disc: {center: [8, 8, 0.5], normal: [0, 0, 1], radius: 4}",
+        "sphere: {center: [8, 8, 14], radius: 3}"}) {
+    CHECK_THROWS_WITH(with("{" + shape + ", potential: floating}"), mentions("crosses that of 'a'"));
+    CHECK(with("{" + shape + ", potential: {relative_to: a, bias: 0}}") > 100);
+  }
+  CHECK(with("{sphere: {center: [8, 8, 14], radius: 2}, potential: 1}") > 100);
+}
+
+}  // namespace tuisku::test

@@ -1,0 +1,64 @@
+#include "tests/support/trial.hpp"
+
+#include <numeric>
+
+namespace tuisku::test {
+namespace {
+
+Int3 parts_of(const Deck& deck, const Problem& problem, const Communicator& comm) {
+  const Json& ranks = deck.values["parallel"]["ranks"];
+  return ranks.is_array() ? ranks.get<Int3>() : choose_parts(problem.mesh.cells, comm.size());
+}
+
+}  // namespace
+
+Setup::Setup(const std::string& text, const Overrides& overrides, const Communicator& comm)
+    : deck(parse_deck("deck.yaml", text, overrides)),
+      problem(make_problem(deck.values)),
+      bodies(make_bodies(comm, deck, problem)),
+      domain(comm, problem.mesh, parts_of(deck, problem, comm)) {}
+
+std::vector<double> Table::operator[](const std::string& column) const {
+  const auto index = std::find(columns.begin(), columns.end(), column) - columns.begin();
+  std::vector<double> values;
+  values.reserve(rows.size());
+  for (const std::vector<double>& row : rows) values.push_back(row.at(index));
+  return values;
+}
+
+double Table::mean(const std::string& column, int first, int end) const {
+  const std::vector<double> values = (*this)[column];
+  return std::accumulate(values.begin() + first, values.begin() + end, 0.0) / (end - first);
+}
+
+double Table::largest(const std::string& column) const {
+  const std::vector<double> values = (*this)[column];
+  return *std::max_element(values.begin(), values.end());
+}
+
+Table run(const std::string& text, const Overrides& overrides, const Communicator& comm, Shape shape) {
+  const Setup setup(text, overrides, comm);
+  Audit audit(comm, setup.problem.tolerance);
+  Simulation simulation(setup.domain, setup.problem, setup.bodies, audit, shape);
+  Table table{history_columns(setup.deck.values), {simulation.observe()}};
+  const std::int64_t every = setup.deck.values["output"]["history_every"];
+  while (simulation.steps_done() < setup.problem.steps) {
+    simulation.step();
+    if (simulation.steps_done() % every == 0) table.rows.push_back(simulation.observe());
+  }
+  return table;
+}
+
+std::vector<Particle> particles_in(const Store& store, int species) {
+  const std::vector<Particle> pool = to_host(store.pool);
+  const std::vector<int> count = to_host(store.count), first_page = to_host(store.first_page),
+                         pages = to_host(store.pages);
+  std::vector<Particle> particles;
+  for (int bin = species; bin < int(count.size()); bin += store.species)
+    for (int n = 0; n < count[bin]; ++n)
+      particles.push_back(
+          pool[pages[first_page[bin] + n / Store::page_size] * Store::page_size + n % Store::page_size]);
+  return particles;
+}
+
+}  // namespace tuisku::test

@@ -1,0 +1,36 @@
+// A deck's text, set up and run inside a test.
+#pragma once
+
+#include "src/sim/simulation.hpp"
+
+namespace tuisku::test {
+
+using Overrides = std::vector<std::string>;
+
+struct Setup {
+  Setup(const std::string& text, const Overrides& overrides = {}, const Communicator& comm = Communicator());
+
+  Deck deck;
+  Problem problem;
+  Bodies bodies;
+  Domain domain;
+};
+
+struct Table {
+  std::vector<std::string> columns;
+  std::vector<std::vector<double>> rows;
+
+  [[nodiscard]] std::vector<double> operator[](const std::string& column) const;
+  /// Over the rows first ≤ row < end.
+  [[nodiscard]] double mean(const std::string& column, int first, int end) const;
+  [[nodiscard]] double largest(const std::string& column) const;
+};
+
+/// Runs the deck's steps, and returns its history.
+Table run(const std::string& text, const Overrides& overrides = {}, const Communicator& comm = Communicator(),
+          Shape shape = default_shape);
+
+/// This rank's particles of one species.
+std::vector<Particle> particles_in(const Store& store, int species);
+
+}  // namespace tuisku::test
