@@ -11,6 +11,13 @@
 #include <utility>
 #include <vector>
 
+// The cpu shapes use the compiler's vector types, and are left out of a GPU build.
+#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
+#define TUISKU_CPU_SHAPE 0
+#else
+#define TUISKU_CPU_SHAPE 1
+#endif
+
 namespace tuisku {
 
 using Device = Kokkos::DefaultExecutionSpace;
@@ -99,6 +106,14 @@ T element(const Array<T>& array, std::size_t index) {
   T value{};
   Kokkos::deep_copy(value, Kokkos::subview(array, index));
   return value;
+}
+
+/// Asks a host for a line that will soon be needed, into the second-level cache, which keeps more requests in flight
+/// than the first. A GPU hides the wait behind other threads.
+KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] const void* address) {
+#if TUISKU_CPU_SHAPE
+  __builtin_prefetch(address, 0, 2);
+#endif
 }
 
 /// target += value, atomically in the team shape.

@@ -1,7 +1,8 @@
-// The host's widest vector, for the kernels that stream memory on a CPU.
+// The host's widest vector, for the kernels' cpu shapes.
 #pragma once
 
 #include <cstring>
+#include <utility>
 
 namespace tuisku {
 
@@ -28,8 +29,8 @@ Simd<Real> load(const Real* from) {
   return v;
 }
 
-template <class Real>
-void store(Real* to, Simd<Real> v) {
+template <class Real, class V>
+void store(Real* to, V v) {
   std::memcpy(to, &v, sizeof v);
 }
 

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "physics/push.hpp"
+#include "physics/vec.hpp"
 
 namespace tuisku {
 
@@ -32,21 +33,25 @@ struct Deposit {
   KOKKOS_INLINE_FUNCTION explicit Deposit(const Species& species)
       : charge_(species.charge),
         weight_(Implicit ? species.charge * species.charge / species.mass : species.charge),
-        spare_lane_{0, 0, 0, weight_},
-        uniform_current_(to_vec(species.charge * species.half_kick)),
+        uniform_current_(species.charge * species.half_kick),
         alpha_(species.gyration) {}
 
-  /// add(slot, value) accumulates, atomically or not as the kernel needs.
+  /// q α(v + (q/2m) E)
+  template <class T>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Triple<T> current(const Triple<T>& v) const {
+    const Triple<T> plain = charge_ * v + uniform_current_;
+    return Magnetized ? alpha_(plain) : plain;
+  }
+
+  /// p has a one in its spare lane. add(slot, value) accumulates, atomically or not as the kernel needs.
   template <class Add>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(Vec p, Vec v, Add add) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(Vec p, Vec current, Add add) const {
     const Vec a = next(p), b = previous(p), s = a * b;
-    Vec current = charge_ * v + uniform_current_;
-    if constexpr (Magnetized) current = alpha_(current);
     add(slot::v, current);
     add(slot::va, current * a);
     add(slot::vb, current * b);
     add(slot::vs, current * s);
-    const Vec wp = weight_ * p + spare_lane_, ws = weight_ * s;
+    const Vec wp = weight_ * p, ws = weight_ * s;
     add(slot::p, wp);
     add(slot::s, ws);
     if constexpr (Implicit) {
@@ -65,7 +70,7 @@ struct Deposit {
 
  private:
   double charge_, weight_;
-  Vec spare_lane_, uniform_current_;
+  Real3 uniform_current_;
   Rotation alpha_;
 };
 
@@ -129,7 +134,7 @@ KOKKOS_FORCEINLINE_FUNCTION std::array<double, 64> cell_response(const Vec* sums
   for (int axes = 0; axes < 9; ++axes) {
     const int c = axes / 3, d = axes % 3;
     if (!Magnetized && c != d) continue;
-    const double scale = inverse_h[c] * inverse_h[d] * (Magnetized ? alpha.entry(c, d) : 1);
+    const double scale = inverse_h[c] * inverse_h[d] * (Magnetized ? alpha.rows[c][d] : 1);
     TUISKU_UNROLL
     for (int pair = 0; pair < 16; ++pair) {
       // The monomials that hold x_c and x_d, with that factor differentiated away.
@@ -150,7 +155,7 @@ KOKKOS_FORCEINLINE_FUNCTION std::array<double, 64> cell_response(const Vec* sums
 KOKKOS_INLINE_FUNCTION Corners carried_shape(const Real3& p, const Real3& v, double time, const Real3& inverse_h) {
   using Unit = Deposit<false, false>;
   Vec sums[Unit::slots];
-  Unit(Species{1, 1, {}, {}})(to_vec(p), to_vec(v), [&](int slot, Vec value) { sums[slot] = value; });
+  Unit(Species{1, 1, {}, {}})(to_vec(p, 1), to_vec(v, 0), [&](int slot, Vec value) { sums[slot] = value; });
   Corners shape = cell_charge(sums);
   const Corners slope = cell_current(sums, inverse_h);
   for (int i = 0; i < 8; ++i) shape[i] += time * slope[i];

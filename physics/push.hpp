@@ -1,7 +1,7 @@
-// One particle in the field of one cell.
+// A particle in the field of its cell. T is a double, or a vector of doubles with a particle in each lane.
 #pragma once
 
-#include "physics/vec.hpp"
+#include "physics/real3.hpp"
 
 namespace tuisku {
 
@@ -17,94 +17,97 @@ struct Species {
   Real3 gyration;   ///< (q/2m) B
 };
 
-/// α = (I − [·×b])⁻¹, stored by diagonals so that applying it takes two rotations.
+/// α = (I − [·×b])⁻¹
 struct Rotation {
-  Vec diagonal, above, below;
+  Real3 rows[3];
 
-  KOKKOS_INLINE_FUNCTION explicit Rotation(const Real3& gyration) {
-    const Vec b = to_vec(gyration);
-    const double scale = 1 / (1 + sum(b * b));
-    diagonal = scale * (Vec{1, 1, 1, 0} + b * b);
-    above = scale * (b * next(b) + previous(b));
-    below = scale * (b * previous(b) - next(b));
-  }
-  KOKKOS_FORCEINLINE_FUNCTION Vec operator()(Vec u) const {
-    return diagonal * u + above * next(u) + below * previous(u);
-  }
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double entry(int row, int column) const {
-    if (row == column) return diagonal[row];
-    return column == next_axis(row) ? above[row] : below[row];
-  }
-};
-
-/// The exact gradient of a trilinear potential in one cell. Along each axis it is bilinear in the other two.
-struct CellGradient {
-  Vec constant, along_next, along_previous, along_both;
-
-  /// From the potential at the corners, numbered x + 2y + 4z; each component is multiplied by `scale`.
-  KOKKOS_FORCEINLINE_FUNCTION static CellGradient of(std::array<double, 8> f, Vec scale) {
-    TUISKU_UNROLL
-    for (int bit = 1; bit < 8; bit *= 2) {
-      TUISKU_UNROLL
-      for (int m = 0; m < 8; ++m)
-        if ((m & bit) != 0) f[m] -= f[m - bit];
+  constexpr explicit Rotation(const Real3& b) : rows{} {
+    for (int a = 0; a < 3; ++a) {
+      Real3 axis{};
+      axis[a] = 1;
+      rows[a] = (1 / (1 + dot(b, b))) * (axis + cross(b, axis) + b[a] * b);
     }
-    const Vec mixed{f[3], f[6], f[5], 0};
-    return {scale * Vec{f[1], f[2], f[4], 0}, scale * mixed, scale * previous(mixed), f[7] * scale};
   }
-  KOKKOS_FORCEINLINE_FUNCTION Vec operator()(Vec p) const {
-    const Vec a = next(p), b = previous(p);
-    return (constant + a * along_next) + b * (along_previous + a * along_both);
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION Triple<T> operator()(const Triple<T>& u) const {
+    return {dot(rows[0], u), dot(rows[1], u), dot(rows[2], u)};
   }
 };
+
+/// From a potential at a cell's corners, numbered x + 2y + 4z, to its coefficients of 1, x, y, xy, z, xz, yz and xyz.
+KOKKOS_FORCEINLINE_FUNCTION void to_coefficients(double* f) {
+  TUISKU_UNROLL
+  for (int bit = 1; bit < 8; bit *= 2) {
+    TUISKU_UNROLL
+    for (int m = 0; m < 8; ++m)
+      if ((m & bit) != 0) f[m] -= f[m - bit];
+  }
+}
+
+/// The exact gradient, per cell, at the place p in a cell with the coefficients f.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION Triple<T> cell_gradient(const T* f, const Triple<T>& p) {
+  const T xy = f[3] + f[7] * p[2];
+  return {f[1] + f[5] * p[2] + xy * p[1], f[2] + f[6] * p[2] + xy * p[0],
+          f[4] + f[6] * p[1] + (f[5] + f[7] * p[1]) * p[0]};
+}
 
 /// The new velocity of a particle, how far it moves in cells, and its share of the work identity.
+template <class T>
 struct Move {
-  Vec v, distance, work;
+  Triple<T> v, distance;
+  T work;
 };
 
 /// v ← 2α(v − (q/2m)(∇φ − E)) − v, then a whole step along v.
 template <bool Implicit, bool Magnetized>
-struct Kick {
+class Kick {
+ public:
   static constexpr bool stopped_by_surfaces = false;
 
   KOKKOS_INLINE_FUNCTION Kick(const Species& species, const Real3& inverse_h, double /*strength*/)
-      : gradient_scale(to_vec((species.charge / species.mass) * inverse_h)),
-        inverse_h_(to_vec(inverse_h)),
-        uniform_kick_(to_vec(2 * species.half_kick)),
+      : scale_((species.charge / species.mass) * inverse_h),
+        inverse_h_(inverse_h),
+        uniform_kick_(2 * species.half_kick),
         alpha_(species.gyration) {}
 
-  /// `fall` is (q/m)∇φ. Summed and multiplied by m/2, `work` is the new kinetic energy less what the uniform
-  /// field gave, and less the term that the explicit scheme's identity has beside φ·J.
-  KOKKOS_FORCEINLINE_FUNCTION Move operator()(Vec v, Vec fall) const {
-    Vec after = v + (uniform_kick_ - fall);
+  /// Summed and multiplied by m/2, `work` is the new kinetic energy less what the uniform field gave, and less the
+  /// term that the explicit scheme's identity has beside φ·J.
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION Move<T> operator()(const Triple<T>& v, const Triple<T>& gradient) const {
+    const Triple<T> fall = scale_ * gradient;
+    Triple<T> after = v + (uniform_kick_ - fall);
     if constexpr (Magnetized) after = alpha_(v + after) - v;
-    Vec work = after * after - uniform_kick_ * (v + after);
-    if constexpr (!Implicit) work = work - fall * (Magnetized ? alpha_(fall) : fall);
-    return {after, after * inverse_h_, work};
+    T work = dot(after, after) - dot(uniform_kick_, v + after);
+    if constexpr (!Implicit) work -= dot(fall, Magnetized ? alpha_(fall) : fall);
+    return {after, inverse_h_ * after, work};
   }
 
-  Vec gradient_scale;
-
  private:
-  Vec inverse_h_, uniform_kick_;
+  Real3 scale_, inverse_h_, uniform_kick_;
   Rotation alpha_;
 };
 
-/// The Gauss correction's move: −g (q/m) ∇ψ, at most a quarter cell, with the velocity unchanged.
-struct Shift {
+/// The Gauss correction's move: −g (q/m) ∇ψ, at most a quarter cell along each axis, with the velocity unchanged.
+class Shift {
+ public:
   static constexpr bool stopped_by_surfaces = true;
 
   KOKKOS_INLINE_FUNCTION Shift(const Species& species, const Real3& inverse_h, double strength)
-      : gradient_scale(to_vec((-strength * species.charge / species.mass) * (inverse_h * inverse_h))) {}
+      : scale_((-strength * species.charge / species.mass) * (inverse_h * inverse_h)) {}
 
-  KOKKOS_FORCEINLINE_FUNCTION Move operator()(Vec v, Vec distance) const {
-    constexpr double limit = 0.25;
-    const double squared = sum(distance * distance);
-    return {v, squared > limit * limit ? (limit / std::sqrt(squared)) * distance : distance, Vec{}};
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION Move<T> operator()(const Triple<T>& v, const Triple<T>& gradient) const {
+    const T limit = T{} + 0.25;
+    Triple<T> distance = scale_ * gradient;
+    TUISKU_UNROLL
+    for (int a = 0; a < 3; ++a)
+      distance[a] = distance[a] > limit ? limit : (distance[a] < -limit ? -limit : distance[a]);
+    return {v, distance, T{}};
   }
 
-  Vec gradient_scale;
+ private:
+  Real3 scale_;
 };
 
 }  // namespace tuisku

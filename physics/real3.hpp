@@ -19,18 +19,36 @@ namespace tuisku {
 
 inline constexpr double pi = 3.14159265358979323846;
 
-using Int3 = std::array<int, 3>;
-using Real3 = std::array<double, 3>;
+template <class T>
+using Triple = std::array<T, 3>;
+using Int3 = Triple<int>;
+using Real3 = Triple<double>;
 
 constexpr int next_axis(int axis) { return axis == 2 ? 0 : axis + 1; }
 constexpr int previous_axis(int axis) { return axis == 0 ? 2 : axis - 1; }
 
-constexpr Real3 operator+(const Real3& a, const Real3& b) { return {a[0] + b[0], a[1] + b[1], a[2] + b[2]}; }
-constexpr Real3 operator-(const Real3& a, const Real3& b) { return {a[0] - b[0], a[1] - b[1], a[2] - b[2]}; }
-constexpr Real3 operator*(const Real3& a, const Real3& b) { return {a[0] * b[0], a[1] * b[1], a[2] * b[2]}; }
+// Element by element. Either side may hold vectors with a particle in each lane.
+template <class A, class B>
+constexpr auto operator+(const Triple<A>& a, const Triple<B>& b) {
+  return std::array{a[0] + b[0], a[1] + b[1], a[2] + b[2]};
+}
+template <class A, class B>
+constexpr auto operator-(const Triple<A>& a, const Triple<B>& b) {
+  return std::array{a[0] - b[0], a[1] - b[1], a[2] - b[2]};
+}
+template <class A, class B>
+constexpr auto operator*(const Triple<A>& a, const Triple<B>& b) {
+  return std::array{a[0] * b[0], a[1] * b[1], a[2] * b[2]};
+}
+template <class T>
+constexpr Triple<T> operator*(double s, const Triple<T>& a) {
+  return {s * a[0], s * a[1], s * a[2]};
+}
 constexpr Real3 operator/(const Real3& a, const Real3& b) { return {a[0] / b[0], a[1] / b[1], a[2] / b[2]}; }
-constexpr Real3 operator*(double s, const Real3& a) { return {s * a[0], s * a[1], s * a[2]}; }
-constexpr double dot(const Real3& a, const Real3& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
+template <class A = double, class B = double>
+constexpr auto dot(const Triple<A>& a, const Triple<B>& b) {
+  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
 constexpr Real3 cross(const Real3& a, const Real3& b) {
   return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
 }

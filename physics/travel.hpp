@@ -30,6 +30,12 @@ KOKKOS_FORCEINLINE_FUNCTION Real3 into_box(Real3 x, const Int3& cells) {
   return x;
 }
 
+/// Whether a move of `distance` cells is too short to reach a surface, none of which lies within `clearance`.
+KOKKOS_FORCEINLINE_FUNCTION bool out_of_reach(const Real3& distance, const Scene& scene, double clearance) {
+  const Real3 step = distance * scene.mesh.h;
+  return scene.surfaces.node_count == 0 || (clearance > 0 && dot(step, step) < clearance * clearance);
+}
+
 /// Moves a particle by `distance` cells. No surface lies within `clearance` of where it starts.
 KOKKOS_INLINE_FUNCTION Journey travel(Particle& particle, Real3 distance, const Scene& scene, double clearance) {
   constexpr int most_walls = 1000;  // ends the path of a particle whose speed has run away
@@ -47,12 +53,9 @@ KOKKOS_INLINE_FUNCTION Journey travel(Particle& particle, Real3 distance, const 
       wall = end < 0 ? low_wall(a) : high_wall(a);
       reach = t;
     }
-    if (scene.surfaces.node_count > 0) {
-      const Real3 step = distance * mesh.h;
-      if (leg > 0 || clearance <= 0 || dot(step, step) >= clearance * clearance) {
-        const Hit hit = scene.surfaces.first_hit(x * mesh.h, step, 0, reach);
-        if (hit.patch != nullptr) return {conductor_target(hit.patch->conductor), journey.reflected};
-      }
+    if (!out_of_reach(distance, scene, leg == 0 ? clearance : 0)) {
+      const Hit hit = scene.surfaces.first_hit(x * mesh.h, distance * mesh.h, 0, reach);
+      if (hit.patch != nullptr) return {conductor_target(hit.patch->conductor), journey.reflected};
     }
     x = into_box(x + reach * distance, mesh.cells);
     if (wall < 0) return journey;

@@ -27,7 +27,7 @@ endforeach()
 tuisku_test(command_line THREADS 1
   COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/runs/command_line.sh $<TARGET_FILE:tuisku> ${MPIEXEC_EXECUTABLE})
 
-set(long_decks probe_1 probe_3 probe_5 floating_sphere)
+set(long_decks cube probe_1 probe_5 floating_sphere)
 file(GLOB decks CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/inputs/validation/*.yaml)
 foreach(deck ${decks})
   get_filename_component(name ${deck} NAME_WE)

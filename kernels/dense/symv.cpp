@@ -1,7 +1,9 @@
 #include "kernels/dense/symv.hpp"
 
-#include "kernels/dense/symv_cpu.hpp"
 #include "kernels/dense/symv_team.hpp"
+#if TUISKU_CPU_SHAPE
+#include "kernels/dense/symv_cpu.hpp"
+#endif
 
 namespace tuisku {
 
@@ -14,8 +16,10 @@ SymvVectors<Real> make_symv_vectors(int row_blocks, int column_blocks, Shape sha
 
 template <class Real>
 void symv(const Tiles<Real>& tiles, const SymvVectors<Real>& vectors, Shape shape) {
-  if (shape == Shape::team) return symv_team(tiles, vectors);
-  if constexpr (device_is_host) symv_cpu(tiles, vectors);
+#if TUISKU_CPU_SHAPE
+  if (shape == Shape::cpu) return symv_cpu(tiles, vectors);
+#endif
+  symv_team(tiles, vectors);
 }
 
 template <class Real>

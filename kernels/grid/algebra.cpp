@@ -16,6 +16,13 @@ namespace {
 
 using Columns = Kokkos::View<const double**, Kokkos::LayoutLeft, Device, Kokkos::MemoryUnmanaged>;
 
+double dot_on_host(const double* a, const double* b, std::int64_t size) {
+  double total = 0;
+#pragma omp simd reduction(+ : total)
+  for (std::int64_t i = 0; i < size; ++i) total += a[i] * b[i];
+  return total;
+}
+
 template <class From, class To>
 void convert_as(double a, const From* x, To* y, std::size_t size) {
   Kokkos::parallel_for(
@@ -24,7 +31,22 @@ void convert_as(double a, const From* x, To* y, std::size_t size) {
 
 }  // namespace
 
-double dot(const Vector& x, const Vector& y) { return x.size() == 0 ? 0 : KokkosBlas::dot(x, y); }
+// On a host Kokkos Kernels' dot is one chain of scalar additions, three times slower than this.
+double dot(const Vector& x, const Vector& y) {
+  if (x.size() == 0) return 0;
+  if (!device_is_host) return KokkosBlas::dot(x, y);
+  const std::int64_t size = std::int64_t(x.size()), threads = thread_count();
+  const double *a = x.data(), *b = y.data();
+  double total = 0;
+  Kokkos::parallel_reduce(
+      "tuisku::algebra::dot", HostRange(0, threads),
+      [=](std::int64_t thread, double& sum) {
+        const std::int64_t first = size * thread / threads;
+        sum += dot_on_host(a + first, b + first, size * (thread + 1) / threads - first);
+      },
+      total);
+  return total;
+}
 double sum(const Vector& x) { return x.size() == 0 ? 0 : KokkosBlas::sum(x); }
 double largest_magnitude(const Vector& x) { return x.size() == 0 ? 0 : KokkosBlas::nrminf(x); }
 void axpby(double a, const Vector& x, double b, const Vector& y) { KokkosBlas::axpby(a, x, b, y); }

@@ -1,6 +1,9 @@
 #include "kernels/particles/advance.hpp"
 
-#include "kernels/particles/tile_pass.hpp"
+#include "kernels/particles/team_pass.hpp"
+#if TUISKU_CPU_SHAPE
+#include "kernels/particles/cpu_pass.hpp"
+#endif
 
 namespace tuisku {
 namespace {
@@ -41,28 +44,31 @@ KOKKOS_INLINE_FUNCTION bool can_go_on(Worker& worker, const Store& store, int ro
 template <class Pass>
 void launch(const Pass& pass, const Array<Worker>& workers, const Outbox& all, int segment) {
   const char* label = "tuisku::particles::advance";
+#if TUISKU_CPU_SHAPE
   if (pass.stage.shape == Shape::cpu) {
-    if constexpr (device_is_host) {
-      Kokkos::parallel_for(label, HostRange(0, workers.size()), [&](std::int64_t w) {
-        Worker worker = workers(w);
-        Outbox out{all.particles + w * segment, all.keys + w * segment, 0};
-        while (can_go_on(worker, pass.store, segment - out.used)) pass.run(worker.next_tile++, out);
-        std::fill(out.keys + out.used, out.keys + segment, Router::discarded);
-        worker.letters += out.used;
-        workers(w) = worker;
-      });
-    }
+    Kokkos::parallel_for(label, HostRange(0, workers.size()), [&](std::int64_t w) {
+      Worker worker = workers(w);
+      Outbox out{all.particles + w * segment, all.keys + w * segment, 0};
+      while (can_go_on(worker, pass.store, segment - out.used)) run_tile(pass, worker.next_tile++, out);
+      std::fill(out.keys + out.used, out.keys + segment, Router::discarded);
+      worker.letters += out.used;
+      workers(w) = worker;
+    });
     return;
   }
-  const Teams teams = Teams(int(workers.size()), team_size()).set_scratch_size(0, Kokkos::PerTeam(Pass::scratch_size));
+#endif
+  const int bytes =
+      scratch_bytes<Corners>(Tiling::most_cells) + scratch_bytes<Vec>(Tiling::most_cells * Pass::kind.slots());
+  const Teams teams = Teams(int(workers.size()), team_size()).set_scratch_size(0, Kokkos::PerTeam(bytes));
   Kokkos::parallel_for(
       label, teams, KOKKOS_LAMBDA(const Team& team) {
         const std::int64_t w = team.league_rank();
-        auto* field = scratch<CellGradient>(team, Tiling::most_cells);
+        auto* field = scratch<Corners>(team, Tiling::most_cells);
         auto* sums = scratch<Vec>(team, Tiling::most_cells * Pass::kind.slots());
         Worker worker = workers(w);
         Outbox out{all.particles + w * segment, all.keys + w * segment, 0};
-        while (can_go_on(worker, pass.store, segment - out.used)) pass.run(team, worker.next_tile++, field, sums, out);
+        while (can_go_on(worker, pass.store, segment - out.used))
+          run_tile(pass, team, worker.next_tile++, field, sums, out);
         for (int n = out.used + team.team_rank(); n < segment; n += team.team_size()) out.keys[n] = Router::discarded;
         worker.letters += out.used;
         team.team_barrier();

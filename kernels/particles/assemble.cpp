@@ -1,7 +1,35 @@
 #include "kernels/particles/assemble.hpp"
 
+#if TUISKU_CPU_SHAPE
+#include "kernels/particles/page_deposit.hpp"
+#endif
+
 namespace tuisku {
 namespace {
+
+/// Walks over the cache lines of the pages that a tile's letters will be written to.
+struct BinEnds {
+  static constexpr int lines_per_page = sizeof(Page) / 64;
+  int bin, end_bin, listed = 0, lines = 0;
+
+  KOKKOS_INLINE_FUNCTION BinEnds(const Store& store, int tile)
+      : bin(store.bin(tile, 0) - 1), end_bin(std::min(store.bin(tile + 1, 0), store.bins())) {
+    next_bin(store);
+  }
+  KOKKOS_INLINE_FUNCTION void next_bin(const Store& store) {
+    while (lines == 0 && ++bin < end_bin) {
+      listed = store.first_page(bin + 1);
+      lines = (listed - store.first_page(bin) - store.count(bin) / Page::size) * lines_per_page;
+    }
+  }
+  KOKKOS_INLINE_FUNCTION const void* next(const Store& store) {
+    --lines;
+    const char* line = reinterpret_cast<const char*>(&store.pool(store.pages(listed - 1 - lines / lines_per_page))) +
+                       (lines_per_page - 1 - lines % lines_per_page) * 64;
+    next_bin(store);
+    return line;
+  }
+};
 
 template <bool Implicit, bool Magnetized, Shape S>
 struct Assembly {
@@ -10,26 +38,23 @@ struct Assembly {
 
   Stage stage;
   Store store;
-  bool afresh;
+  Mailbox mail;
+  bool afresh;  ///< deposits all, and not only the letters
   double *current, *charge, *response, *strength;
 
-  /// Thread `me` of `threads` deposits its share of a tile's outstanding particles.
-  KOKKOS_INLINE_FUNCTION void deposit(int tile, int me, int threads) const {
+  /// Thread `me` of `threads` deposits its share of a bin from `begin` on, and returns that share's kinetic energy.
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION double deposit(int tile, int species, int begin, int me, int threads) const {
     const TileFrame frame(stage.router.tiling, tile);
-    for (int species = 0; species < store.species; ++species) {
-      const int bin = store.bin(tile, species), total = store.count(bin);
-      const Sum add(stage.species(species));
-      Vec* const sums = stage.sums_of(kind, tile, species);
-      Vec speed_squared{};
-      for (int n = (afresh ? 0 : store.deposited(bin)) + me; n < total; n += threads) {
-        const Particle& particle = store.at(bin, n);
-        const Place place = frame(to_vec(particle.x));
-        const Vec v = to_vec(particle.v);
-        add(place.p, v, AddTo<S>{sums + place.cell * Sum::slots});
-        speed_squared += v * v;
-      }
-      accumulate<S>(stage.sums.kinetic(tile), stage.species(species).mass / 2 * sum(speed_squared));
-    }
+    const int bin = store.bin(tile, species);
+    Vec* const sums = stage.sums_of(kind, tile, species);
+#if TUISKU_CPU_SHAPE
+    if constexpr (S == Shape::cpu) return deposit_pages<Sum>(store, bin, begin, frame, stage.species(species), sums);
+#endif
+    const Sum add(stage.species(species));
+    double speed_squared = 0;
+    for (int n = begin + me; n < store.count(bin); n += threads)
+      speed_squared += deposit_particle(add, frame, store.get(bin, n), sums);
+    return stage.species(species).mass / 2 * speed_squared;
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void add_corners(double* nodes, const Corners& values) const {
@@ -56,7 +81,9 @@ struct Assembly {
     }
     // A magnetic field weakens the response across it; the preconditioner takes the mean over the active axes.
     const Real3 active = stage.block.mesh.active();
-    const double mobility = Magnetized ? dot(to_real(alpha.diagonal), active) / std::max(1.0, dot(active, active)) : 1;
+    const double mobility = Magnetized ? dot(Real3{alpha.rows[0][0], alpha.rows[1][1], alpha.rows[2][2]}, active) /
+                                             std::max(1.0, dot(active, active))
+                                       : 1;
     strength[node] += mobility * moment<true>(sums, {0, 0, 0});
   }
 
@@ -64,11 +91,18 @@ struct Assembly {
     const Tiling& tiling = stage.router.tiling;
     const Box box = tiling.box(tile);
     const Real3 inverse_h = stage.block.mesh.inverse_h();
+    BinEnds tail(store, tile + 1);
     for (int set = 0; set < stage.sets(kind); ++set) {
       const Rotation alpha(stage.species(set).gyration);
       for (int n = me; n < tiling.cells_per_tile(); n += threads) {
         const Int3 cell = tiling.cell(box, n);
         const Vec* sums = stage.sums_of(kind, tile, set) + n * Sum::slots;
+        if constexpr (S == Shape::cpu) {
+          // This loop has the time to ask for what the next tile starts with: its sums, and the ends of its bins.
+          for (int slot = 0; slot < Sum::slots; slot += 2)
+            prefetch(sums + stage.sets(kind) * stage.set_size(kind) + slot);
+          for (int line = 0; line < 8 && tail.lines > 0; ++line) prefetch(tail.next(store));
+        }
         if (!box.contains(cell)) continue;
         const int node = stage.block.layout(cell);
         add_corners(current + node, cell_current(sums, inverse_h));
@@ -88,11 +122,18 @@ struct Assembly {
       if (me == 0) stage.sums.kinetic(tile) = 0;
       barrier();
     }
-    deposit(tile, me, threads);
+    for (int species = 0; species < store.species; ++species) {
+      const int bin = store.bin(tile, species), begin = afresh ? 0 : store.count(bin);
+      if (!afresh) {
+        const int count = store.take_in(mail, bin, me, threads);
+        barrier();
+        if (me == 0) store.count(bin) = count;
+        barrier();
+      }
+      accumulate<S>(stage.sums.kinetic(tile), deposit(tile, species, begin, me, threads));
+    }
     barrier();
     scatter(tile, me, threads);
-    for (int species = me; species < store.species; species += threads)
-      store.deposited(store.bin(tile, species)) = store.count(store.bin(tile, species));
   }
 };
 
@@ -122,14 +163,13 @@ void launch(const Assembly<Implicit, Magnetized, Shape::team>& assembly) {
 }
 
 template <bool Implicit, bool Magnetized, Shape S>
-void assemble_as(const Stage& stage, const Store& store, bool afresh, const Sources& to) {
-  launch(Assembly<Implicit, Magnetized, S>{stage, store, afresh, to.current.data(), to.charge.data(),
-                                           to.response.entries.data(), to.response.strength.data()});
+void assemble_as(const Stage& stage, const Store& store, const Mailbox* mail, const Sources& to) {
+  launch(Assembly<Implicit, Magnetized, S>{stage, store, mail != nullptr ? *mail : Mailbox{}, mail == nullptr,
+                                           to.current.data(), to.charge.data(), to.response.entries.data(),
+                                           to.response.strength.data()});
 }
 
-}  // namespace
-
-void assemble(const Stage& stage, const Store& store, Sums kind, bool afresh, Sources& sources) {
+void assemble(const Stage& stage, const Store& store, const Mailbox* mail, Sums kind, Sources& sources) {
   Kokkos::deep_copy(sources.current, 0.0);
   if (kind.implicit) {
     Response& response = sources.response;
@@ -142,9 +182,21 @@ void assemble(const Stage& stage, const Store& store, Sums kind, bool afresh, So
   if (store.species == 0) return;
   dispatch(kind, [&](auto implicit, auto magnetized) {
     constexpr bool i = decltype(implicit)::value, m = decltype(magnetized)::value;
-    (stage.shape == Shape::cpu ? assemble_as<i, m, Shape::cpu> : assemble_as<i, m, Shape::team>)(stage, store, afresh,
+    (stage.shape == Shape::cpu ? assemble_as<i, m, Shape::cpu> : assemble_as<i, m, Shape::team>)(stage, store, mail,
                                                                                                  sources);
   });
+}
+
+}  // namespace
+
+void deposit_all(const Stage& stage, const Store& store, Sums kind, Sources& sources) {
+  assemble(stage, store, nullptr, kind, sources);
+}
+
+void deposit_arrivals(const Stage& stage, Store& store, Mailbox& mail, Sums kind, Sources& sources) {
+  make_room(store, mail, stage.shape);
+  assemble(stage, store, &mail, kind, sources);
+  mail.size = 0;
 }
 
 void book_entries(const Stage& stage, const Mailbox& mail, int first_slot) {

@@ -12,9 +12,11 @@ struct Sources {
   Response response;      ///< M, from implicit sums
 };
 
-/// Deposits the particles that the last pass did not, or all of them with `afresh`, and assembles.
-/// 48 bytes a particle deposited, and about 850 bytes a cell for implicit sums.
-void assemble(const Stage& stage, const Store& store, Sums kind, bool afresh, Sources& sources);
+/// Deposits every particle and assembles. 48 bytes a particle, and about 850 bytes a cell for implicit sums.
+void deposit_all(const Stage& stage, const Store& store, Sums kind, Sources& sources);
+
+/// After a pass: admits the mailbox's letters, deposits them while they are in the cache, and assembles.
+void deposit_arrivals(const Stage& stage, Store& store, Mailbox& mail, Sums kind, Sources& sources);
 
 /// Books the charge that the mailbox's entering particles bring. All must be addressed to this rank.
 void book_entries(const Stage& stage, const Mailbox& mail, int first_slot);

@@ -49,19 +49,33 @@ struct Stage {
   }
 };
 
-/// Finds a position's cell within one tile.
+/// A position's cell, numbered within its tile, and its place in that cell.
+struct Place {
+  int cell;
+  Real3 p;
+};
+
 struct TileFrame {
   Box box;
-  Vec corner, extent;
-  IntVec shift;
+  Real3 corner, end;
+  Int3 shift;  ///< a cell's number is its index on each axis, shifted and joined
 
   KOKKOS_INLINE_FUNCTION TileFrame(const Tiling& tiling, int tile)
       : box(tiling.box(tile)),
-        corner(to_vec(to_real(box.low))),
-        extent(to_vec(to_real(box.extent())) + Vec{0, 0, 0, 1}),
-        shift{0, tiling.bits[0], tiling.bits[0] + tiling.bits[1], 0} {}
+        corner(to_real(box.low)),
+        end(to_real(box.high)),
+        shift{0, tiling.bits[0], tiling.bits[0] + tiling.bits[1]} {}
 
-  KOKKOS_FORCEINLINE_FUNCTION Place operator()(Vec x) const { return locate(x - corner, extent, shift); }
+  /// For one position, or for one in each lane.
+  template <class T>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION auto holds(const Triple<T>& x) const {
+    return (x[0] >= corner[0]) & (x[0] < end[0]) & (x[1] >= corner[1]) & (x[1] < end[1]) & (x[2] >= corner[2]) &
+           (x[2] < end[2]);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION Place operator()(const Real3& x) const {
+    const Int3 i = cell_of(x - corner);
+    return {i[0] | i[1] << shift[1] | i[2] << shift[2], x - corner - to_real(i)};
+  }
 };
 
 /// Adds to the sums of one cell.
@@ -77,6 +91,16 @@ struct AddTo {
     }
   }
 };
+
+/// Deposits one particle atomically, and returns the square of its speed.
+template <class Sum>
+KOKKOS_FORCEINLINE_FUNCTION double deposit_particle(const Sum& deposit, const TileFrame& frame,
+                                                    const Particle& particle, Vec* sums) {
+  const Place place = frame(particle.x);
+  deposit(to_vec(place.p, 1), to_vec(deposit.current(particle.v), 0),
+          AddTo<Shape::team>{sums + place.cell * Sum::slots});
+  return dot(particle.v, particle.v);
+}
 
 /// Books what a particle takes from ρ (sign −1, lost) or brings to it (sign +1, entering).
 KOKKOS_INLINE_FUNCTION void book_charge(const Stage& stage, const Particle& particle, int species, double sign) {

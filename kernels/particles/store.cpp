@@ -7,7 +7,7 @@ namespace {
 
 /// Puts the pages from `first` on the free stack, lowest on top, so that a new bin's pages follow one another.
 void free_new_pages(Store& store, int first) {
-  const int total = int(store.pool.size() / Store::page_size), added = total - first;
+  const int total = int(store.pool.size()), added = total - first;
   reserve(store.free_pages, total, store.free_count);
   const int top = store.free_count;
   const Array<int> stack = store.free_pages;
@@ -40,13 +40,13 @@ void resize_bins(Store& store, const Array<int>& first_letter) {
   const Array<int> count = store.count;
   const int needed = offsets(
       "tuisku::store::count_pages", store.bins(), store.next_first_page, KOKKOS_LAMBDA(int bin) {
-        return ceil_div(count(bin) + first_letter(bin + 1) - first_letter(bin), int{Store::page_size});
+        return ceil_div(count(bin) + first_letter(bin + 1) - first_letter(bin), int{Page::size});
       });
-  if (const int total = int(store.pool.size() / Store::page_size); needed > total) {
-    reserve(store.pool, std::size_t(needed) * Store::page_size, store.pool.size());
+  if (const int total = int(store.pool.size()); needed > total) {
+    reserve(store.pool, needed, store.pool.size());
     free_new_pages(store, total);
   }
-  reserve(store.next_pages, store.pool.size() / Store::page_size);
+  reserve(store.next_pages, store.pool.size());
   release_surplus_pages(store);
 
   const Store s = store;
@@ -71,9 +71,9 @@ Store make_store(const Tiling& tiling, int species, std::int64_t expected_partic
   store.tiling = tiling;
   store.species = species;
   const std::size_t bins = store.bins(), pages = pages_for(expected_particles, store.bins());
-  store.pool = allocate<Particle>("tuisku::store::pool", pages * Store::page_size);
+  store.pool = allocate<Page>("tuisku::store::pool", pages);
   store.count = zeros<int>("tuisku::store::count", bins);
-  store.deposited = zeros<int>("tuisku::store::deposited", bins);
+
   store.first_page = zeros<int>("tuisku::store::first_page", bins + 1);
   store.next_first_page = zeros<int>("tuisku::store::first_page", bins + 1);
   store.page_change = zeros<int>("tuisku::store::page_change", bins + 1);
@@ -84,20 +84,19 @@ Store make_store(const Tiling& tiling, int species, std::int64_t expected_partic
   return store;
 }
 
-void admit(Store& store, Mailbox& mail, Shape shape) {
+void make_room(Store& store, Mailbox& mail, Shape shape) {
   sort_letters(mail, {0, 0, 1, store.bins()}, shape);
   resize_bins(store, mail.first);
-  const Store s = store;
-  const Mailbox m = mail;
-  const int threads = shape == Shape::cpu ? 1 : team_size();
+}
+
+void admit(Store& store, Mailbox& mail, Shape shape) {
+  make_room(store, mail, shape);
+  const Teams teams(store.bins(), shape == Shape::cpu ? 1 : team_size());
   Kokkos::parallel_for(
-      "tuisku::store::admit", Teams(s.bins(), threads), KOKKOS_LAMBDA(const Team& team) {
-        const int bin = team.league_rank(), held = s.count(bin), first = m.first(bin),
-                  arrived = m.first(bin + 1) - first;
-        for (int n = team.team_rank(); n < arrived; n += team.team_size())
-          s.at(bin, held + n) = m.particles(m.order(first + n));
+      "tuisku::store::admit", teams, KOKKOS_LAMBDA(const Team& team) {
+        const int count = store.take_in(mail, team.league_rank(), team.team_rank(), team.team_size());
         team.team_barrier();
-        if (team.team_rank() == 0) s.count(bin) = held + arrived;
+        if (team.team_rank() == 0) store.count(team.league_rank()) = count;
       });
   mail.size = 0;
 }

@@ -38,8 +38,7 @@ MemoryEstimate estimate_memory(const Problem& problem, const Int3& parts, std::i
   constexpr double letter_bytes = 1.25 * (sizeof(Particle) + 2 * sizeof(int)), least_share = 0.08;
   for (const SpeciesSetup& setup : problem.species) {
     const double count = cells * setup.population.per_cell;
-    memory.particles +=
-        (1.125 * count + tiles * Store::page_size) * (sizeof(Particle) + 3.0 * sizeof(int) / Store::page_size);
+    memory.particles += (1.125 * count + tiles * Page::size) * (sizeof(Particle) + 3.0 * sizeof(int) / Page::size);
     memory.mailbox += count * std::max(least_share, leaving_share(setup.population, mesh, tiling)) * letter_bytes;
   }
 

@@ -72,16 +72,12 @@ void Plasma::load() {
       if (problem_.species[s].fill)
         tuisku::load(stage_, s, problem_.species[s].population, solid_, int(tiles * batch / batches),
                      int(tiles * (batch + 1) / batches), mail_);
-    deliver();
+    migration_.run(stage_.router, mail_, stage_.shape);
+    admit(store_, mail_, stage_.shape);
   }
 }
 
-void Plasma::deliver() {
-  migration_.run(stage_.router, mail_, stage_.shape);
-  admit(store_, mail_, stage_.shape);
-}
-
-void Plasma::deposit(Sums kind) { assemble(stage_, store_, kind, true, sources_); }
+void Plasma::deposit(Sums kind) { deposit_all(stage_, store_, kind, sources_); }
 
 double Plasma::push(const Vector& potential) {
   if (store_.bins() > 0) tuisku::push(stage_, problem_.scheme, potential, store_, crew_, mail_);
@@ -95,14 +91,13 @@ void Plasma::finish_step(std::int64_t step) {
       inject(stage_, s, problem_.species[s].population, wall, step, mail_);
   migration_.run(stage_.router, mail_, stage_.shape);
   if (problem_.scheme.implicit && open_) book_entries(stage_, mail_, first_entry);
-  admit(store_, mail_, stage_.shape);
-  assemble(stage_, store_, problem_.scheme, false, sources_);
+  deposit_arrivals(stage_, store_, mail_, problem_.scheme, sources_);
 }
 
 void Plasma::shift(const Vector& psi, double strength, Sums kind) {
   if (store_.bins() > 0) tuisku::shift(stage_, kind, psi, strength, store_, crew_, mail_);
-  deliver();
-  assemble(stage_, store_, kind, false, sources_);
+  migration_.run(stage_.router, mail_, stage_.shape);
+  deposit_arrivals(stage_, store_, mail_, kind, sources_);
 }
 
 void Plasma::settle_charge(const Vector& charge) const {

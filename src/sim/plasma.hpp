@@ -43,7 +43,6 @@ class Plasma {
 
  private:
   void load();
-  void deliver();
 
   const Domain& domain_;
   const Problem& problem_;

@@ -137,8 +137,9 @@ TEST_CASE("The Gauss shift moves down the gradient, by at most a quarter cell") 
   std::vector<Particle> expected = particles_in(plasma.store(), 0);
   const std::vector<double> potential = to_host(psi);
   for (Particle& particle : expected) {
-    const Real3 move = -1.5 * kind.charge / kind.mass * (gradient_at(block, potential, particle.x) / block.mesh.h);
-    particle.x = wrapped(particle.x + std::min(1.0, 0.25 / norm(move)) * move, block.mesh);
+    Real3 move = -1.5 * kind.charge / kind.mass * (gradient_at(block, potential, particle.x) / block.mesh.h);
+    for (double& distance : move) distance = std::clamp(distance, -0.25, 0.25);
+    particle.x = wrapped(particle.x + move, block.mesh);
   }
   plasma.shift(psi, 1.5, setup.problem.scheme);
   CHECK(relative_difference(sorted(particles_in(plasma.store(), 0)), sorted(expected)) < 1e-13);

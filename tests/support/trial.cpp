@@ -50,14 +50,13 @@ Table run(const std::string& text, const Overrides& overrides, const Communicato
 }
 
 std::vector<Particle> particles_in(const Store& store, int species) {
-  const std::vector<Particle> pool = to_host(store.pool);
+  const std::vector<Page> pool = to_host(store.pool);
   const std::vector<int> count = to_host(store.count), first_page = to_host(store.first_page),
                          pages = to_host(store.pages);
   std::vector<Particle> particles;
   for (int bin = species; bin < int(count.size()); bin += store.species)
     for (int n = 0; n < count[bin]; ++n)
-      particles.push_back(
-          pool[pages[first_page[bin] + n / Store::page_size] * Store::page_size + n % Store::page_size]);
+      particles.push_back(pool[pages[first_page[bin] + n / Page::size]].get(n % Page::size));
   return particles;
 }
 

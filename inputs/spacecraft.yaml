@@ -1,0 +1,27 @@
+# A small satellite in low orbit, seen from its own frame: oxygen ions stream past along x at 7.6 km/s, and leave a
+# wake. The body and its two panels float. A boom ahead of them is held 1 V above the body, and shares its charge.
+#
+#   mpirun -n 2 build/bin/tuisku inputs/spacecraft.yaml
+#
+# Two small floating spheres show the wake in spacecraft.out/history.csv: the one behind a panel gets almost no ions,
+# and charges more negatively than the one in the free stream.
+name: spacecraft
+grid: {cells: [48, 56, 32], size: [2.4, 2.8, 1.6], origin: [-1.2, -1.4, -0.8]}
+walls:
+  x: {potential: 0, particles: open}
+  y: {potential: 0, particles: open}
+  z: {potential: 0, particles: open}
+time: {dt: 3.0e-7, steps: 600}
+species:
+  electrons: {charge: -1, mass: 1, density: 1.0e+10, temperature: 0.2, drift: [7600, 0, 0], particles_per_cell: 12}
+  oxygen: {charge: 1, mass: 29164, density: 1.0e+10, temperature: 0.1, drift: [7600, 0, 0], particles_per_cell: 12}
+conductors:
+  body:
+    stl: {file: spacecraft.stl, scale: 0.001}   # in millimetres; made by scripts/make_spacecraft.py
+    potential: floating
+  boom:
+    cylinder: {from: [-0.9, 0, 0], to: [-0.4, 0, 0], radius: 0.05}
+    potential: {relative_to: body, bias: 1}
+  in_stream: {sphere: {center: [-0.7, 0.7, 0], radius: 0.1}, potential: floating}
+  in_wake: {sphere: {center: [0.35, 0.7, 0], radius: 0.1}, potential: floating}
+output: {history_every: 20}

@@ -1,0 +1,95 @@
+// One tile's share of the pass over the particles, in the shape for a CPU.
+//
+// A page is kicked and moved with a particle in each lane. Its stayers are deposited, and its leavers, which keep
+// their old position, are sent off one by one. Pages go from last to first, so a hole is filled by a particle
+// that is already done.
+#pragma once
+
+#include "kernels/particles/page_deposit.hpp"
+#include "kernels/particles/tile_pass.hpp"
+
+namespace tuisku {
+
+/// Moves the first `size` particles of a page, prepares their deposit, and returns those that stay in the frame.
+template <class Motion, class Sum>
+[[gnu::always_inline]] inline PageMask move_page(Page& page, int size, const Motion& motion, const TileFrame& frame,
+                                                 const Record* field, PageDeposit<Sum>& deposit,
+                                                 double (&distance)[3][Page::size], Lanes& work) {
+  for (int i = size; i % lanes != 0; ++i) page.set(i, {frame.corner, {}});
+  const PageMask present = first_particles(size);
+
+  // Two loops, so that a cell's number is long since stored when it is read back as an index.
+  alignas(64) double place[3][Page::size];
+  alignas(64) int cells[Page::size];
+  for (int i = 0; i < size; i += lanes) store_triple(place, i, locate(frame, load_triple(page.x, i), cells + i));
+
+  LaneMask staying{};
+  for (int i = 0; i < size; i += lanes) {
+    Lanes coefficients[8];
+    gather_records(field, cells + i, coefficients);
+    const Move<Lanes> move = motion(load_triple(page.v, i), cell_gradient(coefficients, load_triple(place, i)));
+    store_triple(page.v, i, move.v);
+    store_triple(distance, i, move.distance);
+    work += lanes_of(present, i) ? move.work : Lanes{};
+  }
+  for (int i = 0; i < size; i += lanes) {
+    const Triple<Lanes> from = load_triple(page.x, i), to = from + load_triple(distance, i);
+    const LaneMask stays = frame.holds(to) & lanes_of(present, i);
+    const Triple<Lanes> x{stays ? to[0] : from[0], stays ? to[1] : from[1], stays ? to[2] : from[2]};
+    store_triple(page.x, i, x);
+    staying |= stays & (lane_bits() << i);
+    deposit.prepare(frame, i, x, load_triple(page.v, i), stays);
+  }
+  return lane_sum(staying);
+}
+
+template <class Motion, class Sum>
+void run_tile(const TilePass<Motion, Sum>& pass, int tile, Outbox& outbox) {
+  const Stage& stage = pass.stage;
+  const Store& store = pass.store;
+  const TileFrame whole(stage.router.tiling, tile), frame = pass.safe_part(whole, tile);
+  const double clearance = stage.clearance(tile);
+  Record field[Tiling::most_cells];
+  for (int n = 0; n < stage.router.tiling.cells_per_tile(); ++n) pass.read_field(whole, n, field[n].value);
+
+  std::fill_n(stage.sums_of(Sum::sums, tile, 0), stage.sets(Sum::sums) * stage.set_size(Sum::sums), Vec{});
+
+  Outbox out = outbox;
+  double pushed = 0, kinetic = 0;
+  for (int species = 0; species < store.species; ++species) {
+    const int bin = store.bin(tile, species), total = store.count(bin);
+    const Motion motion(stage.species(species), stage.block.mesh.inverse_h(), pass.strength);
+    PageDeposit<Sum> deposit(stage.species(species), stage.sums_of(Sum::sums, tile, species));
+    const int* const pages = store.pages.data() + store.first_page(bin);
+    Page* const pool = store.pool.data();
+    Lanes work{};
+    unsigned remaining = total;
+    for (int n = ceil_div(total, int{Page::size}) - 1; n >= 0; --n) {
+      Page& page = pool[pages[n]];
+      const int size = std::min(total - n * Page::size, int{Page::size});
+      alignas(64) double distance[3][Page::size];
+      const PageMask stayers = move_page(page, size, motion, frame, field, deposit, distance, work);
+      const int upcoming = n > 0 ? pages[n - 1] : store.pages(store.first_page(std::min(bin + 2, store.bins())) - 1);
+      deposit.flush(stayers, pool + upcoming);
+
+      for (PageMask leavers = first_particles(size) & ~stayers; leavers != 0;) {
+        const int i = Page::size - 1 - __builtin_clzll(leavers);
+        leavers ^= PageMask{1} << i;
+        prefetch(out.particles + out.used + 32);
+        Particle& letter = out.particles[out.used] = page.get(i);
+        out.keys[out.used++] =
+            pass.send_off(letter, {distance[0][i], distance[1][i], distance[2][i]}, species, clearance);
+        --remaining;
+        page.set(i, pool[pages[remaining / Page::size]].get(int(remaining % Page::size)));
+      }
+    }
+    store.count(bin) = int(remaining);
+    pushed += stage.species(species).mass / 2 * lane_sum(work);
+    kinetic += deposit.kinetic_energy();
+  }
+  stage.sums.pushed(tile) = pushed;
+  stage.sums.kinetic(tile) = kinetic;
+  outbox = out;
+}
+
+}  // namespace tuisku

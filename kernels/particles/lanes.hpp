@@ -1,0 +1,72 @@
+// Vectors with a particle in each lane, and the turn between them and one vector for each particle.
+#pragma once
+
+#include "kernels/simd.hpp"
+#include "physics/real3.hpp"
+
+namespace tuisku {
+
+using Lanes = Simd<double>;
+using IntLanes = Simd<int, simd_bytes / 2>;
+using LaneMask = Simd<std::int64_t>;  ///< what comparing Lanes gives
+inline constexpr int lanes = simd_bytes / sizeof(double);
+
+template <int... Lane>
+LaneMask lane_bits(std::integer_sequence<int, Lane...> /*lanes*/) {
+  return LaneMask{(std::int64_t{1} << Lane)...};
+}
+/// Bit l in lane l.
+inline LaneMask lane_bits() { return lane_bits(std::make_integer_sequence<int, lanes>{}); }
+
+/// Written lane by lane, which compilers turn into one instruction, where GCC 12 splits the built-in conversion.
+template <int... Lane>
+[[gnu::always_inline]] inline Lanes to_lanes(IntLanes index, std::integer_sequence<int, Lane...> /*lanes*/) {
+  return Lanes{double(index[Lane])...};
+}
+[[gnu::always_inline]] inline Lanes to_lanes(IntLanes index) {
+  return to_lanes(index, std::make_integer_sequence<int, lanes>{});
+}
+
+/// Swaps the off-diagonal blocks of `Size` lanes between rows that lie `Size` apart.
+template <int Size, int... Lane>
+[[gnu::always_inline]] inline void swap_blocks(Lanes* rows, std::integer_sequence<int, Lane...> sequence) {
+  TUISKU_UNROLL
+  for (int r = 0; r < lanes; ++r) {
+    if ((r & Size) != 0) continue;
+    const Lanes a = rows[r], b = rows[r + Size];
+    rows[r] = __builtin_shufflevector(a, b, ((Lane & Size) != 0 ? lanes + Lane - Size : Lane)...);
+    rows[r + Size] = __builtin_shufflevector(a, b, ((Lane & Size) != 0 ? lanes + Lane : Lane + Size)...);
+  }
+  if constexpr (2 * Size < lanes) swap_blocks<2 * Size>(rows, sequence);
+}
+
+[[gnu::always_inline]] inline void transpose(Lanes* rows) {
+  swap_blocks<1>(rows, std::make_integer_sequence<int, lanes>{});
+}
+
+/// Eight doubles, a cache line.
+struct alignas(64) Record {
+  double value[8];
+};
+
+/// fields[k][l] = table[index[l]].value[k]. Whole loads and a transposition beat the gather instructions.
+[[gnu::always_inline]] inline void gather_records(const Record* table, const int* index, Lanes* fields) {
+  TUISKU_UNROLL
+  for (int first = 0; first < 8; first += lanes) {
+    TUISKU_UNROLL
+    for (int l = 0; l < lanes; ++l) fields[first + l] = load(table[index[l]].value + first);
+    transpose(fields + first);
+  }
+}
+
+/// records[l].value[k] = fields[k][l], which overwrites the fields.
+[[gnu::always_inline]] inline void store_records(Lanes* fields, Record* records) {
+  TUISKU_UNROLL
+  for (int first = 0; first < 8; first += lanes) {
+    transpose(fields + first);
+    TUISKU_UNROLL
+    for (int l = 0; l < lanes; ++l) store(records[l].value + first, fields[first + l]);
+  }
+}
+
+}  // namespace tuisku

@@ -1,0 +1,101 @@
+// The deposit's shape for a CPU, a page at a time. Places and currents are worked out with a particle in each lane,
+// then turned, so that each particle adds whole vectors to its cell's sums and no two lanes can meet in a cell.
+#pragma once
+
+#include "kernels/particles/lanes.hpp"
+#include "kernels/particles/stage.hpp"
+
+namespace tuisku {
+
+/// A set of a page's particles.
+using PageMask = std::uint64_t;
+static_assert(Page::size == 64);
+
+constexpr PageMask first_particles(int count) {
+  return count >= Page::size ? ~PageMask{0} : (PageMask{1} << count) - 1;
+}
+[[gnu::always_inline]] inline LaneMask lanes_of(PageMask mask, int first) {
+  return (std::int64_t(mask >> first) & lane_bits()) != 0;
+}
+
+[[gnu::always_inline]] inline Triple<Lanes> load_triple(const double (&values)[3][Page::size], int first) {
+  return {load(values[0] + first), load(values[1] + first), load(values[2] + first)};
+}
+[[gnu::always_inline]] inline void store_triple(double (&values)[3][Page::size], int first,
+                                                const Triple<Lanes>& triple) {
+  TUISKU_UNROLL
+  for (int a = 0; a < 3; ++a) store(values[a] + first, triple[a]);
+}
+
+/// Writes the numbers of the cells, and returns the places in them. Lanes outside the tile get some cell of it.
+[[gnu::always_inline]] inline Triple<Lanes> locate(const TileFrame& frame, const Triple<Lanes>& x, int* cells) {
+  Triple<Lanes> p = x - frame.corner;
+  IntLanes cell{};
+  TUISKU_UNROLL
+  for (int a = 0; a < 3; ++a) {
+    const IntLanes index = __builtin_convertvector(p[a], IntLanes);
+    p[a] -= to_lanes(index);
+    cell |= index << frame.shift[a];
+  }
+  store(cells, cell & (Tiling::most_cells - 1));
+  return p;
+}
+
+template <class Sum>
+class PageDeposit {
+ public:
+  PageDeposit(const Species& species, Vec* sums) : deposit_(species), mass_(species.mass), sums_(sums) {}
+
+  /// Prepares the particles from `first` on. Only those `counted` will be deposited.
+  [[gnu::always_inline]] void prepare(const TileFrame& frame, int first, const Triple<Lanes>& x, const Triple<Lanes>& v,
+                                      LaneMask counted) {
+    const Triple<Lanes> p = locate(frame, x, cells_ + first), current = deposit_.current(v);
+    Lanes fields[8]{p[0], p[1], p[2], Lanes{} + 1, current[0], current[1], current[2], Lanes{}};
+    store_records(fields, records_ + first);
+    speed_squared_ += counted ? dot(v, v) : Lanes{};
+  }
+
+  /// Deposits prepared particles. This loop waits on no memory, so it asks for the page that comes next, evenly.
+  [[gnu::always_inline]] void flush(PageMask which, const Page* upcoming) const {
+    const Sum deposit = deposit_;
+    Vec* const sums = sums_;
+    const char* wanted = reinterpret_cast<const char*>(upcoming);
+    for (; which != 0; which &= which - 1, wanted += prefetch_step) {
+      prefetch(wanted);
+      const int i = __builtin_ctzll(which);
+      Vec record[2];
+      std::memcpy(record, &records_[i], sizeof record);
+      deposit(record[0], record[1], AddTo<Shape::cpu>{sums + cells_[i] * Sum::slots});
+    }
+  }
+
+  [[nodiscard]] double kinetic_energy() const { return mass_ / 2 * lane_sum(speed_squared_); }
+
+ private:
+  static constexpr int prefetch_step = 56;  // covers a page if six in seven stay
+
+  Sum deposit_;
+  double mass_;
+  Vec* sums_;
+  Lanes speed_squared_{};
+  Record records_[Page::size];
+  int cells_[Page::size];
+};
+
+/// Deposits a bin's particles from `begin` on, and returns their kinetic energy.
+template <class Sum>
+double deposit_pages(const Store& store, int bin, int begin, const TileFrame frame, const Species& species, Vec* sums) {
+  PageDeposit<Sum> deposit(species, sums);
+  const int total = store.count(bin), pages = ceil_div(total, int{Page::size});
+  for (int n = begin / Page::size; n < pages; ++n) {
+    const Page& page = store.page(bin, n);
+    const int from = std::max(0, begin - n * Page::size), to = std::min(total - n * Page::size, int{Page::size});
+    const PageMask which = first_particles(to) & ~first_particles(from);
+    for (int i = from / lanes * lanes; i < to; i += lanes)
+      deposit.prepare(frame, i, load_triple(page.x, i), load_triple(page.v, i), lanes_of(which, i));
+    deposit.flush(which, &store.page(bin, std::min(n + 1, pages - 1)));
+  }
+  return deposit.kinetic_energy();
+}
+
+}  // namespace tuisku
