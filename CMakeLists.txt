@@ -25,6 +25,8 @@ target_link_libraries(tuisku_core
   PUBLIC tuisku_kernels MPI::MPI_CXX fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE ${yaml_target} HDF5::HDF5 LAPACK::LAPACK)
 
+include(scripts/cmake/peers.cmake)
+
 add_executable(tuisku src/main.cpp)
 target_link_libraries(tuisku PRIVATE tuisku_core CLI11::CLI11)
 

@@ -24,6 +24,13 @@ using Device = Kokkos::DefaultExecutionSpace;
 using Host = Kokkos::DefaultHostExecutionSpace;
 inline constexpr bool device_is_host = std::is_same_v<Device, Host>;
 
+/// The width of a GPU's warp or wavefront.
+#if defined(KOKKOS_ENABLE_HIP)
+inline constexpr int device_lanes = 64;
+#else
+inline constexpr int device_lanes = 32;
+#endif
+
 using Range = Kokkos::RangePolicy<Device, Kokkos::IndexType<std::int64_t>>;
 using HostRange = Kokkos::RangePolicy<Host>;
 using Teams = Kokkos::TeamPolicy<Device>;

@@ -26,12 +26,32 @@ KOKKOS_INLINE_FUNCTION double continuum_green(const Mesh& mesh, double r) {
 /// The Green's function of L near a charge, and the continuum's beyond.
 struct Green {
   Mesh mesh;
-  Int3 extent;           ///< of the table
-  const double* table;   ///< by the absolute offset between two nodes
-  double near_distance;  ///< the table serves within this
+  Int3 extent;                  ///< of the table
+  const double* table;          ///< by the absolute offset between two nodes
+  double near_distance;         ///< the table serves within this
+  std::array<bool, 3> wraps{};  ///< the periodic axes along which the points reach round
 
-  /// The potential at x from a unit charge at y, both in cell coordinates and spread over their cells' corners.
+  /// The potential at x from a unit charge at y, both in cell coordinates. Along an axis that wraps, it is a blend of
+  /// the two nearest images under a triangular window, which keeps a matrix of such values positive definite.
   KOKKOS_INLINE_FUNCTION double operator()(const Real3& x, const Real3& y) const {
+    const Int3 images{1 + int(wraps[0]), 1 + int(wraps[1]), 1 + int(wraps[2])};
+    if (product(images) == 1) return free_space(x, y);
+    double potential = 0;
+    for (int n = 0; n < product(images); ++n) {
+      Real3 image = y;
+      double weight = 1;
+      for (int a = 0; a < 3; ++a) {
+        if (!wraps[a]) continue;
+        image[a] += mesh.cells[a] * (std::floor((x[a] - y[a]) / mesh.cells[a]) + unravel(n, images)[a]);
+        weight *= 1 - std::abs(x[a] - image[a]) / mesh.cells[a];
+      }
+      potential += weight * free_space(x, image);
+    }
+    return potential;
+  }
+
+  /// The same without images. Near by, both points are spread over their cells' corners.
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION double free_space(const Real3& x, const Real3& y) const {
     const double r = norm((x - y) * mesh.h);
     if (r > near_distance) return continuum_green(mesh, r);
     Int3 apart{};

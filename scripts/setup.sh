@@ -12,7 +12,7 @@ prefix=$cache/kokkos
 packages=(
   ca-certificates ccache cmake g++ git ninja-build pkg-config xz-utils
   catch2 libcli11-dev libfmt-dev libhdf5-openmpi-dev libopenblas-openmp-dev libopenmpi-dev
-  libyaml-cpp-dev nlohmann-json3-dev openmpi-bin "$@"
+  libscalapack-openmpi-dev libyaml-cpp-dev nlohmann-json3-dev openmpi-bin "$@"
 )
 
 install_packages() {

@@ -7,7 +7,7 @@ walls:
   x: {potential: 0, particles: open}
   y: {potential: 0, particles: open}
   z: {potential: 0, particles: open}
-time: {dt: 0.1, steps: 600}
+time: {dt: 0.15, steps: 1200}   # the sphere charges in a time of about 40
 species:
   electrons: {charge: -1, mass: 1, density: 1, temperature: 1, particles_per_cell: 2}
   ions: {charge: 1, mass: 25, density: 1, temperature: 1, particles_per_cell: 2}

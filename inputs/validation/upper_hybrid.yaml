@@ -1,5 +1,5 @@
 # Cold electrons oscillate across a magnetic field at ω² = ω_p² + ω_c². Here ω_c = 0.75 ω_p, so ω = 1.25 ω_p.
-# The kinetic energy is watched, since the field also has a steady part, balanced by an E×B drift.
+# The field also has a steady part, balanced by an E×B drift, so its energy has two unequal maxima in each period.
 name: upper_hybrid
 units: normalized
 grid: {cells: [64, 1, 1], size: [64, 1, 1]}

@@ -2,22 +2,16 @@
 
 #include <KokkosBlas2_gemv.hpp>
 
-#include "kernels/dense/lapack.hpp"
+#if defined(TUISKU_HAVE_CUBLAS)
+#include "kernels/dense/peers_cuda.hpp"
+#elif defined(TUISKU_HAVE_ROCBLAS)
+#include "kernels/dense/peers_rocm.hpp"
+#else
+#include "kernels/dense/peers_host.hpp"
+#endif
 
 namespace tuisku {
 namespace {
-
-template <class Real>
-SymvPeer<Real> host_symv(const std::string& variant, const char* triangle) {
-  return {variant, [=](const Array<Real>& matrix, const Array<Real>& x, const Array<Real>& y) {
-            const int n = int(x.size()), step = 1;
-            const Real one = 1, zero = 0;
-            if constexpr (std::is_same_v<Real, double>)
-              dsymv_(triangle, &n, &one, matrix.data(), &n, x.data(), &step, &zero, y.data(), &step, 1);
-            else
-              ssymv_(triangle, &n, &one, matrix.data(), &n, x.data(), &step, &zero, y.data(), &step, 1);
-          }};
-}
 
 template <class Real>
 void full_gemv(const Array<Real>& matrix, const Array<Real>& x, const Array<Real>& y) {
@@ -29,11 +23,12 @@ void full_gemv(const Array<Real>& matrix, const Array<Real>& x, const Array<Real
 
 template <class Real>
 std::vector<SymvPeer<Real>> symv_peers() {
-  std::vector<SymvPeer<Real>> peers;
-  if (device_is_host) peers = {host_symv<Real>("blas", "L"), host_symv<Real>("blas_upper", "U")};
+  std::vector<SymvPeer<Real>> peers = library_symvs<Real>();
   peers.push_back({"gemv", full_gemv<Real>});
   return peers;
 }
+
+std::vector<InversePeer> inverse_peers() { return library_inverses(); }
 
 template std::vector<SymvPeer<float>> symv_peers();
 template std::vector<SymvPeer<double>> symv_peers();

@@ -13,8 +13,16 @@ struct SymvPeer {
   std::function<void(const Array<Real>& matrix, const Array<Real>& x, const Array<Real>& y)> multiply;
 };
 
-/// The BLAS's SYMV in each of its modes, and Kokkos Kernels' gemv.
+/// The BLAS's SYMV in each of its modes, the first on the lower triangle, and Kokkos Kernels' gemv.
 template <class Real>
 std::vector<SymvPeer<Real>> symv_peers();
+
+struct InversePeer {
+  std::string variant;
+  /// Replaces the lower triangle by that of the inverse, through the Cholesky factor.
+  std::function<void(const Array<double>& matrix, int order)> invert;
+};
+
+std::vector<InversePeer> inverse_peers();
 
 }  // namespace tuisku

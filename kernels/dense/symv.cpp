@@ -6,56 +6,101 @@
 #endif
 
 namespace tuisku {
+namespace {
 
-template <class Real>
-SymvVectors<Real> make_symv_vectors(int row_blocks, int column_blocks, Shape shape) {
-  const std::size_t size = std::size_t(row_blocks + column_blocks) * tile_order;
-  return {zeros<Real>("tuisku::symv::x", size), zeros<Real>("tuisku::symv::y", size), row_blocks,
-          zeros<Real>("tuisku::symv::partial", shape == Shape::cpu ? size * (thread_count() - 1) : 0)};
+/// Calls visit(block, i) for each entry of some blocks. A host does the few that a vector has on one thread, sooner
+/// than it could wake the others.
+template <class Visit>
+void for_each_entry(const char* label, std::size_t blocks, Visit visit) {
+  if (device_is_host) {
+    for (int block = 0; block < int(blocks); ++block)
+      for (int i = 0; i < tile_order; ++i) visit(block, i);
+  } else {
+    Kokkos::parallel_for(
+        label, Range(0, blocks * tile_order),
+        KOKKOS_LAMBDA(std::int64_t n) { visit(int(n / tile_order), int(n % tile_order)); });
+  }
 }
 
 template <class Real>
-void symv(const Tiles<Real>& tiles, const SymvVectors<Real>& vectors, Shape shape) {
+void join(const SymvPlan<Real>& plan, Real* y) {
+  const int *targets = plan.join.targets.data(), *first = plan.join.first.data(), *slots = plan.join.slots.data();
+  const Real* partial = plan.partial.data();
+  for_each_entry(
+      "tuisku::symv::join", plan.join.targets.size(), KOKKOS_LAMBDA(int n, int i) {
+        Real total = 0;
+        for (int k = first[n]; k < first[n + 1]; ++k) total += partial[std::int64_t{slots[k]} * tile_order + i];
+        y[targets[n] * tile_order + i] += total;
+      });
+}
+
+}  // namespace
+
+template <class Real>
+SymvPlan<Real> plan_symv(const std::vector<TileIndex>& index, int first_column, int end_column,
+                         const SymvVectors<Real>& vectors, SymvMode mode) {
+  std::vector<int> tiles, targets;
+  for (int n = 0; n < int(index.size()); ++n)
+    if (index[n].column >= first_column && index[n].column < end_column) tiles.push_back(n);
+  if (mode.shape != SymvShape::cpu)
+    std::stable_sort(tiles.begin(), tiles.end(), [&](int a, int b) { return index[a].column < index[b].column; });
+  for (const int n : tiles)
+    targets.insert(targets.end(), {index[n].local_row, vectors.row_blocks + index[n].local_column});
+
+  std::size_t partial = mode.reproducible ? targets.size() * tile_order : 0;
+  if (mode.shape == SymvShape::cpu) partial = (thread_count() - 1) * vectors.y.size();
+  return {mode, to_device("tuisku::symv::tiles", tiles), zeros<Real>("tuisku::symv::partial", partial),
+          plan_sum(targets)};
+}
+
+template <class Real>
+void symv(const Tiles<Real>& tiles, const SymvPlan<Real>& plan, const SymvVectors<Real>& vectors) {
+  if (plan.tiles.size() == 0) return;
 #if TUISKU_CPU_SHAPE
-  if (shape == Shape::cpu) return symv_cpu(tiles, vectors);
+  if (plan.mode.shape == SymvShape::cpu) return symv_cpu(tiles, plan, vectors);
 #endif
-  symv_team(tiles, vectors);
+  const bool wide = plan.mode.shape == SymvShape::wavefront;
+  if (plan.mode.reproducible) {
+    (wide ? symv_team<Real, 64, true> : symv_team<Real, 32, true>)(tiles, plan, vectors);
+    join(plan, vectors.y.data());
+  } else {
+    (wide ? symv_team<Real, 64, false> : symv_team<Real, 32, false>)(tiles, plan, vectors);
+  }
 }
 
 template <class Real>
-void spread(const Array<double>& home, const Array<int>& row_block, const Array<int>& column_block,
-            const SymvVectors<Real>& vectors) {
-  const Array<Real> x = vectors.x;
-  const int columns = vectors.row_blocks;
-  Kokkos::deep_copy(x, Real{0});
-  Kokkos::parallel_for(
-      "tuisku::symv::spread", Range(0, home.size()), KOKKOS_LAMBDA(std::int64_t i) {
-        const std::int64_t block = i / tile_order, within = i % tile_order;
-        x(row_block(block) * tile_order + within) = x((columns + column_block(block)) * tile_order + within) =
-            Real(home(i));
+void spread(const Array<double>& home, const Array<int>& home_block, const SymvVectors<Real>& vectors) {
+  const double* from = home.data();
+  const int *place = home_block.data(), size = int(home.size());
+  Real *x = vectors.x.data(), *y = vectors.y.data();
+  for_each_entry(
+      "tuisku::symv::spread", home_block.size(), KOKKOS_LAMBDA(int block, int i) {
+        const int source = place[block] * tile_order + i;
+        x[block * tile_order + i] = source >= 0 && source < size ? Real(from[source]) : 0;
+        y[block * tile_order + i] = 0;
       });
 }
 
 template <class Real>
-void collect(const SymvVectors<Real>& vectors, const Array<int>& row_block, const Array<int>& column_block,
-             const Array<double>& home) {
-  const Array<Real> y = vectors.y;
-  const int columns = vectors.row_blocks;
-  Kokkos::parallel_for(
-      "tuisku::symv::collect", Range(0, home.size()), KOKKOS_LAMBDA(std::int64_t i) {
-        const std::int64_t block = i / tile_order, within = i % tile_order;
-        home(i) = double(y(row_block(block) * tile_order + within)) +
-                  y((columns + column_block(block)) * tile_order + within);
+void collect(const SymvVectors<Real>& vectors, const Array<int>& places, const Array<double>& home) {
+  const Real* y = vectors.y.data();
+  const int *place = places.data(), size = int(home.size());
+  double* to = home.data();
+  for_each_entry(
+      "tuisku::symv::collect", places.size() / 2, KOKKOS_LAMBDA(int block, int i) {
+        if (block * tile_order + i < size)
+          to[block * tile_order + i] =
+              double(y[place[2 * block] * tile_order + i]) + y[place[2 * block + 1] * tile_order + i];
       });
 }
 
-template SymvVectors<float> make_symv_vectors(int, int, Shape);
-template SymvVectors<double> make_symv_vectors(int, int, Shape);
-template void symv(const Tiles<float>&, const SymvVectors<float>&, Shape);
-template void symv(const Tiles<double>&, const SymvVectors<double>&, Shape);
-template void spread(const Array<double>&, const Array<int>&, const Array<int>&, const SymvVectors<float>&);
-template void spread(const Array<double>&, const Array<int>&, const Array<int>&, const SymvVectors<double>&);
-template void collect(const SymvVectors<float>&, const Array<int>&, const Array<int>&, const Array<double>&);
-template void collect(const SymvVectors<double>&, const Array<int>&, const Array<int>&, const Array<double>&);
+template SymvPlan<float> plan_symv(const std::vector<TileIndex>&, int, int, const SymvVectors<float>&, SymvMode);
+template SymvPlan<double> plan_symv(const std::vector<TileIndex>&, int, int, const SymvVectors<double>&, SymvMode);
+template void symv(const Tiles<float>&, const SymvPlan<float>&, const SymvVectors<float>&);
+template void symv(const Tiles<double>&, const SymvPlan<double>&, const SymvVectors<double>&);
+template void spread(const Array<double>&, const Array<int>&, const SymvVectors<float>&);
+template void spread(const Array<double>&, const Array<int>&, const SymvVectors<double>&);
+template void collect(const SymvVectors<float>&, const Array<int>&, const Array<double>&);
+template void collect(const SymvVectors<double>&, const Array<int>&, const Array<double>&);
 
 }  // namespace tuisku

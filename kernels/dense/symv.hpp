@@ -2,32 +2,51 @@
 #pragma once
 
 #include "kernels/dense/tiles.hpp"
+#include "kernels/grid/indexed.hpp"
 
 namespace tuisku {
+
+/// For a CPU, for a GPU with warps of 32 lanes, and for one with wavefronts of 64. A host runs all three.
+enum class SymvShape { cpu, warp, wavefront };
+
+struct SymvMode {
+  SymvShape shape = device_is_host ? SymvShape::cpu : (device_lanes == 64 ? SymvShape::wavefront : SymvShape::warp);
+  /// Adds in a fixed order, so that a layout gives the same bits every time. The cpu shape always does.
+  bool reproducible = false;
+};
 
 /// A vector is held twice: the blocks of this rank's tile rows, then those of its tile columns.
 template <class Real>
 struct SymvVectors {
   Array<Real> x, y;
   int row_blocks = 0;
-  Array<Real> partial;  ///< in the cpu shape, a y for each thread but the first
 };
 
+/// Some of a rank's tiles, in the order that a shape reads them, with room for its partial sums.
 template <class Real>
-SymvVectors<Real> make_symv_vectors(int row_blocks, int column_blocks, Shape shape);
+struct SymvPlan {
+  SymvMode mode;
+  Array<int> tiles;
+  Array<Real> partial;
+  SumPlan join;  ///< the blocks of `partial` that add to each block of y
+};
 
-/// y_rows = T x_columns and y_columns = Tᵀ x_rows. Each stored element is read once and used twice, so the bytes are
-/// those of one triangle.
+/// For the tiles with first_column ≤ column < end_column.
 template <class Real>
-void symv(const Tiles<Real>& tiles, const SymvVectors<Real>& vectors, Shape shape);
+SymvPlan<Real> plan_symv(const std::vector<TileIndex>& index, int first_column, int end_column,
+                         const SymvVectors<Real>& vectors, SymvMode mode);
 
-/// Puts the entries that are at home on this rank at both their places in x, and zeros elsewhere.
+/// y_rows += T x_columns and y_columns += Tᵀ x_rows over the plan's tiles, and no other block of y is touched. Each
+/// stored element is read once and used twice, so the bytes are those of one triangle.
 template <class Real>
-void spread(const Array<double>& home, const Array<int>& row_block, const Array<int>& column_block,
-            const SymvVectors<Real>& vectors);
-/// Adds the two places of each entry of y that is at home on this rank.
+void symv(const Tiles<Real>& tiles, const SymvPlan<Real>& plan, const SymvVectors<Real>& vectors);
+
+/// Sets both places in x of each entry that is at home on this rank, and zeroes the rest of x and all of y.
+/// `home_block` gives, for each block of x, its place in `home`, or −1.
 template <class Real>
-void collect(const SymvVectors<Real>& vectors, const Array<int>& row_block, const Array<int>& column_block,
-             const Array<double>& home);
+void spread(const Array<double>& home, const Array<int>& home_block, const SymvVectors<Real>& vectors);
+/// Adds the two places of each entry of y that is at home on this rank. `places` lists two blocks for each of home's.
+template <class Real>
+void collect(const SymvVectors<Real>& vectors, const Array<int>& places, const Array<double>& home);
 
 }  // namespace tuisku

@@ -1,4 +1,4 @@
-// The SYMV's shape for a GPU.
+// The SYMV's shapes for a GPU.
 #pragma once
 
 #include "kernels/dense/symv.hpp"
@@ -6,31 +6,41 @@
 
 namespace tuisku {
 
-/// A team takes a strip of columns through several tiles, one row to a thread at a time, so that neighbouring
-/// threads read neighbouring elements. Column sums stay in registers; each row costs one atomic addition.
-template <class Real>
+/// A team of four warps takes a strip of columns down a run of tiles, one row to a thread at a time, so that
+/// neighbouring threads read neighbouring elements. The column sums stay in registers until the run ends.
+///
+/// In the fast mode each strip is a team of its own, and a row costs one atomic addition. In the reproducible mode
+/// one team does all the strips of its run in turn, and writes two blocks of partial sums for each tile, which
+/// `join` adds in a fixed order; they are under 2 % of the bytes.
+template <class Real, int Lanes, bool Reproducible>
 struct TeamStrips {
-  static constexpr int columns = sizeof(Real) == 8 ? 32 : 16;
-  static constexpr int strips_per_tile = tile_order / columns;
-  static constexpr int tiles_per_team = 8;
+  static constexpr int threads = 4 * Lanes;
+  static constexpr int columns = Lanes == 32 && sizeof(Real) == 8 ? 32 : 16;
+  static constexpr int strips = tile_order / columns;
+  static constexpr int teams_per_run = Reproducible ? 1 : strips;
 
   Tiles<Real> tiles;
+  Array<int> order;
+  int run_length, row_blocks;
   const Real* x;
-  Real* y;
-  int row_blocks;
+  Real *y, *partial;
 
   KOKKOS_INLINE_FUNCTION void operator()(const Team& team) const {
-    const int first_column = team.league_rank() % strips_per_tile * columns;
-    const int first = team.league_rank() / strips_per_tile * tiles_per_team;
-    const int end = std::min(first + tiles_per_team, int(tiles.index.size()));
+    const int first = team.league_rank() / teams_per_run * run_length,
+              end = std::min(first + run_length, int(order.size()));
+    for (int strip = team.league_rank() % teams_per_run; strip < strips; strip += teams_per_run)
+      multiply(team, strip * columns, first, end);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void multiply(const Team& team, int first_column, int first, int end) const {
     Real dots[columns] = {};
-    for (int n = first; n < end; ++n) {
-      const TileIndex at = tiles.index(n);
-      const std::int64_t row = std::int64_t{at.local_row} * tile_order;
-      const std::int64_t column = std::int64_t{row_blocks + at.local_column} * tile_order + first_column;
-      const Real* a = tiles.tile(n) + first_column * tile_order;
-      const int end_row = tiles.extent(at.row);
-      for (int i = (at.row == at.column ? first_column : 0) + team.team_rank(); i < end_row; i += team.team_size()) {
+    for (int k = first; k < end; ++k) {
+      const TileIndex at = tiles.index(order(k));
+      const int row = at.local_row * tile_order, column = (row_blocks + at.local_column) * tile_order + first_column;
+      const Real* a = tiles.tile(order(k)) + first_column * tile_order;
+      Real* const own = partial + (Reproducible ? std::int64_t{2} * k * tile_order : 0);
+      for (int i = team.team_rank(); i < tiles.extent(at.row); i += team.team_size()) {
+        if (at.row == at.column && i < first_column) continue;
         const Real x_row = x[row + i];
         Real y_row = 0;
         TUISKU_UNROLL
@@ -39,27 +49,37 @@ struct TeamStrips {
           dots[c] += element * x_row;
           y_row += element * x[column + c];
         }
-        Kokkos::atomic_add(y + row + i, y_row);
+        if constexpr (Reproducible)
+          own[i] = first_column == 0 ? y_row : own[i] + y_row;
+        else
+          Kokkos::atomic_add(y + row + i, y_row);
       }
-      if (n + 1 < end && tiles.index(n + 1).column == at.column) continue;
+      if (k + 1 < end && tiles.index(order(k + 1)).column == at.column) continue;
       TUISKU_UNROLL
       for (int c = 0; c < columns; ++c) {
         Real total = dots[c];
-        team.team_reduce(Kokkos::Sum<Real>(total));
-        if (team.team_rank() == 0) Kokkos::atomic_add(y + column + c, total);
         dots[c] = 0;
+        team.team_reduce(Kokkos::Sum<Real>(total));
+        if (team.team_rank() != 0) continue;
+        if constexpr (Reproducible)
+          own[tile_order + first_column + c] = total;
+        else
+          Kokkos::atomic_add(y + column + c, total);
       }
     }
   }
 };
 
-template <class Real>
-void symv_team(const Tiles<Real>& tiles, const SymvVectors<Real>& vectors) {
-  using S = TeamStrips<Real>;
-  Kokkos::deep_copy(vectors.y, Real{0});
-  const int teams = ceil_div(int(tiles.index.size()), S::tiles_per_team) * S::strips_per_tile;
-  Kokkos::parallel_for("tuisku::symv::strips", Teams(teams, team_size()),
-                       S{tiles, vectors.x.data(), vectors.y.data(), vectors.row_blocks});
+template <class Real, int Lanes, bool Reproducible>
+void symv_team(const Tiles<Real>& tiles, const SymvPlan<Real>& plan, const SymvVectors<Real>& vectors) {
+  using S = TeamStrips<Real, Lanes, Reproducible>;
+  // Long runs spread the cost of the column sums; a small matrix takes shorter ones, to keep every team busy.
+  const int count = int(plan.tiles.size());
+  const int run_length = std::clamp(count * S::teams_per_run / (2 * worker_count(Shape::team)), 1, 16);
+  const Teams teams(ceil_div(count, run_length) * S::teams_per_run, device_is_host ? team_size() : S::threads);
+  Kokkos::parallel_for(
+      "tuisku::symv::strips", teams,
+      S{tiles, plan.tiles, run_length, vectors.row_blocks, vectors.x.data(), vectors.y.data(), plan.partial.data()});
 }
 
 }  // namespace tuisku

@@ -25,28 +25,48 @@ void for_each_element(const char* label, const Array<TileIndex>& index, Visit vi
 
 }  // namespace
 
-void tile_product(double alpha, const double* a, Transposed ta, const double* b, Transposed tb, double beta,
-                  double* c) {
+void tile_product(double alpha, const double* a, Transposed ta, const double* b, Transposed tb, double beta, double* c,
+                  int count) {
+  if (count == 0) return;
+  const std::size_t width = std::size_t(count) * tile_order;
   KokkosBlas::gemm(ta == Transposed::yes ? "T" : "N", tb == Transposed::yes ? "T" : "N", alpha,
-                   TileView<const double>(a, tile_order, tile_order), TileView<const double>(b, tile_order, tile_order),
-                   beta, TileView<double>(c, tile_order, tile_order));
+                   TileView<const double>(a, tile_order, tile_order), TileView<const double>(b, tile_order, width),
+                   beta, TileView<double>(c, tile_order, width));
 }
 
 void copy_tile(const double* from, double* to) {
   Kokkos::deep_copy(FlatTile<double>(to, tile_size), FlatTile<const double>(from, tile_size));
 }
 
-int invert_cholesky_factor(const double* tile, double* inverse) {
-  std::vector<double> a(tile_size);
-  const HostSpan<double> host(a.data(), a.size());
-  Kokkos::deep_copy(host, FlatTile<const double>(tile, tile_size));
+std::vector<double> tile_to_host(const double* tile) {
+  std::vector<double> values(tile_size);
+  Kokkos::deep_copy(HostSpan<double>(values.data(), tile_size), FlatTile<const double>(tile, tile_size));
+  return values;
+}
+
+int invert_cholesky_factor(std::vector<double>& tile, double* inverse) {
   int info = 0;
-  dpotrf_("L", &tile_order, a.data(), &tile_order, &info, 1);
+  dpotrf_("L", &tile_order, tile.data(), &tile_order, &info, 1);
   if (info != 0) return info - 1;
-  dtrtri_("L", "N", &tile_order, a.data(), &tile_order, &info, 1, 1);
-  for (std::ptrdiff_t j = 1; j < tile_order; ++j) std::fill_n(a.begin() + j * tile_order, j, 0.0);
-  Kokkos::deep_copy(FlatTile<double>(inverse, tile_size), host);
+  dtrtri_("L", "N", &tile_order, tile.data(), &tile_order, &info, 1, 1);
+  for (std::ptrdiff_t j = 1; j < tile_order; ++j) std::fill_n(tile.begin() + j * tile_order, j, 0.0);
+  Kokkos::deep_copy(FlatTile<double>(inverse, tile_size), HostSpan<double>(tile.data(), tile_size));
   return -1;
+}
+
+void overlap(int count, const std::function<void(int)>& products, const std::function<void()>& urgent) {
+  if (!device_is_host) {
+    for (int n = 0; n < count; ++n) products(n);
+    return urgent();
+  }
+  // The last rows are the longest, so they start first. Only the main thread may call MPI.
+#pragma omp parallel num_threads(thread_count())
+  {
+#pragma omp master
+    urgent();
+#pragma omp for schedule(dynamic)
+    for (int n = count - 1; n >= 0; --n) products(n);
+  }
 }
 
 void fill_potential_matrix(const Tiles<double>& tiles, const Array<SurfacePoint>& points, const Green& green) {

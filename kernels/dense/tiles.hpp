@@ -5,7 +5,7 @@
 
 namespace tuisku {
 
-/// Tiles are square and column-major, and follow one another in memory.
+/// Tiles are square and column-major. They follow one another in memory row by row, so a row of them is one matrix.
 inline constexpr int tile_order = 256;
 inline constexpr std::int64_t tile_size = std::int64_t{tile_order} * tile_order;
 

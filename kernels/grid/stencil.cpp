@@ -64,17 +64,26 @@ struct ResponseRow {
         sy(block.layout.stride[1]),
         sz(block.layout.stride[2]) {}
 
-  KOKKOS_FORCEINLINE_FUNCTION double operator()(const double* x, std::ptrdiff_t i) const {
+  /// Σ M_ij · term(j − i) over the neighbours j.
+  template <class Term>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double over_neighbours(std::ptrdiff_t i, Term term) const {
     double ahead = 0, behind = 0;
     TUISKU_UNROLL
     for (int slot = 0; slot < Response::forward_neighbours; ++slot) {
       const int dx = (slot + 2) % 3 - 1, dy = (slot + 5) / 3 % 3 - 1, dz = (slot + 5) / 9;
       const std::ptrdiff_t step = dx + dy * sy + dz * sz;
       const double* entry = entries + slot * nodes + i;
-      ahead += entry[0] * (x[i + step] - x[i]);
-      behind += entry[Symmetric ? -step : Response::forward_neighbours * nodes] * (x[i - step] - x[i]);
+      ahead += entry[0] * term(step);
+      behind += entry[Symmetric ? -step : Response::forward_neighbours * nodes] * term(-step);
     }
     return weight * (ahead + behind);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION double operator()(const double* x, std::ptrdiff_t i) const {
+    return over_neighbours(i, [=](std::ptrdiff_t step) { return x[i + step] - x[i]; });
+  }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double diagonal(std::ptrdiff_t i) const {
+    return over_neighbours(i, [](std::ptrdiff_t /*step*/) { return -1; });
   }
 };
 
@@ -115,6 +124,26 @@ void apply_operator(const Block& block, const Array<double>& own_cells, const Re
 void apply_response(const Block& block, const Array<double>& base, const Response& response, double weight,
                     const Array<double>& x, const Array<double>& y) {
   apply_with_response(block, Given{base.data()}, response, weight, x.data(), y.data());
+}
+
+void operator_diagonal(const Block& block, const Array<double>& own_cells, const Response& response, double weight,
+                       const Array<double>& diagonal) {
+  const Laplacian<double> laplacian(block, own_cells);
+  const ResponseRow<true> symmetric(block, response, weight);
+  const ResponseRow<false> general(block, response, weight);
+  double* out = diagonal.data();
+  const bool is_symmetric = response.symmetric;
+  for_each_node<double>(
+      "tuisku::grid::diagonal", block.layout, block.touched, KOKKOS_LAMBDA(std::ptrdiff_t i) {
+        out[i] = laplacian.diagonal(i) + (is_symmetric ? symmetric.diagonal(i) : general.diagonal(i));
+      });
+}
+
+void relax(const Block& block, double weight, const Array<double>& diagonal, const Array<double>& b,
+           const Array<double>& product, const Array<double>& x) {
+  Kokkos::parallel_for(
+      "tuisku::grid::relax", Range(0, block.layout.size()),
+      KOKKOS_LAMBDA(std::int64_t i) { x(i) += diagonal(i) > 0 ? weight * (b(i) - product(i)) / diagonal(i) : 0; });
 }
 
 void first_sweep(const LevelSystem& system, float weight, const Array<float>& x) {

@@ -30,6 +30,14 @@ void apply_operator(const Block& block, const Array<double>& own_cells, const Re
 void apply_response(const Block& block, const Array<double>& base, const Response& response, double weight,
                     const Array<double>& x, const Array<double>& y);
 
+/// The diagonal of L + weight · M on the touched nodes, from this rank's cells.
+void operator_diagonal(const Block& block, const Array<double>& own_cells, const Response& response, double weight,
+                       const Array<double>& diagonal);
+
+/// x += weight · (b − product) / diagonal on the unknowns: a Jacobi sweep, given the operator's product with x.
+void relax(const Block& block, double weight, const Array<double>& diagonal, const Array<double>& b,
+           const Array<double>& product, const Array<double>& x);
+
 /// One level's system A x = b, where A is the Laplacian with a permittivity per cell.
 struct LevelSystem {
   Block block;

@@ -6,12 +6,15 @@
 namespace tuisku {
 namespace {
 
-const std::pair<const char*, void (*)(Bench&)> benchmarks[]{{"stream", bench_stream}, {"symv", bench_symv}};
+const std::pair<const char*, void (*)(Bench&)> benchmarks[]{
+    {"stream", bench_stream}, {"symv", bench_symv}, {"cholesky", bench_cholesky}};
 
-double time_calls(const Communicator& comm, const std::function<void()>& call, std::int64_t calls) {
+double time_calls(const Communicator& comm, const Bench::Contender& contender, std::int64_t calls) {
+  if (contender.prepare) contender.prepare();
+  Kokkos::fence();
   comm.barrier();
   const Kokkos::Timer timer;
-  for (std::int64_t n = 0; n < calls; ++n) call();
+  for (std::int64_t n = 0; n < calls; ++n) contender.call();
   Kokkos::fence();
   return comm.max(timer.seconds());
 }
@@ -29,12 +32,14 @@ std::vector<KernelTiming> Bench::race(const std::vector<Contender>& contenders, 
   std::vector<KernelTiming> timings;
   for (const Contender& contender : contenders) {
     timings.push_back(contender.timing);
-    timings.back().calls = std::int64_t(std::ceil(turn_seconds / std::max(1e-6, time_calls(comm, contender.call, 1))));
+    if (!contender.prepare) contender.call();  // warms the caches and the threads
+    timings.back().calls =
+        contender.prepare ? 1 : std::int64_t(std::ceil(turn_seconds / std::max(1e-6, time_calls(comm, contender, 1))));
   }
   std::vector<std::vector<double>> seconds(contenders.size());
   for (int turn = 0; turn < turns; ++turn)
     for (std::size_t c = 0; c < contenders.size(); ++c)
-      seconds[c].push_back(time_calls(comm, contenders[c].call, timings[c].calls));
+      seconds[c].push_back(time_calls(comm, contenders[c], timings[c].calls));
   for (std::size_t c = 0; c < contenders.size(); ++c) {
     std::sort(seconds[c].begin(), seconds[c].end());
     timings[c].seconds = seconds[c][turns / 2];

@@ -7,6 +7,8 @@
 
 namespace tuisku {
 
+inline constexpr std::int64_t smallest_dense_order = 512;
+
 struct BenchOptions {
   std::string which;   ///< empty for all
   std::int64_t n = 0;  ///< zero for each benchmark's own sizes
@@ -27,6 +29,7 @@ struct Bench {
   struct Contender {
     KernelTiming timing;
     std::function<void()> call;
+    std::function<void()> prepare = nullptr;  ///< if given, runs untimed before every call
   };
   /// Times the contenders in turns, so that a change in the machine's speed meets all alike. Records each one's
   /// median turn on the slowest rank, and returns those records.
@@ -37,5 +40,6 @@ struct Bench {
 
 void bench_stream(Bench& bench);
 void bench_symv(Bench& bench);
+void bench_cholesky(Bench& bench);
 
 }  // namespace tuisku

@@ -111,6 +111,11 @@ void Communicator::on_device(void* data, std::size_t bytes, const std::function<
   copy_in(stage.data(), data, bytes);
 }
 
+void Communicator::wait(MPI_Request& request) const {
+  const PhaseClock::Scope scope(clock(), Phase::mpi_wait, "tuisku::mpi::wait");
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+}
+
 void Communicator::barrier() const { MPI_Barrier(*comm_); }
 
 void Communicator::broadcast(std::string& text) const {
@@ -120,8 +125,9 @@ void Communicator::broadcast(std::string& text) const {
   MPI_Bcast(text.data(), length, MPI_CHAR, 0, *comm_);
 }
 
-void Communicator::broadcast(double* device_data, int count, int root) const {
-  on_device(device_data, count * sizeof(double), [&](void* data) { MPI_Bcast(data, count, MPI_DOUBLE, root, *comm_); });
+void Communicator::broadcast(double* device_data, std::size_t count, int root) const {
+  on_device(device_data, count * sizeof(double),
+            [&](void* data) { MPI_Bcast(data, message_size(count), MPI_DOUBLE, root, *comm_); });
 }
 
 std::vector<std::string> Communicator::gather(const std::string& text) const {

@@ -68,9 +68,18 @@ class Communicator {
               [&](void* data) { reduce(data, values.size(), type_of<T>(), MPI_SUM); });
   }
 
+  /// Starts a sum in place, of memory that MPI can read. See BackgroundSum.
+  template <class T>
+  [[nodiscard]] MPI_Request start_sum(T* data, int count) const {
+    MPI_Request request = MPI_REQUEST_NULL;
+    MPI_Iallreduce(MPI_IN_PLACE, data, count, type_of<T>(), MPI_SUM, *comm_, &request);
+    return request;
+  }
+  void wait(MPI_Request& request) const;
+
   void barrier() const;
   void broadcast(std::string& text) const;
-  void broadcast(double* device_data, int count, int root) const;
+  void broadcast(double* device_data, std::size_t count, int root) const;
   /// Every rank's text, on the root.
   [[nodiscard]] std::vector<std::string> gather(const std::string& text) const;
   /// Sends list r to rank r, and returns what each rank sent here. For set-up.

@@ -112,6 +112,8 @@ const Spec& deck_spec() {
       optional("solver",
                record({optional("tolerance", positive(), "1.0e-8"), optional("max_iterations", integer(1), "200"),
                        optional("gauss_every", integer(0), "20"),
+                       optional("symv_precision", choice({"single", "double"}), "single"),
+                       optional("reproducible", flag(), "false"),
                        optional("surface_fit", choice({"auto", "charge", "potential"}), "auto")}),
                "{}"),
       optional("checks", list(check(), 0), "[]"),
@@ -122,6 +124,7 @@ const Spec& deck_spec() {
                "{}"),
       optional("parallel",
                record({optional("ranks", either({choice({"auto"}), triple(integer(1, 1e6))}), "auto"),
+                       optional("shares", choice({"equal", "weighted"}), "equal"),
                        optional("gpu_aware_mpi", either({choice({"auto"}), flag()}), "auto")}),
                "{}"),
   });

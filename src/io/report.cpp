@@ -94,7 +94,7 @@ Json write_report(const Communicator& comm, const std::filesystem::path& directo
                               {"tolerance", c.tolerance},
                               {"passed", c.passed()},
                               {"source", c.source}});
-  for (const KernelTiming& k : report.kernels)
+  for (const KernelTiming& k : report.kernels) {
     json["kernels"].push_back({{"name", k.name},
                                {"variant", k.variant},
                                {"n", k.n},
@@ -102,6 +102,8 @@ Json write_report(const Communicator& comm, const std::filesystem::path& directo
                                {"calls", k.calls},
                                {"seconds", k.seconds},
                                {"gb_per_s", k.gb_per_s()}});
+    if (k.operations_per_call > 0) json["kernels"].back()["gflop_per_s"] = k.gflop_per_s();
+  }
   for (const int rank : comm.is_root() ? report.wrong_ranks : std::vector<int>{})
     json["suspects"].push_back(
         {{"rank", rank}, {"host", origin["hosts"][rank]}, {"device", origin["devices"][rank]}, {"reason", "wrong"}});

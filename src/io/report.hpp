@@ -25,6 +25,9 @@ struct KernelTiming {
   std::int64_t calls;
   double seconds;         ///< of all the calls
   double bytes_per_call;  ///< over all ranks
+  double operations_per_call = 0;
+
+  [[nodiscard]] double gflop_per_s() const { return operations_per_call * double(calls) / seconds / 1e9; }
 
   [[nodiscard]] double gb_per_s() const { return seconds > 0 ? bytes_per_call * double(calls) / seconds / 1e9 : 0; }
 };

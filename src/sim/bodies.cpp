@@ -111,6 +111,8 @@ Bodies make_bodies(const Communicator& comm, Deck deck, const Problem& problem) 
   const Json& conductors = deck.values["conductors"];
   Bodies bodies{Circuit(conductors), {}, Tree({})};
   bodies.set.groups = bodies.circuit.groups();
+  bodies.set.options = {problem.single_precision_symv, deck.values["solver"]["reproducible"],
+                        deck.values["parallel"]["shares"] == "weighted"};
   std::vector<Patch> all;
   std::vector<std::vector<Sample>> samples;
   std::size_t sample_budget = 24 * most_surface_points;  // a point takes 16 to 28 samples

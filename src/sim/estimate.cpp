@@ -55,9 +55,11 @@ MemoryEstimate estimate_memory(const Problem& problem, const Int3& parts, std::i
 
   if (surface_points > 0) {
     const TileMap map(surface_points, ranks);
-    const double tile_bytes = tile_size * sizeof(double);
-    memory.matrix = double(map.tiles(0).size()) * tile_bytes;
-    memory.matrix_setup = (1 + map.local_rows(0) + map.local_columns(0)) * tile_bytes;
+    const double whole = double(map.tiles(0).size()) * tile_size * sizeof(double);
+    const auto panel = double(map.rows().blocks_of(0).size() + map.columns().blocks_of(0).size());
+    // The inverse is formed in double precision, and then copied if it is to be kept in single.
+    memory.matrix = problem.single_precision_symv ? whole / 2 : whole;
+    memory.matrix_setup = (problem.single_precision_symv ? whole : 0) + (2 * panel + 1) * tile_size * sizeof(double);
   }
   return memory;
 }

@@ -71,6 +71,7 @@ Problem make_problem(const Json& deck) {
   problem.tolerance = deck["solver"]["tolerance"];
   problem.max_iterations = deck["solver"]["max_iterations"];
   problem.gauss_every = deck["solver"]["gauss_every"];
+  problem.single_precision_symv = deck["solver"]["symv_precision"] == "single";
   return problem;
 }
 

@@ -28,6 +28,7 @@ struct Problem {
   std::int64_t steps;
   double tolerance;
   int max_iterations, gauss_every;
+  bool single_precision_symv;
 
   [[nodiscard]] bool absorbs(int wall) const {
     return particle_walls[wall] == ParticleWall::absorb || particle_walls[wall] == ParticleWall::open;

@@ -93,8 +93,10 @@ void run_deck(const Communicator& comm, const RunOptions& options) {
   if (report.status != Status::error) audit.fill(report);
   report.judge();
   if (const auto n = std::int64_t(plan.bodies.set.points.size()); n > 0)
-    report.kernels.push_back({"symv", "tuisku", n, "double", comm.clock().entries(Phase::symv),
-                              comm.max(comm.clock().seconds(Phase::symv)), triangle_bytes<double>(n)});
+    report.kernels.push_back(
+        {"symv", "tuisku", n, plan.problem.single_precision_symv ? "single" : "double",
+         comm.clock().entries(Phase::symv), comm.max(comm.clock().seconds(Phase::symv)),
+         plan.problem.single_precision_symv ? triangle_bytes<float>(n) : triangle_bytes<double>(n)});
 
   const Json json = write_report(comm, directory, report);
   if (report.status != Status::error) {

@@ -10,23 +10,32 @@
 namespace tuisku {
 namespace {
 
-Tiles<double> negated_inverse(const ProcessGrid& grid, const Mesh& mesh, const std::vector<SurfacePoint>& points,
-                              const std::vector<std::string>& names) {
-  Tiles<double> tiles = grid.make_tiles<double>();
-  const GreenTable table = make_green_table(mesh);
+std::variant<SymmetricMatrix<float>, SymmetricMatrix<double>> build(const ProcessGrid& grid, const Mesh& mesh,
+                                                                    const std::vector<SurfacePoint>& points,
+                                                                    const std::vector<std::string>& names,
+                                                                    const CapacitanceOptions& options) {
+  const Tiles<double> tiles = grid.make_tiles<double>();
+  GreenTable table = make_green_table(mesh);
+  for (int a = 0; a < 3; ++a) {
+    const auto [low, high] = std::minmax_element(points.begin(), points.end(),
+                                                 [=](const auto& p, const auto& q) { return p.x[a] < q.x[a]; });
+    table.green.wraps[a] = mesh.periodic(a) && !mesh.flat(a) && high->x[a] - low->x[a] > 0.75 * (mesh.cells[a] - 1);
+  }
   fill_potential_matrix(tiles, to_device("tuisku::capacitance::points", points), table.green);
   if (const auto row = invert_negated(grid, tiles))
     throw Failure(Status::error, fmt::format("the capacitance matrix is not positive definite at conductor '{}'; make "
                                              "the cells nearer to cubes, or move it away from other surfaces",
                                              names[points[*row].conductor]));
-  return tiles;
+  const SymvMode mode{SymvMode{}.shape, options.reproducible};
+  if (options.single_precision) return SymmetricMatrix<float>(grid, tiles, -1, mode);
+  return SymmetricMatrix<double>(grid, tiles, -1, mode);
 }
 
 }  // namespace
 
 Capacitance::Capacitance(const ProcessGrid& grid, const Mesh& mesh, const std::vector<SurfacePoint>& points,
-                         const std::vector<std::string>& names, const Vector& z)
-    : comm_(grid.all), c_(grid, negated_inverse(grid, mesh, points, names), -1), z_(z) {
+                         const std::vector<std::string>& names, const Vector& z, const CapacitanceOptions& options)
+    : comm_(grid.all), c_(build(grid, mesh, points, names, options)), z_(z) {
   for (Vector* v : {&root_permittivity_, &screening_, &r_, &cr_, &p_, &q_, &w_})
     *v = zeros<double>("tuisku::capacitance::vector", z.size());
   set_plasma(r_);
@@ -39,14 +48,19 @@ void Capacitance::set_plasma(const Vector& susceptibility) {
   take_square_root(root_permittivity_);
   std::vector<double> totals{sum(susceptibility), double(z_.size())};
   comm_.sum_each(totals);
+  // More steps than these save no iteration: one up to ε = 2.7, three at the ε = 13 of a surface at ω_p dt = 10.
   steps_ = 1 + int(std::log2(1 + totals[0] / totals[1]) * 0.7);
+}
+
+void Capacitance::apply_in_vacuum(const Vector& potential, const Vector& charge) const {
+  std::visit([&](const auto& matrix) { matrix.apply(potential, charge); }, c_);
 }
 
 void Capacitance::apply(const Vector& potential, const Vector& charge) const {
   multiply(1, root_permittivity_, potential, 0, r_);
   double previous = 0;
   for (int step = 0; step < steps_; ++step) {
-    c_.apply(r_, cr_);
+    apply_in_vacuum(r_, cr_);
     const double product = comm_.sum(dot(r_, cr_)), kept = previous > 0 ? product / previous : 0;
     axpby(1, cr_, kept, p_);
     axpby(1, r_, kept, q_);  // C⁻¹ p

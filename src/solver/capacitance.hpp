@@ -1,10 +1,18 @@
 // The charges that raise the conductors' points by given potentials, in free space filled with the local plasma.
 #pragma once
 
+#include <variant>
+
 #include "src/solver/surface.hpp"
 #include "src/solver/symmetric_matrix.hpp"
 
 namespace tuisku {
+
+struct CapacitanceOptions {
+  bool single_precision = true;
+  bool reproducible = false;
+  bool weighted_shares = false;  ///< gives ranks tiles in proportion to their measured speed
+};
 
 /// C = (P + Z)⁻¹ is built once, for a vacuum. Where plasma of permittivity ε touches the surface it screens P but
 /// not Z, so no scaling of C is right for both smooth and rough charges. With D = √ε,
@@ -16,16 +24,19 @@ class Capacitance {
  public:
   /// Throws a Failure that names the conductor at which P + Z is not positive definite. Collective.
   Capacitance(const ProcessGrid& grid, const Mesh& mesh, const std::vector<SurfacePoint>& points,
-              const std::vector<std::string>& names, const Vector& z);
+              const std::vector<std::string>& names, const Vector& z, const CapacitanceOptions& options);
 
   /// Takes ε − 1 at the points.
   void set_plasma(const Vector& susceptibility);
+  /// Whether the mean ε at the points is above 7.
+  [[nodiscard]] bool screened() const { return steps_ >= 3; }
   void apply(const Vector& potential, const Vector& charge) const;
-  [[nodiscard]] const SymmetricMatrix<double>& in_vacuum() const { return c_; }
+  /// One SYMV with C.
+  void apply_in_vacuum(const Vector& potential, const Vector& charge) const;
 
  private:
   Communicator comm_;
-  SymmetricMatrix<double> c_;
+  std::variant<SymmetricMatrix<float>, SymmetricMatrix<double>> c_;
   int steps_ = 1;
   Vector z_, root_permittivity_, screening_;
   Vector r_, cr_, p_, q_, w_;

@@ -1,13 +1,15 @@
 #include "src/solver/conductors.hpp"
 
 #include "kernels/dense/lapack.hpp"
+#include "src/solver/inverse.hpp"
 
 namespace tuisku {
 
 Conductors::Conductors(const Domain& domain, const ConductorSet& set)
-    : grid_(domain.comm(), std::int64_t(set.points.size())),
+    : grid_(domain.comm(), std::int64_t(set.points.size()),
+            set.options.weighted_shares ? product_speeds(domain.comm()) : std::vector<double>{}),
       surface_(domain, grid_.map, set.points, int(set.names.size())),
-      capacitance_(grid_, domain.mesh(), set.points, set.names, surface_.z()),
+      capacitance_(grid_, domain.mesh(), set.points, set.names, surface_.z(), set.options),
       set_of_(set.groups),
       floating_(set.floating_groups()),
       sets_(floating_ + int(set.any_fixed() && !domain.mesh().grounded())) {
@@ -18,7 +20,7 @@ Conductors::Conductors(const Domain& domain, const ConductorSet& set)
     const Vector indicator = zeros<double>("tuisku::conductors::indicator", surface_.size());
     surface_.add_uniform(members, indicator);
     set_sizes_.push_back(by_set(surface_.totals(indicator))[s]);
-    capacitance_.in_vacuum().apply(
+    capacitance_.apply_in_vacuum(
         indicator, equilibria_.emplace_back(zeros<double>("tuisku::conductors::equilibrium", surface_.size())));
     for (const double charge : by_set(surface_.totals(equilibria_.back()))) mutual_.push_back(charge);
   }
@@ -52,15 +54,16 @@ std::vector<double> Conductors::balance(std::vector<double> charges, const Vecto
   const std::vector<double> held = by_set(surface_.totals(sigma));
   for (int s = 0; s < count; ++s) charges[s] -= held[s];
   std::vector<double> factor = mutual_;
+  std::vector<int> pivots(count);
   int info = 0;
-  dposv_("L", &count, &one, factor.data(), &sets_, charges.data(), &count, &info, 1);
+  // Not by Cholesky: rounding in C leaves the matrix slightly unsymmetric, and the charges must come out exact.
+  dgesv_(&count, &one, factor.data(), &sets_, pivots.data(), charges.data(), &count, &info);
   for (int s = 0; s < count; ++s) axpby(charges[s], equilibria_[s], 1, sigma);
   return charges;
 }
 
 void Conductors::set_floating_charges(const std::vector<double>& charges, const Vector& sigma) const {
-  // The second round removes what the rounding of C leaves.
-  for (int round = 0; round < 2; ++round) balance(charges, sigma);
+  balance(charges, sigma);
 }
 
 double Conductors::precondition(const Vector& r, double net_charge, const Vector& sigma) const {

@@ -17,6 +17,7 @@ struct ConductorSet {
   std::vector<std::string> names;
   std::vector<int> groups;  ///< for each conductor: `fixed`, or the floating group whose charge it shares
   std::vector<SurfacePoint> points;
+  CapacitanceOptions options;
 
   [[nodiscard]] int floating_groups() const {
     return groups.empty() ? 0 : 1 + *std::max_element(groups.begin(), groups.end());
@@ -33,6 +34,8 @@ class Conductors {
 
   /// Takes ε − 1 at the points, for the preconditioner.
   void set_plasma(const Vector& susceptibility) { capacitance_.set_plasma(susceptibility); }
+
+  [[nodiscard]] bool screened() const { return capacitance_.screened(); }
 
   /// y = R φ + Z σ
   void potential_at_points(const Vector& potential, const Vector& charge, const Vector& y) const;

@@ -44,6 +44,10 @@ FieldSolver::FieldSolver(const Domain& domain, const std::array<double, wall_cou
     if (wall_value(block.mesh, wall_potentials, node)) wall_nodes.push_back(block.layout(node));
   });
   wall_nodes_ = to_device("tuisku::solver::wall_nodes", wall_nodes);
+  if (conductors_) {
+    diagonal_ = domain.field("tuisku::solver::diagonal");
+    product_ = domain.field("tuisku::solver::product");
+  }
   if (walls_biased_) {
     wall_potential_ = domain.field("tuisku::solver::wall_potential", block.owned, [&](const Int3& node) {
       return wall_value(block.mesh, wall_potentials, node).value_or(0);
@@ -84,6 +88,13 @@ void FieldSolver::precondition(const Vector& r, double magnitude, const Vector& 
   }
   multigrid_.cycle(charge, magnitude, at_nodes(z));
   if (!conductors_) return;
+  if (conductors_->screened()) {
+    // Dense plasma makes M rough from node to node, which a permittivity per cell cannot follow and a sweep can.
+    apply_operator(domain_.block(), own_cells_, response_, weight_, z, product_);
+    domain_.sum(product_);
+    relax(domain_.block(), getenv("W") ? atof(getenv("W")) : 0.8, diagonal_, charge, product_, z);
+    domain_.fill(z);
+  }
 
   const Vector mismatch = at_points(work_);
   scale(1 / domain_.mesh().cell_volume(), at_points(r), mismatch);
@@ -113,6 +124,10 @@ void FieldSolver::set_plasma(const Response* response, double weight) {
     conductors_->surface().add_interpolated(weight_ / domain_.mesh().cell_volume(), at_node, at_point);
   }
   conductors_->set_plasma(at_point);
+  if (!conductors_->screened()) return;
+  operator_diagonal(domain_.block(), own_cells_, *response, weight_, diagonal_);
+  domain_.sum(diagonal_);
+  clear(wall_nodes_, diagonal_);
 }
 
 void FieldSolver::form_right_hand_side(const FieldEquation& equation) {

@@ -62,7 +62,7 @@ class FieldSolver : LinearSystem {
   Krylov krylov_;
   bool walls_biased_, fixed_conductor_;
   Array<int> wall_nodes_;
-  Vector own_cells_, volume_share_, wall_potential_, b_, known_, work_;
+  Vector own_cells_, volume_share_, wall_potential_, b_, known_, work_, diagonal_, product_;
   const Response* response_ = nullptr;
   double weight_ = 0;
 };

@@ -1,10 +1,13 @@
 // One sweep does the Cholesky factorisation, the inversion of the factor and the product of the inverses together.
-// For each pivot A_kk = L Lᵀ, with W_i = A_ik L⁻ᵀ:
+// For each pivot A_kk = L Lᵀ, with the panel V_i = L⁻¹ A_ki:
 //
-//     A_ij ← A_ij − W_i W_jᵀ      A_ik ← W_i L⁻¹      A_kk ← −L⁻ᵀ L⁻¹
+//     A_ij ← A_ij − V_iᵀ V_j      A_ki ← L⁻ᵀ V_i      A_kk ← −L⁻ᵀ L⁻¹
 //
 // Below and right of the pivot this is the right-looking Cholesky step. Every step updates every tile, so the ranks
-// stay evenly loaded to the end, and all but the pivot's work is matrix products.
+// stay evenly loaded to the end, and all but the pivot's work is matrix products, a row of tiles at a time.
+//
+// The sweep looks one step ahead: the next pivot is factored, and its panel formed and sent, during the bulk of the
+// present step's updates.
 #include "src/solver/inverse.hpp"
 
 #include "kernels/dense/tile_algebra.hpp"
@@ -12,92 +15,140 @@
 namespace tuisku {
 namespace {
 
+constexpr Transposed plain = Transposed::no, transposed = Transposed::yes;
+
 class Sweep {
  public:
   Sweep(const ProcessGrid& grid, const Tiles<double>& tiles)
       : grid_(grid),
-        map_(grid.map),
+        rows_(grid.map.rows()),
+        columns_(grid.map.columns()),
         tiles_(tiles),
-        index_(map_.tiles(grid.all.rank())),
-        row_blocks_(map_.local_rows(grid.all.rank())),
-        panel_(allocate<double>("tuisku::inverse::panel",
-                                (1 + row_blocks_ + map_.local_columns(grid.all.rank())) * tile_size)) {}
-
-  /// Gives every rank L⁻¹, and returns the row at which the factorisation failed, or −1.
-  int factor_pivot(int k) {
-    int failed = -1;
-    for (std::size_t n = 0; n < index_.size(); ++n)
-      if (index_[n].row == k && index_[n].column == k) failed = invert_cholesky_factor(tile(n), inverse_factor());
-    grid_.all.broadcast(inverse_factor(), tile_size, map_.home(k));
-    return grid_.all.max(failed);
+        panel_tiles_(grid.row_blocks + grid.column_blocks),
+        work_(allocate<double>("tuisku::inverse::panels", (2 * panel_tiles_ + 1) * tile_size)) {
+    int first = 0;
+    for (const int i : rows_.blocks_of(grid.row))
+      row_start_.push_back(std::exchange(first, first + columns_before(i + 1)));
   }
 
-  /// Forms the W of the pivot's row and column, and finishes those tiles.
-  void form_panel(int k) {
-    const double* l = inverse_factor();
-    for (std::size_t n = 0; n < index_.size(); ++n) {
-      const auto [i, j, local_row, local_column] = index_[n];
-      if (i == k && j == k) {
-        tile_product(-1, l, Transposed::yes, l, Transposed::no, 0, tile(n));
-      } else if (j == k) {
-        tile_product(1, tile(n), Transposed::no, l, Transposed::yes, 0, of_row(i));
-        tile_product(1, of_row(i), Transposed::no, l, Transposed::no, 0, tile(n));
-      } else if (i == k) {
-        tile_product(1, tile(n), Transposed::yes, l, Transposed::yes, 0, of_column(j));
-        tile_product(1, l, Transposed::yes, of_column(j), Transposed::yes, 0, tile(n));
-      }
-    }
+  /// Brings pivot k up to date, on its rank, and takes it to the host.
+  void fetch_pivot(int k) {
+    if (!in_row(k) || !in_column(k)) return;
+    update(k - 1, k, k, k + 1);
+    pivot_ = tile_to_host(tile(k, k));
   }
 
-  /// W_i goes along the row or column in which it was formed, turns at block i's home, and goes along the other.
-  void share_panel(int k) {
-    for (int i = 0; i < map_.blocks(); ++i) {
-      const bool in_row = map_.process_row(i) == grid_.row, in_column = map_.process_column(i) == grid_.column;
-      if (i > k) {
-        if (in_row) grid_.along_row.broadcast(of_row(i), tile_size, map_.process_column(k));
-        if (in_row && in_column) copy_tile(of_row(i), of_column(i));
-        if (in_column) grid_.along_column.broadcast(of_column(i), tile_size, map_.process_row(i));
-      } else if (i < k) {
-        if (in_column) grid_.along_column.broadcast(of_column(i), tile_size, map_.process_row(k));
-        if (in_row && in_column) copy_tile(of_column(i), of_row(i));
-        if (in_row) grid_.along_row.broadcast(of_row(i), tile_size, map_.process_column(i));
-      }
-    }
+  /// Factors that pivot and gives every rank its panel. Returns the row at which the factorisation failed, or −1.
+  int prepare(int k) {
+    const int failed = grid_.all.max(in_row(k) && in_column(k) ? invert_cholesky_factor(pivot_, inverse_factor()) : -1);
+    if (failed >= 0) return failed;
+    grid_.all.broadcast(inverse_factor(), tile_size, grid_.map.home(k));
+    form_panel(k);
+    share_panel(k);
+    return -1;
   }
 
-  void update(int k) {
-    for (std::size_t n = 0; n < index_.size(); ++n)
-      if (const TileIndex at = index_[n]; at.row != k && at.column != k)
-        tile_product(-1, of_row(at.row), Transposed::no, of_column(at.column), Transposed::yes, 1, tile(n));
+  /// Step k's update of this rank's row n, but for the tiles that the next step's preparation brings up to date.
+  void update_row(int k, int n) const {
+    const int i = rows_.blocks_of(grid_.row)[n];
+    if (i == k || i == k + 1) return;
+    update(k, i, 0, std::min(k, i + 1));
+    update(k, i, k + 2, i + 1);
   }
 
  private:
-  [[nodiscard]] double* tile(std::size_t n) const { return tiles_.tile(std::int64_t(n)); }
-  [[nodiscard]] double* inverse_factor() const { return panel_.data(); }
-  [[nodiscard]] double* of_row(int i) const { return panel_.data() + (1 + map_.local_row(i)) * tile_size; }
-  [[nodiscard]] double* of_column(int j) const {
-    return panel_.data() + (1 + row_blocks_ + map_.local_column(j)) * tile_size;
+  /// Applies step k to the tiles of row i with first ≤ column < end.
+  void update(int k, int i, int first, int end) const {
+    const int from = columns_before(first), count = columns_before(end) - from;
+    if (k >= 0 && count > 0)
+      tile_product(-1, of_row(k, i), transposed, column_panel(k) + from * tile_size, plain, 1,
+                   row_of(i) + from * tile_size, count);
   }
 
+  void form_panel(int k) const {
+    const double* l = inverse_factor();
+    if (in_row(k)) {
+      update(k - 1, k, 0, k - 1);
+      tile_product(1, l, plain, row_of(k), plain, 0, column_panel(k), columns_before(k));
+      tile_product(1, l, transposed, column_panel(k), plain, 0, row_of(k), columns_before(k));
+      if (in_column(k)) tile_product(-1, l, transposed, l, plain, 0, tile(k, k));
+    }
+    for (const int i : rows_.blocks_of(grid_.row)) {
+      if (i <= k || !in_column(k)) continue;
+      update(k - 1, i, k, k + 1);
+      tile_product(1, l, plain, tile(i, k), transposed, 0, of_row(k, i));
+      tile_product(1, of_row(k, i), transposed, l, plain, 0, tile(i, k));
+    }
+  }
+
+  /// V_i goes along the row or column in which it was formed, turns at block i's home, and goes along the other.
+  void share_panel(int k) const {
+    const int below = rows_.count_before(grid_.row, k + 1);
+    grid_.along_row.broadcast(row_panel(k) + below * tile_size, (grid_.row_blocks - below) * tile_size,
+                              columns_.holder(k));
+    grid_.along_column.broadcast(column_panel(k), columns_before(k) * tile_size, rows_.holder(k));
+    for (int i = 0; i < grid_.map.blocks(); ++i) {
+      if (i != k && in_row(i) && in_column(i))
+        i > k ? copy_tile(of_row(k, i), of_column(k, i)) : copy_tile(of_column(k, i), of_row(k, i));
+      if (i > k && in_column(i)) grid_.along_column.broadcast(of_column(k, i), tile_size, rows_.holder(i));
+      if (i < k && in_row(i)) grid_.along_row.broadcast(of_row(k, i), tile_size, columns_.holder(i));
+    }
+  }
+
+  [[nodiscard]] bool in_row(int block) const { return rows_.holder(block) == grid_.row; }
+  [[nodiscard]] bool in_column(int block) const { return columns_.holder(block) == grid_.column; }
+  [[nodiscard]] int columns_before(int block) const { return columns_.count_before(grid_.column, block); }
+  [[nodiscard]] double* row_of(int i) const { return tiles_.tile(row_start_[rows_.place(i)]); }
+  [[nodiscard]] double* tile(int i, int j) const { return row_of(i) + columns_.place(j) * tile_size; }
+
+  // Two steps' panels are alive at once, each with the V of this rank's rows and then of its columns.
+  [[nodiscard]] double* inverse_factor() const { return work_.data(); }
+  [[nodiscard]] double* row_panel(int k) const { return work_.data() + (1 + k % 2 * panel_tiles_) * tile_size; }
+  [[nodiscard]] double* column_panel(int k) const { return row_panel(k) + grid_.row_blocks * tile_size; }
+  [[nodiscard]] double* of_row(int k, int i) const { return row_panel(k) + rows_.place(i) * tile_size; }
+  [[nodiscard]] double* of_column(int k, int j) const { return column_panel(k) + columns_.place(j) * tile_size; }
+
   const ProcessGrid& grid_;
-  const TileMap& map_;
+  const Deal &rows_, &columns_;
   const Tiles<double>& tiles_;
-  std::vector<TileIndex> index_;
-  int row_blocks_;
-  Array<double> panel_;
+  int panel_tiles_;
+  Array<double> work_;
+  std::vector<int> row_start_;
+  std::vector<double> pivot_;
 };
 
 }  // namespace
 
 std::optional<std::int64_t> invert_negated(const ProcessGrid& grid, const Tiles<double>& tiles) {
   Sweep sweep(grid, tiles);
-  for (int k = 0; k < grid.map.blocks(); ++k) {
-    if (const int failed = sweep.factor_pivot(k); failed >= 0) return std::int64_t{k} * tile_order + failed;
-    sweep.form_panel(k);
-    sweep.share_panel(k);
-    sweep.update(k);
+  const int blocks = grid.map.blocks();
+  for (int next = 0; next <= blocks; ++next) {
+    int failed = -1;
+    if (next < blocks) sweep.fetch_pivot(next);
+    overlap(
+        next > 0 ? grid.row_blocks : 0, [&](int row) { sweep.update_row(next - 1, row); },
+        [&] { failed = next < blocks ? sweep.prepare(next) : -1; });
+    if (failed >= 0) return std::int64_t{next} * tile_order + failed;
   }
   return std::nullopt;
+}
+
+std::vector<double> product_speeds(const Communicator& comm) {
+  constexpr int tiles = 8;
+  constexpr double seconds = 0.25;
+  const Array<double> a = zeros<double>("tuisku::inverse::trial", (2 * tiles + 1) * tile_size);
+  const auto multiply = [&] {
+    tile_product(1, a.data(), transposed, a.data() + tile_size, plain, 1, a.data() + (1 + tiles) * tile_size, tiles);
+    Kokkos::fence();
+  };
+  multiply();
+  comm.barrier();
+  std::vector<double> speeds(comm.size());
+  const Kokkos::Timer timer;
+  for (; timer.seconds() < seconds; ++speeds[comm.rank()]) multiply();
+  speeds[comm.rank()] *= 2.0 * tiles * tile_size * tile_order / timer.seconds();
+  comm.sum_each(speeds);
+  return speeds;
 }
 
 }  // namespace tuisku

@@ -7,10 +7,12 @@
 namespace tuisku {
 
 struct ProcessGrid {
-  ProcessGrid(const Communicator& comm, std::int64_t order)
-      : map(order, comm.size()),
+  ProcessGrid(const Communicator& comm, std::int64_t order, const std::vector<double>& speeds = {})
+      : map(order, comm.size(), speeds),
         row(map.row_of_rank(comm.rank())),
         column(map.column_of_rank(comm.rank())),
+        row_blocks(int(map.rows().blocks_of(row).size())),
+        column_blocks(int(map.columns().blocks_of(column).size())),
         all(comm),
         along_row(comm.split(row, column)),
         along_column(comm.split(column, row)) {}
@@ -25,6 +27,7 @@ struct ProcessGrid {
 
   TileMap map;
   int row, column;
+  int row_blocks, column_blocks;  ///< in this rank's process row and column
   Communicator all, along_row, along_column;
 };
 

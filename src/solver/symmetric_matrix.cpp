@@ -3,10 +3,19 @@
 #include "kernels/dense/tile_algebra.hpp"
 
 namespace tuisku {
+namespace {
 
 template <class Real>
-SymmetricMatrix<Real>::SymmetricMatrix(const ProcessGrid& grid, const Tiles<double>& whole, double scale, Shape shape)
-    : grid_(grid), shape_(shape) {
+SymvVectors<Real> make_vectors(const ProcessGrid& grid) {
+  const std::size_t size = std::size_t(grid.row_blocks + grid.column_blocks) * tile_order;
+  return {zeros<Real>("tuisku::symv::x", size), zeros<Real>("tuisku::symv::y", size), grid.row_blocks};
+}
+
+}  // namespace
+
+template <class Real>
+SymmetricMatrix<Real>::SymmetricMatrix(const ProcessGrid& grid, const Tiles<double>& whole, double scale, SymvMode mode)
+    : grid_(grid), vectors_(make_vectors<Real>(grid)), x_sums_(sum_of(vectors_.x, 0, grid.map.blocks())) {
   if constexpr (std::is_same_v<Real, double>)
     tiles_ = whole;
   else
@@ -14,33 +23,47 @@ SymmetricMatrix<Real>::SymmetricMatrix(const ProcessGrid& grid, const Tiles<doub
   to_product_form(whole, scale, tiles_);
 
   const TileMap& map = grid.map;
-  const int rank = grid.all.rank();
-  vectors_ = make_symv_vectors<Real>(map.local_rows(rank), map.local_columns(rank), shape);
-  std::vector<int> rows, columns;
+  const int rank = grid.all.rank(), stages = grid.all.size() == 1 ? 1 : 2;
+  for (int stage = 0; stage < stages; ++stage) {
+    const int first = map.blocks() * stage / stages, end = map.blocks() * (stage + 1) / stages;
+    parts_.push_back({plan_symv(map.tiles(rank), first, end, vectors_, mode), sum_of(vectors_.y, first, end)});
+  }
+
+  std::vector<int> home_block(grid.row_blocks + grid.column_blocks, -1), places;
   for (int block = 0; block < map.blocks(); ++block) {
     if (map.home(block) != rank) continue;
-    rows.push_back(map.local_row(block));
-    columns.push_back(map.local_column(block));
+    const int own = int(places.size()) / 2;
+    for (const int place : {map.rows().place(block), grid.row_blocks + map.columns().place(block)})
+      home_block[places.emplace_back(place)] = own;
   }
-  home_rows_ = to_device("tuisku::matrix::home_rows", rows);
-  home_columns_ = to_device("tuisku::matrix::home_columns", columns);
+  home_block_ = to_device("tuisku::matrix::home_block", home_block);
+  places_ = to_device("tuisku::matrix::places", places);
 }
 
 template <class Real>
-void SymmetricMatrix<Real>::sum_across_grid(const Array<Real>& vector) const {
-  const std::size_t rows = std::size_t(vectors_.row_blocks) * tile_order;
-  grid_.along_row.sum_each(slice(vector, 0, rows));
-  grid_.along_column.sum_each(slice(vector, rows, vector.size() - rows));
+typename SymmetricMatrix<Real>::GridSum SymmetricMatrix<Real>::sum_of(const Array<Real>& vector, int first_block,
+                                                                      int end_block) const {
+  const auto part = [&](const Deal& deal, int holder, std::size_t offset) {
+    const std::size_t first = deal.count_before(holder, first_block), end = deal.count_before(holder, end_block);
+    return slice(vector, (offset + first) * tile_order, (end - first) * tile_order);
+  };
+  return {{{grid_.along_row, part(grid_.map.rows(), grid_.row, 0)},
+           {grid_.along_column, part(grid_.map.columns(), grid_.column, grid_.row_blocks)}}};
 }
 
 template <class Real>
 void SymmetricMatrix<Real>::apply(const Vector& x, const Vector& y) const {
   const PhaseClock::Scope scope(grid_.all.clock(), Phase::symv, "tuisku::symv");
-  spread(x, home_rows_, home_columns_, vectors_);
-  sum_across_grid(vectors_.x);
-  symv(tiles_, vectors_, shape_);
-  sum_across_grid(vectors_.y);
-  collect(vectors_, home_rows_, home_columns_, y);
+  spread(x, home_block_, vectors_);
+  for (const BackgroundSum<Real>& sum : x_sums_) sum.start();
+  for (const BackgroundSum<Real>& sum : x_sums_) sum.finish();
+  for (const Part& part : parts_) {
+    symv(tiles_, part.plan, vectors_);
+    for (const BackgroundSum<Real>& sum : part.sums) sum.start();
+  }
+  for (const Part& part : parts_)
+    for (const BackgroundSum<Real>& sum : part.sums) sum.finish();
+  collect(vectors_, places_, y);
 }
 
 template class SymmetricMatrix<float>;

@@ -3,6 +3,7 @@
 
 #include "kernels/dense/symv.hpp"
 #include "kernels/grid/algebra.hpp"
+#include "src/comm/background_sum.hpp"
 #include "src/solver/process_grid.hpp"
 
 namespace tuisku {
@@ -10,20 +11,30 @@ namespace tuisku {
 template <class Real>
 class SymmetricMatrix {
  public:
-  /// The matrix is `scale` times the whole tiles given, whose memory it may take over.
-  SymmetricMatrix(const ProcessGrid& grid, const Tiles<double>& whole, double scale, Shape shape = default_shape);
+  /// The matrix is `scale` times the whole tiles given, whose memory it takes over if they are of its precision.
+  SymmetricMatrix(const ProcessGrid& grid, const Tiles<double>& whole, double scale, SymvMode mode = {});
 
   /// y = A x on the entries at home on this rank. Ranks talk only along their row and column of the grid.
   void apply(const Vector& x, const Vector& y) const;
 
  private:
-  void sum_across_grid(const Array<Real>& vector) const;
+  /// The sums, along the process row and along the process column, of some blocks of a vector.
+  using GridSum = std::array<BackgroundSum<Real>, 2>;
+  [[nodiscard]] GridSum sum_of(const Array<Real>& vector, int first_block, int end_block) const;
+
+  /// The tile columns go in stages. In a lower triangle a stage finishes its own blocks of y, so their sums can
+  /// travel while the next stage's tiles are read.
+  struct Part {
+    SymvPlan<Real> plan;
+    GridSum sums;
+  };
 
   ProcessGrid grid_;
-  Shape shape_;
   Tiles<Real> tiles_;
   SymvVectors<Real> vectors_;
-  Array<int> home_rows_, home_columns_;
+  GridSum x_sums_;
+  std::vector<Part> parts_;
+  Array<int> home_block_, places_;
 };
 
 }  // namespace tuisku

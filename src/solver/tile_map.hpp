@@ -4,62 +4,57 @@
 #include <vector>
 
 #include "kernels/dense/tiles.hpp"
-#include "physics/real3.hpp"
 
 namespace tuisku {
 
-/// Tiles are dealt cyclically over the squarest grid of ranks. Block I of a vector is at home with tile (I, I),
-/// on the one rank that shares a process row with tile row I and a process column with tile column I.
+/// Deals the blocks 0, 1, 2, … to the rows, or to the columns, of a process grid: in turn if their weights are equal,
+/// and otherwise so that every leading run of blocks is shared in proportion.
+class Deal {
+ public:
+  Deal(int blocks, const std::vector<double>& weights);
+
+  [[nodiscard]] int holders() const { return int(held_.size()); }
+  [[nodiscard]] int holder(int block) const { return holder_[block]; }
+  /// A block's place among its holder's.
+  [[nodiscard]] int place(int block) const { return place_[block]; }
+  [[nodiscard]] const std::vector<int>& blocks_of(int holder) const { return held_[holder]; }
+  /// How many of a holder's blocks come before `block`.
+  [[nodiscard]] int count_before(int holder, int block) const;
+
+ private:
+  std::vector<int> holder_, place_;
+  std::vector<std::vector<int>> held_;
+};
+
+/// Tile (I, J) belongs to the rank in the process row of I and the process column of J, on the squarest grid of
+/// ranks. Block I of a vector is at home with tile (I, I).
 class TileMap {
  public:
-  TileMap(std::int64_t order, int ranks) : order_(order), blocks_(int(ceil_div<std::int64_t>(order, tile_order))) {
-    for (int rows = 1; rows * rows <= ranks; ++rows)
-      if (ranks % rows == 0) columns_ = rows;
-    rows_ = ranks / columns_;
-    std::vector<int> at_home(ranks);
-    for (int block = 0; block < blocks_; ++block) home_slot_.push_back(at_home[home(block)]++);
-  }
+  /// A process row or column gets blocks in proportion to its ranks' speeds, or all get the same if none are given.
+  TileMap(std::int64_t order, int ranks, const std::vector<double>& speeds = {});
 
   [[nodiscard]] std::int64_t order() const { return order_; }
   [[nodiscard]] int blocks() const { return blocks_; }
-  [[nodiscard]] int process_row(int block) const { return block % rows_; }
-  [[nodiscard]] int process_column(int block) const { return block % columns_; }
-  [[nodiscard]] int row_of_rank(int rank) const { return rank % rows_; }
-  [[nodiscard]] int column_of_rank(int rank) const { return rank / rows_; }
-  [[nodiscard]] int owner(int row, int column) const { return process_row(row) + rows_ * process_column(column); }
-  [[nodiscard]] int home(int block) const { return owner(block, block); }
-
-  /// A block's place among those of its process row, and of its process column.
-  [[nodiscard]] int local_row(int block) const { return block / rows_; }
-  [[nodiscard]] int local_column(int block) const { return block / columns_; }
-  [[nodiscard]] int local_rows(int rank) const { return ceil_div(blocks_ - row_of_rank(rank), rows_); }
-  [[nodiscard]] int local_columns(int rank) const { return ceil_div(blocks_ - column_of_rank(rank), columns_); }
+  [[nodiscard]] const Deal& rows() const { return rows_; }
+  [[nodiscard]] const Deal& columns() const { return columns_; }
+  [[nodiscard]] int row_of_rank(int rank) const { return rank % rows_.holders(); }
+  [[nodiscard]] int column_of_rank(int rank) const { return rank / rows_.holders(); }
+  [[nodiscard]] int home(int block) const { return rows_.holder(block) + rows_.holders() * columns_.holder(block); }
 
   /// Where entry i of a vector is kept on its home rank.
   [[nodiscard]] int home_index(std::int64_t i) const {
-    return home_slot_[i / tile_order] * tile_order + int(i % tile_order);
+    return home_place_[i / tile_order] * tile_order + int(i % tile_order);
   }
   /// The entries at home on a rank, in the order in which it keeps them.
-  [[nodiscard]] std::vector<std::int64_t> home_entries(int rank) const {
-    std::vector<std::int64_t> entries;
-    for (std::int64_t i = 0; i < order_; ++i)
-      if (home(int(i / tile_order)) == rank) entries.push_back(i);
-    return entries;
-  }
-
-  /// A rank's tiles, column by column.
-  [[nodiscard]] std::vector<TileIndex> tiles(int rank) const {
-    std::vector<TileIndex> tiles;
-    for (int column = column_of_rank(rank); column < blocks_; column += columns_)
-      for (int row = row_of_rank(rank); row < blocks_; row += rows_)
-        if (row >= column) tiles.push_back({row, column, local_row(row), local_column(column)});
-    return tiles;
-  }
+  [[nodiscard]] std::vector<std::int64_t> home_entries(int rank) const;
+  /// A rank's tiles, row by row.
+  [[nodiscard]] std::vector<TileIndex> tiles(int rank) const;
 
  private:
   std::int64_t order_;
-  int blocks_, rows_ = 1, columns_ = 1;
-  std::vector<int> home_slot_;
+  int blocks_;
+  Deal rows_, columns_;
+  std::vector<int> home_place_;
 };
 
 }  // namespace tuisku

@@ -1,3 +1,4 @@
+#include <numeric>
 #include <set>
 
 #include "kernels/dense/tile_algebra.hpp"
@@ -12,7 +13,8 @@ namespace {
 double entry_of_x(std::int64_t i) { return std::cos(1.3 * double(i)); }
 
 struct System {
-  explicit System(std::int64_t n) : grid(Communicator(), n), tiles(grid.make_tiles<double>()) {
+  explicit System(std::int64_t n, const std::vector<double>& speeds = {})
+      : grid(Communicator(), n, speeds), tiles(grid.make_tiles<double>()) {
     fill_test_matrix(tiles);
     for (const std::int64_t i : grid.map.home_entries(grid.all.rank())) {
       x.push_back(entry_of_x(i));
@@ -37,19 +39,32 @@ std::vector<double> product(const SymmetricMatrix<Real>& matrix, const std::vect
 
 TEMPLATE_TEST_CASE("The SYMV matches plain loops, in every shape and with ragged tiles", "[ranks]", double, float) {
   const int n = GENERATE(1, 37, 256, 257, 700, 1301);
-  const Shape shape = GENERATE(default_shape, Shape::team);
-  CAPTURE(n, shape);
+  const SymvMode mode{GENERATE(SymvMode{}.shape, SymvShape::warp, SymvShape::wavefront), GENERATE(false, true)};
+  CAPTURE(n, mode.shape, mode.reproducible);
   const System system(n);
-  const SymmetricMatrix<TestType> matrix(system.grid, system.tiles, 1, shape);
-  for (int call = 0; call < 2; ++call)
-    CHECK(relative_difference(product(matrix, system.x), system.y) < 100 * std::numeric_limits<TestType>::epsilon());
+  system.grid.all.set_staged(n == 700 || system.grid.all.staged());
+  const SymmetricMatrix<TestType> matrix(system.grid, system.tiles, 1, mode);
+  const std::vector<double> first = product(matrix, system.x), again = product(matrix, system.x);
+  CHECK(relative_difference(again, system.y) < 100 * std::numeric_limits<TestType>::epsilon());
+  if (mode.reproducible || mode.shape == SymvShape::cpu) CHECK(again == first);
 }
 
-TEST_CASE("The inverse undoes the matrix", "[ranks]") {
-  const System system(GENERATE(5, 256, 300, 1100));
+TEST_CASE("The inverse undoes the matrix, with equal and with unequal shares", "[ranks]") {
+  std::vector<double> speeds(GENERATE(0, Communicator().size()));
+  std::iota(speeds.begin(), speeds.end(), 1);
+  const System system(GENERATE(5, 256, 300, 1400), speeds);
   CHECK(!invert_negated(system.grid, system.tiles));
   CHECK(relative_difference(product(SymmetricMatrix<double>(system.grid, system.tiles, -1), system.y), system.x) <
         1e-12);
+}
+
+TEST_CASE("Weighted shares follow the ranks' speeds") {
+  const std::vector<double> speeds =
+      GENERATE(std::vector<double>{2, 1}, std::vector<double>{1, 3, 2}, std::vector<double>{1, 2, 3, 6});
+  const TileMap map(200 * tile_order, int(speeds.size()), speeds);
+  for (std::size_t rank = 0; rank < speeds.size(); ++rank)
+    CHECK(double(map.tiles(int(rank)).size()) / (100 * 201) ==
+          Approx(speeds[rank] / std::accumulate(speeds.begin(), speeds.end(), 0.0)).epsilon(0.03));
 }
 
 TEST_CASE("A matrix that is not positive definite names its first bad row on every rank", "[ranks]") {

@@ -86,6 +86,12 @@ exits 0 "$tuisku" bench symv --n 700 --precision single
 has bench.out/report.json '"variant": "blas"'
 exits 0 "$mpiexec" -n 3 "$tuisku" bench symv --n 700
 exits 1 "$tuisku" bench symv --n 100000000
+exits 0 "$tuisku" bench cholesky --n 600
+has log '^  lapack '
+exits 0 "$mpiexec" -n 2 "$tuisku" bench cholesky --n 600
+has bench.out/report.json '"variant": "tuisku_weighted"'
+exits 0 "$mpiexec" -n 2 "$tuisku" small.yaml --set parallel.shares=weighted --set solver.symv_precision=double
+has small.out/report.json '"precision": "double"'
 
 for deck in "$inputs"/*.yaml "$inputs"/*/*.yaml; do exits 0 "$tuisku" "$deck" --dry-run; done
 

@@ -30,8 +30,12 @@ std::string refusal(const std::string& text, const Overrides& overrides = {}) {
 TEST_CASE("Defaults are those of the manual") {
   const Json deck = values(clean);
   CHECK(deck["scheme"] == "implicit");
-  CHECK(deck["solver"] ==
-        Json({{"tolerance", 1e-8}, {"max_iterations", 200}, {"gauss_every", 20}, {"surface_fit", "auto"}}));
+  CHECK(deck["solver"] == Json({{"tolerance", 1e-8},
+                                {"max_iterations", 200},
+                                {"gauss_every", 20},
+                                {"symv_precision", "single"},
+                                {"reproducible", false},
+                                {"surface_fit", "auto"}}));
   CHECK(deck["output"]["directory"] == "test.out");
   CHECK(deck["time"]["average_from"] == 5);
   CHECK(wall_of(deck, 3) == "periodic");
@@ -119,7 +123,7 @@ TEST_CASE("Memory is counted rightly past 2^31 particles, and falls with the ran
   const MemoryEstimate whole = estimate_memory(problem, {1, 1, 1}, 1'000'000, 1),
                        part = estimate_memory(problem, {4, 4, 4}, 1'000'000, 64);
   CHECK(whole.particles / std::pow(2048.0, 3) / 16 == Approx(57).margin(1));
-  CHECK(whole.matrix == Approx(4e12).epsilon(0.01));
+  CHECK(whole.matrix == Approx(2e12).epsilon(0.01));
   CHECK(part.total() == Approx(whole.total() / 64).epsilon(0.02));
 }
 

@@ -198,6 +198,24 @@ TEST_CASE("A sphere converges on cells eight times longer than wide, with either
   CHECK(table.largest("iterations") <= 24);
 }
 
+TEST_CASE("C in single precision costs at most one iteration, and no accuracy", "[ranks]") {
+  const auto solve = [](const std::string& precision) {
+    return run(grounded_box,
+               {"solver.tolerance=1.0e-12", "solver.symv_precision=" + precision, sphere("a", {-4, 0, 0}, 4.5, "1"),
+                sphere("b", {5, 0, 0}, 3, "floating"), sphere("c", {2, 6, 0}, 2, "floating")});
+  };
+  const Table single = solve("single"), full = solve("double");
+  CHECK(single.largest("iterations") <= full.largest("iterations") + 1);
+  CHECK(single["a.charge"][1] == Approx(full["a.charge"][1]).epsilon(1e-10));
+  CHECK(single["b.charge"][1] == Approx(0).margin(1e-11));
+}
+
+TEST_CASE("A capacitance matrix that is not positive definite names the conductor") {
+  Setup setup(grounded_box, {sphere("sound", {-5, 0, 0}, 3, "1"), sphere("faulty", {5, 0, 0}, 3, "1")});
+  setup.bodies.set.points.back().z = -1;
+  CHECK_THROWS_WITH(Conductors(setup.domain, setup.bodies.set), mentions("at conductor 'faulty'"));
+}
+
 TEST_CASE("Walls hold their potentials", "[ranks]") {
   const Table table =
       run(grounded_box, {"walls={y_low: {potential: -1}, y_high: {potential: 4}, z: {particles: reflect}}"});

@@ -1,0 +1,65 @@
+#include "src/solver/tile_map.hpp"
+
+#include <map>
+#include <queue>
+
+#include "physics/real3.hpp"
+
+namespace tuisku {
+namespace {
+
+std::vector<double> weights_of(bool rows, int ranks, const std::vector<double>& speeds) {
+  int columns = 1;
+  for (int n = 1; n * n <= ranks; ++n)
+    if (ranks % n == 0) columns = n;
+  const int height = ranks / columns;
+  std::vector<double> weights(rows ? height : columns, speeds.empty() ? 1 : 0);
+  for (int rank = 0; rank < int(speeds.size()); ++rank) weights[rows ? rank % height : rank / height] += speeds[rank];
+  return weights;
+}
+
+}  // namespace
+
+// Each block goes to the holder that would finish it soonest.
+Deal::Deal(int blocks, const std::vector<double>& weights) : held_(weights.size()) {
+  using Offer = std::pair<double, int>;
+  std::priority_queue<Offer, std::vector<Offer>, std::greater<>> offers;
+  for (int holder = 0; holder < holders(); ++holder) offers.emplace(0.5 / weights[holder], holder);
+  for (int block = 0; block < blocks; ++block) {
+    const int holder = holder_.emplace_back(offers.top().second);
+    offers.pop();
+    place_.push_back(int(held_[holder].size()));
+    held_[holder].push_back(block);
+    offers.emplace((place_.back() + 1.5) / weights[holder], holder);
+  }
+}
+
+int Deal::count_before(int holder, int block) const {
+  return int(std::lower_bound(held_[holder].begin(), held_[holder].end(), block) - held_[holder].begin());
+}
+
+TileMap::TileMap(std::int64_t order, int ranks, const std::vector<double>& speeds)
+    : order_(order),
+      blocks_(int(ceil_div<std::int64_t>(order, tile_order))),
+      rows_(blocks_, weights_of(true, ranks, speeds)),
+      columns_(blocks_, weights_of(false, ranks, speeds)) {
+  std::map<int, int> at_home;
+  for (int block = 0; block < blocks_; ++block) home_place_.push_back(at_home[home(block)]++);
+}
+
+std::vector<std::int64_t> TileMap::home_entries(int rank) const {
+  std::vector<std::int64_t> entries;
+  for (std::int64_t i = 0; i < order_; ++i)
+    if (home(int(i / tile_order)) == rank) entries.push_back(i);
+  return entries;
+}
+
+std::vector<TileIndex> TileMap::tiles(int rank) const {
+  std::vector<TileIndex> tiles;
+  for (const int row : rows_.blocks_of(row_of_rank(rank)))
+    for (const int column : columns_.blocks_of(column_of_rank(rank)))
+      if (column <= row) tiles.push_back({row, column, rows_.place(row), columns_.place(column)});
+  return tiles;
+}
+
+}  // namespace tuisku
