@@ -5,70 +5,91 @@
 #include "kernels/simd.hpp"
 #include "physics/real3.hpp"
 
-#define PF 2
 namespace tuisku {
 
-/// A strip is a few columns of a tile, `Spacing` apart. Their dot products stay in registers, and each row's sum is
-/// read and written once for all of them.
-template <class Real, int Spacing>
+/// Folds `Count` vectors pairwise, so that the first ones hold all their sums for a few shuffles each.
+/// Read as one array, those have the sum of vector r at r or, if a vector has more lanes, at r, r + Count, …
+template <int Count, int Size = 1, class V, int... Lane>
+[[gnu::always_inline]] inline void fold(V* rows, std::integer_sequence<int, Lane...> sequence) {
+  constexpr int lanes = sizeof...(Lane);
+  if constexpr (Size < Count && Size < lanes) {
+    TUISKU_UNROLL
+    for (int r = 0; r < Count / Size / 2; ++r) {
+      const V a = rows[2 * r], b = rows[2 * r + 1];
+      rows[r] = __builtin_shufflevector(a, b, ((Lane & Size) != 0 ? lanes + Lane : Lane)...) +
+                __builtin_shufflevector(a, b, ((Lane & Size) != 0 ? lanes + Lane - Size : Lane + Size)...);
+    }
+    fold<Count, 2 * Size>(rows, sequence);
+  }
+}
+
+/// A strip is eight columns of a tile. Their dot products stay in registers, and each row's sum is read and written
+/// once for all of them.
+///
+/// The columns lie far apart, so that successive strips read eight long streams, and are staggered, so that the
+/// streams do not all cross a page at once. On the diagonal they are neighbours, to leave out the zeros above it.
+template <class Real, bool Diagonal>
 struct Strip {
   using V = Simd<Real>;
-  static constexpr int columns = 8;
+  static constexpr int width = 8, per_tile = tile_order / width;
   static constexpr int lanes = sizeof(V) / sizeof(Real);
 
-  static void multiply(const Real* a, std::ptrdiff_t ahead, int first_row, int end_row, const Real* x_rows,
-                       const Real* x_columns, Real* y_rows, Real* y_columns) {
-    V factor[columns], dots[columns];
+  static void multiply(const Real* tile, int strip, int end_row, const Real* x_rows, const Real* x_columns,
+                       Real* y_rows, Real* y_columns) {
+    const auto column_of = [=](int c) {
+      return Diagonal ? strip * width + c : c * per_tile + (strip + 5 * c) % per_tile;
+    };
+    // Where a strip reads only part of its columns, what comes next is the same rows of the next strip.
+    const std::ptrdiff_t ahead =
+        Diagonal ? width * tile_order : (end_row < tile_order ? tile_order : 512 / sizeof(Real));
+    const Real* columns[width];
+    V factor[width], dots[width];
     TUISKU_UNROLL
-    for (int c = 0; c < columns; ++c) {
-      factor[c] = x_columns[c * Spacing] - V{};
+    for (int c = 0; c < width; ++c) {
+      columns[c] = tile + column_of(c) * tile_order;
+      factor[c] = x_columns[column_of(c)] - V{};
       dots[c] = V{};
     }
-    for (int i = first_row / lanes * lanes; i < end_row; i += lanes) {
+    for (std::ptrdiff_t i = Diagonal ? strip * width / lanes * lanes : 0; i < end_row; i += lanes) {
       const V x = load(x_rows + i);
       V y[2]{load(y_rows + i), V{}};
       TUISKU_UNROLL
-      for (int c = 0; c < columns; ++c) {
-        const Real* column = a + c * Spacing * tile_order + i;
-        __builtin_prefetch(column + ahead, 0, PF);
-        const V element = load(column);
+      for (int c = 0; c < width; ++c) {
+        __builtin_prefetch(columns[c] + i + ahead);
+        const V element = load(columns[c] + i);
         dots[c] += element * x;
         y[c % 2] += element * factor[c];
       }
       store(y_rows + i, y[0] + y[1]);
     }
+    fold<width>(dots, std::make_integer_sequence<int, lanes>{});
+    Real sums[std::max(width, lanes)];
+    std::memcpy(sums, dots, sizeof sums);
     TUISKU_UNROLL
-    for (int c = 0; c < columns; ++c) y_columns[c * Spacing] += lane_sum(dots[c]);
+    for (int c = 0; c < width; ++c)
+      y_columns[column_of(c)] += lanes > width ? sums[c] + sums[(c + width) % lanes] : sums[c];
   }
 };
 
 /// Each thread takes a run of strips and sums into a vector of its own, so the result is the same in every run.
-///
-/// A strip's columns lie far apart, so that each is a long stream for the processor's prefetcher. On the diagonal
-/// they are neighbours instead, so that the strip can leave out the zeros above it.
 template <class Real>
 void symv_cpu(const Tiles<Real>& tiles, const SymvPlan<Real>& plan, const SymvVectors<Real>& vectors) {
-  constexpr int width = Strip<Real, 1>::columns, per_tile = tile_order / width;
+  constexpr int per_tile = Strip<Real, false>::per_tile;
   const std::int64_t size = vectors.y.size(), strips = std::int64_t(plan.tiles.size()) * per_tile,
                      threads = thread_count();
   const Real* x = vectors.x.data();
   Real *y = vectors.y.data(), *partial = plan.partial.data();
-  static const int bytes_ahead = getenv("AH") ? atoi(getenv("AH")) : 1024;
+
   Kokkos::parallel_for("tuisku::symv::strips", HostRange(0, threads), [&](std::int64_t thread) {
     Real* sums = thread == 0 ? y : partial + (thread - 1) * size;
     if (thread > 0) std::fill_n(sums, size, Real{0});
     for (std::int64_t strip = strips * thread / threads, end = strips * (thread + 1) / threads; strip < end; ++strip) {
       const int n = plan.tiles(strip / per_tile);
       const TileIndex at = tiles.index(n);
-      const bool diagonal = at.row == at.column;
-      const int first = int(strip % per_tile) * (diagonal ? width : 1), end_row = tiles.extent(at.row);
-      const Real* a = tiles.tile(n) + first * tile_order;
-      const int row = at.local_row * tile_order, column = (vectors.row_blocks + at.local_column) * tile_order + first;
-      if (diagonal)
-        Strip<Real, 1>::multiply(a, width * tile_order, first, end_row, x + row, x + column, sums + row, sums + column);
-      else
-        Strip<Real, per_tile>::multiply(a, end_row < tile_order ? tile_order : bytes_ahead / sizeof(Real), 0, end_row,
-                                        x + row, x + column, sums + row, sums + column);
+      const int row = at.local_row * tile_order, column = (vectors.row_blocks + at.local_column) * tile_order;
+      const auto multiply = at.row == at.column ? Strip<Real, true>::multiply : Strip<Real, false>::multiply;
+      multiply(tiles.tile(n), int(strip % per_tile), tiles.extent(at.row), x + row, x + column, sums + row,
+               sums + column);
     }
   });
 

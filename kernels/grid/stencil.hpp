@@ -34,7 +34,8 @@ void apply_response(const Block& block, const Array<double>& base, const Respons
 void operator_diagonal(const Block& block, const Array<double>& own_cells, const Response& response, double weight,
                        const Array<double>& diagonal);
 
-/// x += weight · (b − product) / diagonal on the unknowns: a Jacobi sweep, given the operator's product with x.
+/// x += weight · (b − product) / diagonal where the diagonal is not zero: a Jacobi sweep, given the operator's product
+/// with x.
 void relax(const Block& block, double weight, const Array<double>& diagonal, const Array<double>& b,
            const Array<double>& product, const Array<double>& x);
 

@@ -89,10 +89,11 @@ void FieldSolver::precondition(const Vector& r, double magnitude, const Vector& 
   multigrid_.cycle(charge, magnitude, at_nodes(z));
   if (!conductors_) return;
   if (conductors_->screened()) {
+    constexpr double damping = 0.8;
     // Dense plasma makes M rough from node to node, which a permittivity per cell cannot follow and a sweep can.
     apply_operator(domain_.block(), own_cells_, response_, weight_, z, product_);
     domain_.sum(product_);
-    relax(domain_.block(), getenv("W") ? atof(getenv("W")) : 0.8, diagonal_, charge, product_, z);
+    relax(domain_.block(), damping, diagonal_, charge, product_, z);
     domain_.fill(z);
   }
 

@@ -130,6 +130,10 @@ TEST_CASE("The vector algebra and the sparse product give their definitions") {
   CHECK(to_host(h) == std::vector<double>{-5, 10});
   reset_charge(to_device<double>("marked", {1, 0, 0}), to_device<double>("density", {5, 5, 1}), 2, x, y);
   CHECK(to_host(y) == std::vector<double>{-3, 7, 3});
+  Block three;
+  three.layout = Layout::of({{}, {3, 1, 1}});
+  relax(three, 0.5, to_device<double>("diagonal", {2, 0, 4}), x, to_device<double>("product", {5, 1, -6}), y);
+  CHECK(to_host(y) == std::vector<double>{-4, 7, 4});
 }
 
 }  // namespace tuisku::test

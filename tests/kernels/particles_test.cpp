@@ -74,6 +74,14 @@ void check_sources(const Setup& setup, const Plasma& plasma, const Vector& phi) 
     const Vector product = setup.domain.field("product");
     apply_response(block, setup.domain.field("zero"), plasma.sources().response, 1, phi, product);
     CHECK(relative_difference(summed(setup.domain, product), response) < 1e-12);
+
+    const int node = block.layout({1, 0, 0});
+    const Vector cells = setup.domain.field("cells", block.cells, [](const Int3&) { return 1; }),
+                 diagonal = setup.domain.field("diagonal");
+    const Vector spike = setup.domain.field("spike", {{1, 0, 0}, {2, 1, 1}}, [](const Int3&) { return 1; });
+    apply_operator(block, cells, &plasma.sources().response, 0.3, spike, product);
+    operator_diagonal(block, cells, plasma.sources().response, 0.3, diagonal);
+    if (block.mesh.dimensions() == 3) CHECK(element(diagonal, node) == Approx(element(product, node)));
   } else {
     CHECK(relative_difference(summed(setup.domain, plasma.sources().charge), charge) < 1e-12);
   }
