@@ -54,21 +54,26 @@ struct Surfaces {
       visit(hit);
   }
 
-  /// Whether a conductor encloses x: on most active axes, rays to both sides cross its surface an odd number of
-  /// times. The vote forgives small gaps, no normal is used, and an open surface such as a disc encloses nothing.
+  /// Whether a conductor encloses x. It does if rays to both sides along every active axis meet it, which holds in
+  /// solids that touch or overlap; or if on most of those axes both cross it an odd number of times, which forgives
+  /// small gaps. No normal is used.
   [[nodiscard]] KOKKOS_INLINE_FUNCTION bool encloses(int conductor, const Real3& x, const Real3& active) const {
-    const auto odd = [&](const Real3& step) {
-      bool parity = false;
-      for_each_hit(x, step, conductor, [&](const Hit&) { parity = !parity; });
-      return parity;
+    const auto crossings = [&](const Real3& step) {
+      int count = 0;
+      for_each_hit(x, step, conductor, [&](const Hit&) { ++count; });
+      return count;
     };
-    int votes = 0;
-    for (int a = 0; a < 3 && votes * votes < 4; ++a) {
+    int axes = 0, closed = 0, odd = 0;
+    for (int a = 0; a < 3 && axes - closed < 2; ++a) {
+      if (active[a] == 0) continue;
       Real3 step{};
       step[a] = 1;
-      if (active[a] != 0) votes += odd(step) && odd(-1 * step) ? 1 : -1;
+      const int ahead = crossings(step), behind = ahead > 0 ? crossings(-1 * step) : 0;
+      ++axes;
+      closed += int(behind > 0);
+      odd += ahead % 2 * (behind % 2);
     }
-    return votes > 0 || (votes == 0 && dot(active, active) > 0);
+    return axes > 0 && (closed == axes || 2 * odd > axes);
   }
 
   /// A distance, up to `limit`, within which of x there is no surface.

@@ -13,6 +13,7 @@ struct Vec {
   constexpr double operator[](int i) const { return lane[i]; }
 };
 constexpr Vec operator*(Vec a, Vec b) { return {a[0] * b[0], a[1] * b[1], a[2] * b[2], a[3] * b[3]}; }
+constexpr Vec& operator+=(Vec& a, Vec b) { return a = {a[0] + b[0], a[1] + b[1], a[2] + b[2], a[3] + b[3]}; }
 constexpr Vec operator*(double s, Vec a) { return {s * a[0], s * a[1], s * a[2], s * a[3]}; }
 
 #else

@@ -182,8 +182,9 @@ void assemble(const Stage& stage, const Store& store, const Mailbox* mail, Sums 
   if (store.species == 0) return;
   dispatch(kind, [&](auto implicit, auto magnetized) {
     constexpr bool i = decltype(implicit)::value, m = decltype(magnetized)::value;
-    (stage.shape == Shape::cpu ? assemble_as<i, m, Shape::cpu> : assemble_as<i, m, Shape::team>)(stage, store, mail,
-                                                                                                 sources);
+    if constexpr (device_is_host)
+      if (stage.shape == Shape::cpu) return assemble_as<i, m, Shape::cpu>(stage, store, mail, sources);
+    assemble_as<i, m, Shape::team>(stage, store, mail, sources);
   });
 }
 

@@ -4,6 +4,7 @@ namespace tuisku {
 namespace {
 
 KOKKOS_INLINE_FUNCTION bool inside_any(const Scene& scene, const Array<int>& conductors, const Real3& x) {
+  if (conductors.size() == 0 || scene.surfaces.nodes[0].bounds.distance(x * scene.mesh.h) > 0) return false;
   for (std::size_t n = 0; n < conductors.size(); ++n)
     if (scene.surfaces.encloses(conductors(n), x * scene.mesh.h, scene.mesh.active())) return true;
   return false;
@@ -32,7 +33,8 @@ void load(const Stage& stage, int species, const Population& population, const A
       });
 }
 
-void inject(const Stage& stage, int species, const Population& population, int wall, std::int64_t step, Mailbox& mail) {
+void inject(const Stage& stage, int species, const Population& population, const Array<int>& solid, int wall,
+            std::int64_t step, Mailbox& mail) {
   const Mesh mesh = stage.scene.mesh;
   const int axis = wall / 2, layer = wall == low_wall(axis) ? 0 : mesh.cells[axis] - 1;
   Box faces = stage.block.cells;
@@ -49,9 +51,12 @@ void inject(const Stage& stage, int species, const Population& population, int w
         mail.keys(first + n) = Router::discarded;
         if (double(n % most) + random.uniform() >= mean) return;  // the last of a face comes by chance
         Particle particle = entering_particle(population, mesh, wall, cell, random);
+        const double clearance = stage.clearance(stage.router.tiling.tile_of(cell));
+        Real3 just_inside = particle.x;
+        just_inside[axis] += 1e-4 * inward(wall);
+        if (inside_any(stage.scene, solid, just_inside)) return;
         const Real3 distance = random.uniform() * (particle.v * mesh.inverse_h());
-        const Journey journey =
-            travel(particle, distance, stage.scene, stage.clearance(stage.router.tiling.tile_of(cell)));
+        const Journey journey = travel(particle, distance, stage.scene, clearance);
         book_count(stage, stage.ledger.entered(species));
         if (journey.target >= 0) return book_count(stage, stage.ledger.absorbed(species, journey.target));
         mail.particles(first + n) = particle;

@@ -10,8 +10,9 @@ namespace tuisku {
 void load(const Stage& stage, int species, const Population& population, const Array<int>& solid, int first_tile,
           int end_tile, Mailbox& mail);
 
-/// Lets one step's flux of a species in through this rank's part of a wall.
-void inject(const Stage& stage, int species, const Population& population, int wall, std::int64_t step, Mailbox& mail);
+/// Lets one step's flux of a species in through this rank's part of a wall, except where a solid conductor covers it.
+void inject(const Stage& stage, int species, const Population& population, const Array<int>& solid, int wall,
+            std::int64_t step, Mailbox& mail);
 
 /// For each tile, a distance within which of its cells there is no surface; zero or less where one may cut it.
 Array<double> tile_clearance(const Tiling& tiling, const Scene& scene);

@@ -3,7 +3,7 @@ add_library(tuisku_flags INTERFACE)
 set(tuisku_options -Wall -Wextra -Wno-missing-field-initializers)
 if(Kokkos_ENABLE_CUDA)
   # Device code calls the constexpr members of std::array.
-  list(APPEND tuisku_options --expt-relaxed-constexpr)
+  list(APPEND tuisku_options --expt-relaxed-constexpr -Wno-unknown-pragmas)
 else()
   # ISO mode would forbid fused multiply-adds, and errno would keep square roots out of vectorised loops.
   list(APPEND tuisku_options -ffp-contract=fast -fno-math-errno -fopenmp-simd -Wno-psabi)

@@ -14,9 +14,11 @@ class BackgroundSum {
   void start() const {
     if (comm_.size() == 1 || values_.size() == 0) return;
     Kokkos::fence();
-    stage_.resize(comm_.staged() ? values_.size() : 0);
-    if (comm_.staged()) Kokkos::deep_copy(HostSpan<Real>(stage_.data(), stage_.size()), values_);
-    request_ = comm_.start_sum(comm_.staged() ? stage_.data() : values_.data(), int(values_.size()));
+    // Even a GPU-aware Open MPI does a non-blocking reduction on the host, so a GPU's array is always staged.
+    const bool staged = comm_.staged() || !device_is_host;
+    stage_.resize(staged ? values_.size() : 0);
+    if (staged) Kokkos::deep_copy(HostSpan<Real>(stage_.data(), stage_.size()), values_);
+    request_ = comm_.start_sum(staged ? stage_.data() : values_.data(), int(values_.size()));
   }
 
   void finish() const {

@@ -105,7 +105,11 @@ Item* descend(Item& parent, const std::string& name) {
   parent.form = Item::Form::map;
   for (Item& child : parent.items)
     if (child.key == name) return &child;
-  return &parent.items.emplace_back(Item{Item::Form::nothing, Mistakes::command_line, name});
+  // One wall starts from its axis's settings, so that overriding one of its keys keeps the other.
+  const Item* axis = parent.key == "walls" ? parent.find(name.substr(0, 1)) : nullptr;
+  Item child = axis != nullptr ? *axis : Item{Item::Form::nothing, Mistakes::command_line};
+  child.key = name;
+  return &parent.items.emplace_back(std::move(child));
 }
 
 void apply_override(Item& root, const std::string& assignment, Mistakes& mistakes) {

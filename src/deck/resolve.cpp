@@ -108,8 +108,8 @@ Json resolve_record(const Item& map, const Spec& spec, const std::string& key, M
     const std::string name = child_key(key, field.key);
     const Item* given = map.find(field.key);
     // An empty value means the default, for a map or list that has one.
-    const bool left_empty =
-        given != nullptr && given->form == Form::nothing && (field.fallback == "{}" || field.fallback == "[]");
+    const bool left_empty = given != nullptr && given->form != Form::scalar && given->items.empty() &&
+                            (field.fallback == "{}" || field.fallback == "[]");
     if (given != nullptr && !left_empty) {
       values[field.key] = resolve_at(*given, field, name, mistakes);
     } else if (std::count(misspelt.begin(), misspelt.end(), field.key) > 0) {

@@ -6,6 +6,7 @@
 #include "src/geometry/stl.hpp"
 #include "src/geometry/surface_points.hpp"
 #include "src/io/files.hpp"
+#include "src/sim/placement.hpp"
 
 namespace tuisku {
 namespace {
@@ -34,59 +35,11 @@ std::vector<Patch> patches_of(const Communicator& comm, const Deck& deck, const 
   return triangle_patches(triangles);
 }
 
-std::string describe(const Bounds& bounds, const Problem& problem) {
-  const auto corner = [&](const Real3& x) {
-    return fmt::format("[{:.4g}]", fmt::join(problem.origin + problem.units.length * x, ", "));
-  };
-  return corner(bounds.low) + " to " + corner(bounds.high);
-}
-
-/// Why a conductor with these samples cannot be simulated; empty if it can.
-std::string placement_fault(const Bounds& bounds, const std::vector<Sample>& samples, const Problem& problem) {
-  const Mesh& mesh = problem.mesh;
-  const Real3 cells = (bounds.high - bounds.low) * mesh.inverse_h();
-  const bool overlaps = Bounds{Real3{} - bounds.high, mesh.size() - bounds.low}.distance({}) == 0;
-  const bool tiny = mesh.dimensions() > 1 && *std::max_element(cells.begin(), cells.end()) < 1 - 1e-9;
-  if (overlaps && !tiny && !samples.empty()) return "";
-  const std::string extent =
-      fmt::format("it spans {}, and the box {}", describe(bounds, problem), describe({{}, mesh.size()}, problem));
-  if (!overlaps)
-    return fmt::format(
-        "lies outside the box: {}; move it, or change grid.origin, grid.size or an STL file's scale and offset",
-        extent);
-  if (tiny)
-    return fmt::format(
-        "is smaller than the grid can resolve, under one cell across: {}; use more cells, or check its units", extent);
-  return fmt::format(
-      "has no surface that the grid can resolve inside the box: {}; check its size and units, or use more cells if it "
-      "is a thin wire",
-      extent);
-}
-
-/// A point where one conductor's surface passes through another's, to within the spacing of its samples.
-std::optional<Real3> crossing_point(const std::vector<Sample>& samples, int other, const Tree& tree, const Mesh& mesh) {
-  constexpr double reach = 0.2;  // cells
-  const auto meets = [&](const Real3& from, const Real3& step, double length) {
-    const Hit hit = tree.surfaces().first_hit(from, step, -length, length, other);
-    // Faces that lie in a wall or a periodic seam are not part of the surface.
-    constexpr Real3 margin{1e-5, 1e-5, 1e-5};
-    return hit.patch != nullptr && Bounds{margin, mesh.size() - margin}.distance(from + hit.t * step) == 0;
-  };
-  for (const Sample& sample : samples) {
-    Real3 x = sample.x;
-    for (int a = 0; a < 3; ++a)
-      if (mesh.periodic(a)) x[a] = mesh.cells[a] * fraction(x[a] / mesh.cells[a]);
-    x = x * mesh.h;
-    for (int a = 0; a < 3; ++a) {
-      Real3 step{};
-      step[a] = mesh.active()[a];
-      const Real3 along_surface = step - dot(step, sample.normal) * sample.normal;
-      if (meets(x, (1 / std::max(1.0, norm(along_surface / mesh.h) * mesh.h[a])) * mesh.h[a] * along_surface, reach))
-        return x;
-    }
-    if (meets(x, sample.normal, 1e-5)) return x;
-  }
-  return std::nullopt;
+/// A shape in one plane has no inside.
+bool is_sheet(const std::vector<Patch>& patches) {
+  const Bounds bounds = bounds_of(patches);
+  const Real3 size = bounds.high - bounds.low;
+  return patches[0].kind == Patch::Kind::disc || size[0] * size[1] * size[2] == 0;
 }
 
 void refuse_crossings(const Bodies& bodies, const std::vector<std::vector<Sample>>& samples, const Problem& problem,
@@ -98,9 +51,9 @@ void refuse_crossings(const Bodies& bodies, const std::vector<std::vector<Sample
       const auto x = crossing_point(samples[a_is_smaller ? a : b], a_is_smaller ? b : a, bodies.tree, problem.mesh);
       if (!x || bodies.circuit.wired_together(a, b)) continue;
       mistakes.add("conductors." + names[a],
-                   fmt::format("its surface crosses that of '{0}' near [{1:.4g}]; move them apart, or wire them "
+                   fmt::format("its surface crosses that of '{0}' near {1}; move them apart, or wire them "
                                "together with 'potential: {{relative_to: {0}, bias: 0}}'",
-                               names[b], fmt::join(problem.origin + problem.units.length * *x, ", ")));
+                               names[b], describe(*x, problem)));
     }
   }
 }
@@ -120,18 +73,20 @@ Bodies make_bodies(const Communicator& comm, Deck deck, const Problem& problem) 
     const int index = int(samples.size());
     const std::string key = "conductors." + entry.key();
     bodies.set.names.push_back(entry.key());
-    if (!entry.value()["fill_inside"].get<bool>()) bodies.solid.push_back(index);
+
     samples.emplace_back();
     try {
       std::vector<Patch> patches = patches_of(comm, deck, entry.value(), problem);
       if (patches.empty()) throw std::invalid_argument("has no area");
       for (Patch& patch : patches) patch.conductor = index;
+      if (!entry.value()["fill_inside"].get<bool>() && !is_sheet(patches)) bodies.solid.push_back(index);
       samples.back() = sample_surface(Tree(patches), problem.mesh, sample_budget);
       if (samples.back().size() > sample_budget)
         throw std::invalid_argument(
             fmt::format("needs more than {} surface points, the limit; use fewer cells", most_surface_points));
       sample_budget -= samples.back().size();
-      if (const std::string fault = placement_fault(bounds_of(patches), samples.back(), problem); !fault.empty()) {
+      if (const std::string fault = placement_fault(patches, samples.back(), bodies.set.groups[index] >= 0, problem);
+          !fault.empty()) {
         deck.mistakes.add(key, fault);
         continue;
       }

@@ -88,7 +88,7 @@ void Plasma::finish_step(std::int64_t step) {
   const int first_entry = mail_.size;
   for (int wall = 0; wall < wall_count; ++wall)
     for (int s = 0; s < store_.species && problem_.particle_walls[wall] == ParticleWall::open; ++s)
-      inject(stage_, s, problem_.species[s].population, wall, step, mail_);
+      inject(stage_, s, problem_.species[s].population, solid_, wall, step, mail_);
   migration_.run(stage_.router, mail_, stage_.shape);
   if (problem_.scheme.implicit && open_) book_entries(stage_, mail_, first_entry);
   deposit_arrivals(stage_, store_, mail_, problem_.scheme, sources_);

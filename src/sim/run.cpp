@@ -37,6 +37,9 @@ Plan make_plan(const Communicator& comm, const RunOptions& options) {
 
 void simulate(const Communicator& comm, const Plan& plan, Audit& audit, Report& report) {
   const Json& deck = plan.deck.values;
+  require_memory(comm, plan.memory.total(), "use more nodes, or fewer cells or particles");
+  if (plan.memory.nodes > 2e9)
+    throw Failure(Status::error, "more than 2e9 nodes on one rank, the limit; use more ranks");
   PhaseClock& clock = comm.clock();
   std::optional<PhaseClock::Scope> setup(std::in_place, clock, Phase::setup, "tuisku::setup");
   History history(comm, std::filesystem::path(deck["output"]["directory"].get<std::string>()) / "history.csv",
@@ -74,9 +77,6 @@ void run_deck(const Communicator& comm, const RunOptions& options) {
   print_summary(log, plan.deck.values, plan.problem, plan.bodies, plan.parts);
   print_memory(log, plan.memory, options.dry_run);
   if (options.dry_run) return;
-  require_memory(comm, plan.memory.total(), "use more nodes, or fewer cells or particles");
-  if (plan.memory.nodes > 2e9)
-    throw Failure(Status::error, "more than 2e9 nodes on one rank, the limit; use more ranks");
   const std::string directory = plan.deck.values["output"]["directory"];
   prepare_directory(comm, directory);
   log.line("");

@@ -62,8 +62,9 @@ exits 0 "$tuisku" small.yaml --dry-run --set 'grid.cells=[12, 12, 12]' --set 'pa
 has log 'Krylov basis'
 exits 0 "$tuisku" "$inputs/peers/uniform_implicit.yaml" --dry-run --set 'grid.cells=[4096, 4096, 4096]'
 has log '4398046511104 particles'
-exits 1 "$tuisku" "$inputs/peers/uniform_implicit.yaml" --set 'grid.cells=[4096, 4096, 4096]' --output small.out
+exits 1 "$tuisku" "$inputs/peers/uniform_implicit.yaml" --set 'grid.cells=[4096, 4096, 4096]' --output huge
 has log 'too little memory'
+has huge/report.json '"status": "error"'
 holds test ! -e small.out/previous.1
 
 # A wrong answer gives status 2, a report and no figure of merit.

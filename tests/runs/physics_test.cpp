@@ -137,6 +137,15 @@ TEST_CASE("Plasma starts outside conductors unless asked in, and a floating one 
   CHECK(table["probe.potential"][6] < -0.2);
 }
 
+TEST_CASE("No plasma enters through the part of an open wall that a conductor covers") {
+  const Table table = run(probe, {"time.steps=5", "output.history_every=5",
+                                  "walls={z_low: {potential: 0, particles: open}, z_high: {potential: 0}}",
+                                  "species.electrons.fill=false", "species.ions.fill=false",
+                                  "conductors.probe={box: {low: [-7, -7, -8], high: [7, 7, -5]}, potential: 0}"});
+  CHECK(table["electrons.count"][1] == 0);
+  CHECK(table["probe.current.electrons"][1] == 0);
+}
+
 TEST_CASE("A probe's current stays level over 2000 implicit steps, and is the explicit scheme's") {
   check_level(probe, "probe.current.electrons", 0.02);
 }

@@ -118,6 +118,13 @@ TEST_CASE("An override changes one key, and not the others that share its anchor
   CHECK(deck["grid"]["cells"] == Json({10, 10, 5}));
 }
 
+TEST_CASE("An override of one wall's key keeps the rest of its axis's settings") {
+  const Json deck =
+      values(clean + "walls: {z: {potential: 0, particles: open}}\nconductors: []", {"walls.z_high.potential=-1"});
+  CHECK(wall_of(deck, high_wall(2)) == Json({{"potential", -1.0}, {"particles", "open"}}));
+  CHECK(wall_of(deck, low_wall(2))["potential"] == 0);
+}
+
 TEST_CASE("Memory is counted rightly past 2^31 particles, and falls with the ranks") {
   const Problem problem = make_problem(values(clean, {"grid.cells=[2048, 2048, 2048]"}));
   const MemoryEstimate whole = estimate_memory(problem, {1, 1, 1}, 1'000'000, 1),

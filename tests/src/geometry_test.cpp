@@ -101,6 +101,16 @@ TEST_CASE("Triangulation, flipped and repeated facets, and small gaps do not cha
   CHECK(wrong == 0);
 }
 
+TEST_CASE("Solids that touch or overlap enclose their union") {
+  std::vector<Patch> patches = box_patches({4, 4, 4}, {10, 10, 10});
+  for (const auto& more : {box_patches({10, 4, 4}, {12, 10, 10}), box_patches({4, 8, 4}, {10, 13, 10})})
+    patches.insert(patches.end(), more.begin(), more.end());
+  const Tree tree(patches);
+  for (const Real3& x : {Real3{6, 5, 7}, Real3{6, 9, 7}, Real3{11, 5, 7}})
+    CHECK(tree.surfaces().encloses(0, x, {1, 1, 1}));
+  CHECK(!tree.surfaces().encloses(0, {11, 12, 7}, {1, 1, 1}));
+}
+
 TEST_CASE("STL files are read in both forms, and a bad one is refused with the cause") {
   const std::vector<Triangle> triangles = box_triangles(1);
   const std::string ascii = as_ascii(triangles), binary = as_binary(triangles);
@@ -130,6 +140,14 @@ TEST_CASE("Conductors that cannot be simulated are refused with what to change")
                     mentions("no surface that the grid can resolve inside the box"));
   CHECK_THROWS_WITH(with("{stl: {file: absent.stl}, potential: 1}"),
                     mentions("conductors.b.stl.file: absent.stl: cannot read"));
+  CHECK_THROWS_WITH(with("{cylinder: {from: [3, 3, 3], to: [9, 9, 6], radius: 0.01}, potential: 1}"),
+                    mentions("a wire under half a cell thick"));
+  CHECK_THROWS_WITH(with("{cylinder: {from: [4, -8, 4], to: [4, 8, 4], radius: 2}, potential: 1}"),
+                    mentions("does not reach from face to face"));
+  CHECK_THROWS_WITH(with("{disc: {center: [0, 4, 4], normal: [1, 0, 0], radius: 2}, potential: 1}"),
+                    mentions("lies in the wall x_low"));
+  CHECK_THROWS_WITH(with("{sphere: {center: [15, 4, 4], radius: 2}, potential: floating}"),
+                    mentions("touches the wall x_high"));
   for (const std::string shape :
        {"sphere: {center: [8, 8, 10], radius: 2}", "disc: {center: [8, 8, 0.5], normal: [0, 0, 1], radius: 4}",
         "sphere: {center: [8, 8, 14], radius: 3}"}) {

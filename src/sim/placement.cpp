@@ -1,0 +1,97 @@
+#include "src/sim/placement.hpp"
+
+#include <fmt/format.h>
+
+#include "src/geometry/shapes.hpp"
+
+namespace tuisku {
+namespace {
+
+constexpr double rounding = 1e-6;
+
+/// Under a cell long, or a wire under half a cell thick, whose charge the grid would set and not its radius.
+bool too_small(const std::vector<Patch>& patches, const Bounds& bounds, const Mesh& mesh) {
+  Real3 cells = (bounds.high - bounds.low) * mesh.inverse_h();
+  std::sort(cells.begin(), cells.end());
+  const Patch& first = patches[0];
+  const bool thin_tube = first.kind == Patch::Kind::tube && first.radius < 0.25 - rounding;
+  if (mesh.dimensions() == 3) return cells[2] < 1 - rounding || cells[1] < 0.5 - rounding || thin_tube;
+  return mesh.dimensions() == 2 && cells[2] < 1 - rounding;
+}
+
+std::string wall_fault(const Bounds& bounds, bool floats, const Mesh& mesh) {
+  for (int wall = 0; wall < wall_count; ++wall) {
+    const int a = wall / 2;
+    const double size = mesh.size()[a], low = bounds.low[a], high = bounds.high[a];
+    const double gap = wall == low_wall(a) ? low : size - high, depth = wall == low_wall(a) ? high : size - low;
+    if (mesh.periodic(a)) {
+      if (!mesh.flat(a) && high - low >= size * (1 - 1e-9) && gap > rounding)
+        return fmt::format(
+            "is as long as the periodic axis {}, and does not reach from face to face; make it do so, or make it "
+            "shorter",
+            wall_names[wall][0]);
+    } else if (depth < rounding) {
+      return fmt::format("lies in the wall {}; move it a little into the box", wall_names[wall]);
+    } else if (floats && mesh.fixed(wall) && gap < rounding) {
+      return fmt::format(
+          "floats, and touches the wall {}, which has a fixed potential; leave a gap, or give it a potential",
+          wall_names[wall]);
+    }
+  }
+  return "";
+}
+
+}  // namespace
+
+std::string describe(const Real3& x, const Problem& problem) {
+  return fmt::format("[{:.4g}]", fmt::join(problem.origin + problem.units.length * x, ", "));
+}
+
+std::string placement_fault(const std::vector<Patch>& patches, const std::vector<Sample>& samples, bool floats,
+                            const Problem& problem) {
+  const Mesh& mesh = problem.mesh;
+  const Bounds bounds = bounds_of(patches);
+  const std::string extent =
+      fmt::format("it spans {} to {}, and the box {} to {}", describe(bounds.low, problem),
+                  describe(bounds.high, problem), describe({}, problem), describe(mesh.size(), problem));
+  if (Bounds{Real3{} - bounds.high, mesh.size() - bounds.low}.distance({}) > rounding)
+    return fmt::format(
+        "lies outside the box: {}; move it, or change grid.origin, grid.size or an STL file's scale and offset",
+        extent);
+  if (too_small(patches, bounds, mesh))
+    return fmt::format(
+        "is smaller than the grid can resolve, under one cell across or a wire under half a cell thick: {}; use more "
+        "cells, or check its units",
+        extent);
+  if (std::string fault = wall_fault(bounds, floats, mesh); !fault.empty()) return fault;
+  if (samples.empty())
+    return fmt::format("has no surface that the grid can resolve inside the box: {}; check its size and units", extent);
+  return "";
+}
+
+std::optional<Real3> crossing_point(const std::vector<Sample>& samples, int other, const Tree& tree, const Mesh& mesh) {
+  constexpr double reach = 0.2;  // cells
+  const auto meets = [&](const Real3& from, const Real3& step, double length) {
+    const Hit hit = tree.surfaces().first_hit(from, step, -length, length, other);
+    // Faces that lie in a wall or a periodic seam are not part of the surface.
+    constexpr Real3 margin{1e-5, 1e-5, 1e-5};
+    return hit.patch != nullptr && Bounds{margin, mesh.size() - margin}.distance(from + hit.t * step) == 0;
+  };
+  for (const Sample& sample : samples) {
+    Real3 x = sample.x;
+    for (int a = 0; a < 3; ++a)
+      if (mesh.periodic(a)) x[a] = mesh.cells[a] * fraction(x[a] / mesh.cells[a]);
+    x = x * mesh.h;
+    for (int a = 0; a < 3; ++a) {
+      Real3 step{};
+      step[a] = mesh.active()[a];
+      const Real3 along_surface = step - dot(step, sample.normal) * sample.normal;
+      if (meets(x, (1 / std::max(1.0, norm(along_surface / mesh.h) * mesh.h[a])) * mesh.h[a] * along_surface, reach))
+        return x;
+    }
+    if (meets(x, sample.normal, 1e-5)) return x;
+  }
+  return std::nullopt;
+}
+
+}  // namespace tuisku

@@ -1,0 +1,21 @@
+// Whether conductors lie where, and at sizes at which, they can be simulated.
+#pragma once
+
+#include <optional>
+
+#include "src/geometry/surface_points.hpp"
+#include "src/sim/problem.hpp"
+
+namespace tuisku {
+
+/// Why a conductor cannot be simulated, and what to change; empty if it can.
+std::string placement_fault(const std::vector<Patch>& patches, const std::vector<Sample>& samples, bool floats,
+                            const Problem& problem);
+
+/// A point where a sampled surface passes through another conductor's, to within the spacing of the samples.
+std::optional<Real3> crossing_point(const std::vector<Sample>& samples, int other, const Tree& tree, const Mesh& mesh);
+
+/// A position as the deck would give it.
+std::string describe(const Real3& x, const Problem& problem);
+
+}  // namespace tuisku
