@@ -46,7 +46,7 @@ void launch(const Pass& pass, const Array<Worker>& workers, const Outbox& all, i
   const char* label = "tuisku::particles::advance";
 #if TUISKU_CPU_SHAPE
   if (pass.stage.shape == Shape::cpu) {
-    Kokkos::parallel_for(label, HostRange(0, workers.size()), [&](std::int64_t w) {
+    Kokkos::parallel_for(label, as_threads_come_free(workers.size()), [&](std::int64_t w) {
       Worker worker = workers(w);
       Outbox out{all.particles + w * segment, all.keys + w * segment, 0};
       while (can_go_on(worker, pass.store, segment - out.used)) run_tile(pass, worker.next_tile++, out);
@@ -102,7 +102,8 @@ void advance(const Pass& pass, Crew& crew, Mailbox& mail) {
 }  // namespace
 
 Crew make_crew(Shape shape) {
-  const std::size_t count = worker_count(shape);
+  // Several runs for each thread, so that one that is held up does not hold up the rest.
+  const int runs = shape == Shape::cpu && thread_count() > 1 ? 8 : 1, count = runs * worker_count(shape);
   return {allocate<Worker>("tuisku::particles::workers", count), std::vector<Worker>(count)};
 }
 

@@ -146,7 +146,7 @@ void launch(const Assembly<Implicit, Magnetized, Shape::cpu>& assembly) {
     const Int3 count = assembly.stage.router.tiling.count;
     for (int colour = 0; colour < 4; ++colour) {
       const int y = colour % 2, z = colour / 2, rows_y = (count[1] + 1 - y) / 2, rows_z = (count[2] + 1 - z) / 2;
-      Kokkos::parallel_for(label, HostRange(0, rows_y * rows_z), [&](int row) {
+      Kokkos::parallel_for(label, as_threads_come_free(rows_y * rows_z), [&](int row) {
         const int first = int(ravel({0, y + 2 * (row % rows_y), z + 2 * (row / rows_y)}, count));
         for (int tile = first; tile < first + count[0]; ++tile) assembly.run(tile, 0, 1, [] {});
       });

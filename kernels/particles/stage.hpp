@@ -117,6 +117,11 @@ KOKKOS_INLINE_FUNCTION void book_count(const Stage& stage, int entry) {
   Kokkos::atomic_add(&stage.ledger.counts(entry), std::int64_t{1});
 }
 
+/// For a host's loop over a few long pieces of work, whose results do not depend on which thread takes which.
+inline auto as_threads_come_free(std::size_t pieces) {
+  return Kokkos::RangePolicy<Host, Kokkos::Schedule<Kokkos::Dynamic>>(0, pieces, Kokkos::ChunkSize(1));
+}
+
 /// Calls act(implicit, magnetized) with the two as compile-time constants.
 template <class Act>
 void dispatch(Sums kind, Act act) {

@@ -127,8 +127,8 @@ void apply_override(Item& root, const std::string& assignment, Mistakes& mistake
   *item = std::move(value);
 }
 
-/// YAML forbids tabs in indentation, and the parser's own message would not name them.
-void refuse_tabs(const std::string& text, Mistakes& mistakes) {
+/// What an editor or a paste leaves in a deck, and the parser's own message would not name.
+void refuse_strays(const std::string& text, Mistakes& mistakes) {
   std::istringstream lines(text);
   int number = 0;
   for (std::string line; std::getline(lines, line);) {
@@ -136,6 +136,9 @@ void refuse_tabs(const std::string& text, Mistakes& mistakes) {
     const std::size_t start = line.find_first_not_of(" \t\r");
     if (start != std::string::npos && line[start] != '#' && line.find('\t') < start)
       mistakes.add(number, "", "indented with a tab; YAML takes only spaces");
+    if (line.find("\u00a0") < line.find_first_of("#\"'"))
+      mistakes.add(number, "", "has a non-breaking space; type a plain one");
+    if (line.rfind("```", 0) == 0) mistakes.add(number, "", "is a Markdown fence; remove the line");
   }
   mistakes.throw_if_any();
 }
@@ -147,8 +150,10 @@ const Item* Item::find(const std::string& name) const {
   return found == items.end() ? nullptr : &*found;
 }
 
-Item read_document(const std::string& text, const std::vector<std::string>& overrides, Mistakes& mistakes) {
-  refuse_tabs(text, mistakes);
+Item read_document(std::string text, const std::vector<std::string>& overrides, Mistakes& mistakes) {
+  if (text.find('\n') == std::string::npos)
+    std::replace(text.begin(), text.end(), '\r', '\n');  // yaml-cpp misses this line end
+  refuse_strays(text, mistakes);
   Item root = Expander(mistakes, true).parse(text, "");
   for (const std::string& assignment : overrides) apply_override(root, assignment, mistakes);
   return root;

@@ -21,6 +21,6 @@ struct Item {
 
 /// Each override is KEY=VALUE, with dots in KEY between levels and VALUE in YAML. Throws a Failure on text that is
 /// not YAML, or is past the limits on nesting and expansion.
-Item read_document(const std::string& text, const std::vector<std::string>& overrides, Mistakes& mistakes);
+Item read_document(std::string text, const std::vector<std::string>& overrides, Mistakes& mistakes);
 
 }  // namespace tuisku

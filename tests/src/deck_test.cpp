@@ -51,6 +51,9 @@ TEST_CASE("A deck as people type it gives the clean one's values") {
       "density: 3}\r\n"
       "    density: 1e15\r\n    temperature: 2.\r\n    particles_per_cell: 16\r\n    fill: Yes\r\n";
   CHECK(values(typed) == values(clean));
+  std::string returns = clean;
+  std::replace(returns.begin(), returns.end(), '\n', '\r');
+  CHECK(values(returns) == values(clean));
   CHECK(values(clean, {"units=Normalised"})["units"] == "normalized");
 }
 
@@ -99,6 +102,8 @@ TEST_CASE("Decks that cannot be meant are refused with the cause") {
 TEST_CASE("Text that is not a deck is refused with its line") {
   CHECK_THAT(refusal("grid:\n\tcells: [1, 1, 1]\n"), mentions("deck.yaml:2: deck: indented with a tab"));
   CHECK_THAT(refusal("name: a\ngrid: {cells: [1, 1}\n"), mentions("deck.yaml:2: deck: not valid YAML"));
+  CHECK_THAT(refusal("name: a\nseed:\u00a02"), mentions("deck.yaml:2: deck: has a non-breaking space"));
+  CHECK_THAT(refusal("```yaml\n" + clean), mentions("Markdown fence"));
   CHECK_THAT(refusal(""), mentions("expected a map"));
   CHECK_THAT(refusal("a: &a [*a]"), mentions("nested more than"));
   std::string bomb = "a0: &a0 [1, 1, 1, 1, 1, 1, 1, 1]\n";
