@@ -38,14 +38,12 @@ def print_rows(case: str, report: Report) -> None:
 
 
 def refined_probe(cells_per_radius: int) -> list[str]:
-    """A finer grid with a shorter step and no fewer particles, averaged over the times 40 to 80."""
+    """A finer grid and a shorter step, averaged over the times 40 to 80."""
     factor = cells_per_radius / 3
-    per_cell = max(1, round(16 / factor**3))
     half = round(200 * factor**0.5)
     return [
         f"grid.cells={[8 * cells_per_radius] * 3}",
         f"time={{dt: {0.2 / factor**0.5}, steps: {2 * half}, average_from: {half}}}",
-        *(f"species.{name}.particles_per_cell={per_cell}" for name in ("electrons", "ions")),
     ]
 
 
