@@ -6,6 +6,7 @@
 #include "tests/support/reference.hpp"
 #include "tests/support/trial.hpp"
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): long overrides are split over lines
 namespace tuisku::test {
 namespace {
 
@@ -174,3 +175,4 @@ TEST_CASE("A sphere at ω_p dt = 10 takes at most 25 iterations") {
 }
 
 }  // namespace tuisku::test
+// NOLINTEND(bugprone-suspicious-missing-comma)
