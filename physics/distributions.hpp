@@ -16,7 +16,8 @@ struct Population {
   bool quiet;
   Real3 thermal_speed, drift;
   double amplitude;
-  Int3 mode;  ///< waves per box
+  Int3 mode;      ///< waves per box
+  Random places;  ///< of random loading, which two species may share
 };
 
 /// The root in [low, high] of a rising function, by Newton's method kept inside the bracket.
@@ -109,7 +110,9 @@ KOKKOS_INLINE_FUNCTION Particle loaded_particle(const Population& population, co
     normal[b] = normal_quantile(fraction(n * std::sqrt(7.0) + of_cell.uniform()));
     normal[c] = normal_quantile(fraction(n * std::sqrt(11.0) + of_cell.uniform()));
   } else {
-    for (double& coordinate : p) coordinate = own.uniform();
+    Random place = population.places.branch(0).branch(ravel(cell, mesh.cells)).branch(index);
+    for (double& coordinate : p) coordinate = place.uniform();
+    own.skip(3);
     const std::array<double, 2> pair = own.normal_pair();
     normal = {pair[0], pair[1], own.normal_pair()[0]};
   }

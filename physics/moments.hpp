@@ -112,6 +112,13 @@ KOKKOS_FORCEINLINE_FUNCTION void to_corners(double* t) {
   }
 }
 
+/// S_i at the place p.
+KOKKOS_FORCEINLINE_FUNCTION Corners corner_shapes(const Real3& p) {
+  Corners shapes = monomials(p);
+  to_corners(shapes.data());
+  return shapes;
+}
+
 /// Σ q S_i, from explicit sums.
 KOKKOS_FORCEINLINE_FUNCTION Corners cell_charge(const Vec* sums) {
   Corners t{};

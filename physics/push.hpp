@@ -44,6 +44,11 @@ KOKKOS_FORCEINLINE_FUNCTION void to_coefficients(double* f) {
   }
 }
 
+/// The potential at the place p in a cell with the coefficients f.
+KOKKOS_FORCEINLINE_FUNCTION double cell_potential(const double* f, const Real3& p) {
+  return f[0] + f[1] * p[0] + (f[2] + f[3] * p[0]) * p[1] + (f[4] + f[5] * p[0] + (f[6] + f[7] * p[0]) * p[1]) * p[2];
+}
+
 /// The exact gradient, per cell, at the place p in a cell with the coefficients f.
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION Triple<T> cell_gradient(const T* f, const Triple<T>& p) {
@@ -63,7 +68,7 @@ struct Move {
 template <bool Implicit, bool Magnetized>
 class Kick {
  public:
-  static constexpr bool stopped_by_surfaces = false;
+  static constexpr bool is_shift = false;
 
   KOKKOS_INLINE_FUNCTION Kick(const Species& species, const Real3& inverse_h, double /*strength*/)
       : scale_((species.charge / species.mass) * inverse_h),
@@ -98,7 +103,7 @@ class Kick {
 /// The Gauss correction's move: −g (q/m) ∇ψ, at most a quarter cell along each axis, with the velocity unchanged.
 class Shift {
  public:
-  static constexpr bool stopped_by_surfaces = true;
+  static constexpr bool is_shift = true;
 
   KOKKOS_INLINE_FUNCTION Shift(const Species& species, const Real3& inverse_h, double strength)
       : scale_((-strength * species.charge / species.mass) * (inverse_h * inverse_h)) {}

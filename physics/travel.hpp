@@ -30,58 +30,80 @@ KOKKOS_FORCEINLINE_FUNCTION Real3 into_box(Real3 x, const Int3& cells) {
   return x;
 }
 
-/// Whether a move of `distance` cells is too short to reach a surface, none of which lies within `clearance`.
-KOKKOS_FORCEINLINE_FUNCTION bool out_of_reach(const Real3& distance, const Scene& scene, double clearance) {
-  const Real3 step = distance * scene.mesh.h;
-  return scene.surfaces.node_count == 0 || (clearance > 0 && dot(step, step) < clearance * clearance);
+/// Whether a move of `distance` cells is shorter than `room`, a length. T is a double, or a vector of doubles.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION auto is_within(const Triple<T>& distance, const Real3& h, T room) {
+  const Triple<T> step = distance * h;
+  return (room > 0) & (dot(step, step) < room * room);
 }
 
-/// Whether such a move from x ends in the box and meets nothing, as most do, so that it needs no `travel`.
-KOKKOS_FORCEINLINE_FUNCTION bool is_free(const Real3& x, const Real3& distance, const Scene& scene, double clearance) {
-  const Real3 end = x + distance, size = to_real(scene.mesh.cells);
+/// Whether such a move from x also ends in the box, as most do, so that it needs no `travel`.
+KOKKOS_FORCEINLINE_FUNCTION bool is_free(const Real3& x, const Real3& distance, const Mesh& mesh, double room) {
+  const Real3 end = x + distance, size = to_real(mesh.cells);
   const bool in_box =
       (end[0] >= 0) & (end[0] < size[0]) & (end[1] >= 0) & (end[1] < size[1]) & (end[2] >= 0) & (end[2] < size[2]);
-  return in_box && out_of_reach(distance, scene, clearance);
+  return in_box && is_within(distance, mesh.h, room);
 }
 
-/// Moves a particle by `distance` cells, or to where it is absorbed.
-/// No surface lies within `clearance` of where it starts.
-KOKKOS_INLINE_FUNCTION Journey travel(Particle& particle, Real3 distance, const Scene& scene, double clearance) {
-  constexpr int most_walls = 1000;  // ends the path of a particle whose speed has run away
+/// Where a straight path meets a conductor.
+struct Contact {
+  int target = -1;  ///< negative if it meets none
+  double share;     ///< of the path, up to just before the surface, so that a particle can turn back from there
+  Real3 normal;     ///< along the axes that are not flat
+};
+
+/// The first on the path from x to x + last · distance, in cells.
+KOKKOS_INLINE_FUNCTION Contact first_contact(const Scene& scene, const Real3& x, const Real3& distance, double last) {
+  constexpr double gap = 1e-8;  // the path is searched this much further, since a surface may lie where it ends
+  const Real3 from = x * scene.mesh.h, step = distance * scene.mesh.h;
+  const double length = norm(step);
+  if (length == 0) return {};
+  const Hit hit = scene.surfaces.first_hit(from, step, 0, last + gap / length);
+  if (hit.patch == nullptr) return {};
+  return {conductor_target(hit.patch->conductor), std::max(0.0, hit.t - 10 * gap / length),
+          unit(hit.patch->normal(from + hit.t * step) * scene.mesh.active())};
+}
+
+constexpr Real3 mirrored(const Real3& v, const Real3& normal) { return v - 2 * dot(v, normal) * normal; }
+
+struct AbsorbsAll {
+  constexpr bool operator()(int /*target*/, const Real3& /*normal*/) const { return true; }
+};
+
+/// Moves a particle along a straight path of `distance` cells, or to where it is absorbed. No conductor lies within
+/// `clearance` of where it starts. A conductor or absorbing wall reflects it unless absorbs(target, normal).
+template <class Absorbs = AbsorbsAll>
+KOKKOS_INLINE_FUNCTION Journey travel(Particle& particle, Real3 distance, const Scene& scene, double clearance,
+                                      Absorbs absorbs = {}) {
+  constexpr int most_legs = 1000;  // ends the path of a particle whose speed has run away
   const Mesh& mesh = scene.mesh;
   Real3& x = particle.x;
   Journey journey;
-  for (int leg = 0; leg < most_walls; ++leg) {
-    int wall = -1;
-    double reach = 1;
+  for (int leg = 0; leg < most_legs; ++leg) {
+    Contact met{-1, 1, {}};
     for (int a = 0; a < 3; ++a) {
       const double end = x[a] + distance[a];
       if (!(end < 0 || end > mesh.cells[a]) || distance[a] == 0) continue;
       const double t = std::min(1.0, ((end < 0 ? 0 : mesh.cells[a]) - x[a]) / distance[a]);
-      if (wall >= 0 && t >= reach) continue;
-      wall = end < 0 ? low_wall(a) : high_wall(a);
-      reach = t;
+      if (met.target < 0 || t < met.share)
+        met = {end < 0 ? low_wall(a) : high_wall(a), t, {double(a == 0), double(a == 1), double(a == 2)}};
     }
-    if (!out_of_reach(distance, scene, leg == 0 ? clearance : 0)) {
-      const Hit hit = scene.surfaces.first_hit(x * mesh.h, distance * mesh.h, 0, reach);
-      if (hit.patch != nullptr) {
-        x = x + hit.t * distance;
-        return {conductor_target(hit.patch->conductor), journey.reflected};
-      }
-    }
-    x = into_box(x + reach * distance, mesh.cells);
-    if (wall < 0) return journey;
+    if (scene.surfaces.node_count > 0 && (leg > 0 || !is_within(distance, mesh.h, clearance)))
+      if (const Contact contact = first_contact(scene, x, distance, met.share); contact.target >= 0) met = contact;
+    x = into_box(x + met.share * distance, mesh.cells);
+    if (met.target < 0) return journey;
 
-    distance = (1 - reach) * distance;
-    const int a = wall / 2;
-    if (scene.walls[wall] == ParticleWall::periodic) {
-      x[a] = wall == low_wall(a) ? mesh.cells[a] : 0;
-    } else if (scene.walls[wall] == ParticleWall::reflect) {
-      distance[a] = -distance[a];
-      particle.v[a] = -particle.v[a];
+    distance = (1 - met.share) * distance;
+    const ParticleWall kind = met.target < wall_count ? scene.walls[met.target] : ParticleWall::absorb;
+    if (kind == ParticleWall::periodic) {
+      const int a = met.target / 2;
+      x[a] = met.target == low_wall(a) ? mesh.cells[a] : 0;
+    } else if (kind == ParticleWall::reflect || !absorbs(met.target, met.normal)) {
+      distance = mirrored(distance * mesh.h, met.normal) / mesh.h;
+      particle.v = mirrored(particle.v, met.normal);
       journey.reflected = true;
     } else {
-      return {wall, journey.reflected};
+      return {met.target, journey.reflected};
     }
   }
   x = into_box(x, mesh.cells);

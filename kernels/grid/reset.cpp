@@ -2,12 +2,11 @@
 
 namespace tuisku {
 
-void reset_charge(const Array<double>& marked, const Array<double>& density, double least,
-                  const Array<double>& mismatch, const Array<double>& charge) {
+void select_reset(const Array<double>& marked, const Array<double>& density, double least, double share,
+                  const Array<double>& mismatch, const Array<double>& reset) {
   Kokkos::parallel_for(
-      "tuisku::gauss::reset_charge", Range(0, charge.size()), KOKKOS_LAMBDA(std::int64_t i) {
-        if (marked(i) != 0 || density(i) < least) charge(i) += mismatch(i);
-      });
+      "tuisku::gauss::select_reset", Range(0, reset.size()),
+      KOKKOS_LAMBDA(std::int64_t i) { reset(i) = marked(i) != 0 || density(i) < least ? share * mismatch(i) : 0; });
 }
 
 }  // namespace tuisku

@@ -23,7 +23,7 @@ struct Crew {
 /// With several runs for each thread or team, one that is held up does not hold up the rest.
 Crew make_crew(Shape shape, int runs);
 
-/// Step 4, and step 1 of the next step for the particles that stay; the others go to the mailbox or the ledger.
+/// Step 4, and step 1 of the next step for the particles that stay; the others go to the mailbox.
 /// 96 bytes a particle.
 void push(const Stage& stage, Sums kind, const Array<double>& potential, const Store& store, Crew& crew, Mailbox& mail);
 

@@ -199,19 +199,4 @@ void deposit_arrivals(const Stage& stage, Store& store, Mailbox& mail, Sums kind
   mail.size = 0;
 }
 
-void book_entries(const Stage& stage, const Mailbox& mail, int first_slot) {
-  Kokkos::parallel_for(
-      "tuisku::particles::book_entries", Range(first_slot, mail.size), KOKKOS_LAMBDA(std::int64_t n) {
-        if (Router::entering(mail.keys(n))) book_charge(stage, mail.particles(n), stage.router.kind(mail.keys(n)), 1);
-      });
-}
-
-void settle_charge(const Ledger& ledger, const Array<double>& charge) {
-  Kokkos::parallel_for(
-      "tuisku::particles::settle_charge", Range(0, charge.size()), KOKKOS_LAMBDA(std::int64_t i) {
-        charge(i) += ledger.quantum * double(ledger.charge(i));
-        ledger.charge(i) = 0;
-      });
-}
-
 }  // namespace tuisku

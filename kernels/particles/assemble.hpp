@@ -18,10 +18,4 @@ void deposit_all(const Stage& stage, const Store& store, Sums kind, Sources& sou
 /// After a pass: admits the mailbox's letters, deposits them while they are in the cache, and assembles.
 void deposit_arrivals(const Stage& stage, Store& store, Mailbox& mail, Sums kind, Sources& sources);
 
-/// Books the charge that the mailbox's entering particles bring. All must be addressed to this rank.
-void book_entries(const Stage& stage, const Mailbox& mail, int first_slot);
-
-/// Adds the ledger's charge to `charge`, and clears it.
-void settle_charge(const Ledger& ledger, const Array<double>& charge);
-
 }  // namespace tuisku

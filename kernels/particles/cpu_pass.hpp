@@ -10,10 +10,18 @@
 
 namespace tuisku {
 
-/// Moves the first `size` particles of a page, prepares their deposit, and returns those that stay in the frame.
+/// How far a species must keep from the surfaces near a tile, if there are any.
+struct Margin {
+  bool near;
+  double depth;
+  Real3 h;
+};
+
+/// Moves the first `size` particles of a page, prepares their deposit, and returns those that stay in the frame and
+/// clear of the margin.
 template <class Motion, class Sum>
 [[gnu::always_inline]] inline PageMask move_page(Page& page, int size, const Motion& motion, const TileFrame& frame,
-                                                 const Record* field, PageDeposit<Sum>& deposit,
+                                                 const Margin& margin, const Record* field, PageDeposit<Sum>& deposit,
                                                  double (&distance)[3][Page::size], Lanes& work) {
   for (int i = size; i % lanes != 0; ++i) page.set(i, {frame.corner, {}});
   const PageMask present = first_particles(size);
@@ -23,7 +31,7 @@ template <class Motion, class Sum>
   alignas(64) int cells[Page::size];
   for (int i = 0; i < size; i += lanes) store_triple(place, i, locate(frame, load_triple(page.x, i), cells + i));
 
-  LaneMask staying{};
+  LaneMask staying{}, unsafe{};
   for (int i = 0; i < size; i += lanes) {
     Lanes coefficients[8];
     gather_records(field, cells + i, coefficients);
@@ -31,10 +39,12 @@ template <class Motion, class Sum>
     store_triple(page.v, i, move.v);
     store_triple(distance, i, move.distance);
     work += lanes_of(present, i) ? move.work : Lanes{};
+    if (margin.near) unsafe |= ~is_within(move.distance, margin.h, coefficients[0] - margin.depth) & (lane_bits() << i);
   }
+  const PageMask safe = present & ~lane_sum(unsafe);
   for (int i = 0; i < size; i += lanes) {
     const Triple<Lanes> from = load_triple(page.x, i), to = from + load_triple(distance, i);
-    const LaneMask stays = frame.holds(to) & lanes_of(present, i);
+    const LaneMask stays = frame.holds(to) & lanes_of(safe, i);
     const Triple<Lanes> x{stays ? to[0] : from[0], stays ? to[1] : from[1], stays ? to[2] : from[2]};
     store_triple(page.x, i, x);
     staying |= stays & (lane_bits() << i);
@@ -47,10 +57,10 @@ template <class Motion, class Sum>
 void run_tile(const TilePass<Motion, Sum>& pass, int tile, Outbox& outbox) {
   const Stage& stage = pass.stage;
   const Store& store = pass.store;
-  const TileFrame whole(stage.router.tiling, tile), frame = pass.safe_part(whole, tile);
-  const double clearance = stage.clearance(tile);
+  const TileFrame frame(stage.router.tiling, tile);
+  const bool near = pass.is_near(frame, tile);
   Record field[Tiling::most_cells];
-  for (int n = 0; n < stage.router.tiling.cells_per_tile(); ++n) pass.read_field(whole, n, field[n].value);
+  for (int n = 0; n < stage.router.tiling.cells_per_tile(); ++n) pass.read_field(frame, tile, near, n, field[n].value);
 
   std::fill_n(stage.sums_of(Sum::sums, tile, 0), stage.sets(Sum::sums) * stage.set_size(Sum::sums), Vec{});
 
@@ -59,6 +69,7 @@ void run_tile(const TilePass<Motion, Sum>& pass, int tile, Outbox& outbox) {
   for (int species = 0; species < store.species; ++species) {
     const int bin = store.bin(tile, species), total = store.count(bin);
     const Motion motion(stage.species(species), stage.block.mesh.inverse_h(), pass.strength);
+    const Margin margin{near, pass.depth_for(species), stage.block.mesh.h};
     PageDeposit<Sum> deposit(stage.species(species), stage.sums_of(Sum::sums, tile, species));
     const int* const pages = store.pages.data() + store.first_page(bin);
     Page* const pool = store.pool.data();
@@ -68,7 +79,7 @@ void run_tile(const TilePass<Motion, Sum>& pass, int tile, Outbox& outbox) {
       Page& page = pool[pages[n]];
       const int size = std::min(total - n * Page::size, int{Page::size});
       alignas(64) double distance[3][Page::size];
-      const PageMask stayers = move_page(page, size, motion, frame, field, deposit, distance, work);
+      const PageMask stayers = move_page(page, size, motion, frame, margin, field, deposit, distance, work);
       const int upcoming = n > 0 ? pages[n - 1] : store.pages(store.first_page(std::min(bin + 2, store.bins())) - 1);
       deposit.flush(stayers, pool + upcoming);
 
@@ -77,8 +88,9 @@ void run_tile(const TilePass<Motion, Sum>& pass, int tile, Outbox& outbox) {
         leavers ^= PageMask{1} << i;
         prefetch(out.particles + out.used + 32);
         Particle& letter = out.particles[out.used] = page.get(i);
-        out.keys[out.used++] = pass.template send_off<Shape::cpu>(
-            letter, {distance[0][i], distance[1][i], distance[2][i]}, species, clearance);
+        out.keys[out.used++] =
+            pass.template send_off<Shape::cpu>(letter, {distance[0][i], distance[1][i], distance[2][i]}, species,
+                                               field[near ? frame(letter.x).cell : 0].value[0] - margin.depth);
         --remaining;
         page.set(i, pool[pages[remaining / Page::size]].get(int(remaining % Page::size)));
       }

@@ -1,16 +1,9 @@
 #include "kernels/particles/create.hpp"
 
+#include "kernels/particles/follow.hpp"
+#include "kernels/particles/solids.hpp"
+
 namespace tuisku {
-namespace {
-
-KOKKOS_INLINE_FUNCTION bool inside_any(const Scene& scene, const Array<int>& conductors, const Real3& x) {
-  if (conductors.size() == 0 || scene.surfaces.nodes[0].bounds.distance(x * scene.mesh.h) > 0) return false;
-  for (std::size_t n = 0; n < conductors.size(); ++n)
-    if (scene.surfaces.encloses(conductors(n), x * scene.mesh.h, scene.mesh.active())) return true;
-  return false;
-}
-
-}  // namespace
 
 void load(const Stage& stage, int species, const Population& population, const Array<int>& solid, int first_tile,
           int end_tile, Mailbox& mail) {
@@ -51,39 +44,26 @@ void inject(const Stage& stage, int species, const Population& population, const
         mail.keys(first + n) = Router::discarded;
         if (double(n % most) + random.uniform() >= mean) return;  // the last of a face comes by chance
         Particle particle = entering_particle(population, mesh, wall, cell, random);
-        const double clearance = stage.clearance(stage.router.tiling.tile_of(cell));
         Real3 just_inside = particle.x;
         just_inside[axis] += 1e-4 * inward(wall);
         if (inside_any(stage.scene, solid, just_inside)) return;
-        const Real3 distance = random.uniform() * (particle.v * mesh.inverse_h());
-        const Journey journey = travel(particle, distance, stage.scene, clearance);
         book_count(stage, stage.ledger.entered(species));
-        if (journey.target >= 0) book_count(stage, stage.ledger.absorbed(species, journey.target));
+        book_charge(stage, into_box(particle.x, mesh.cells), species, 1);
+        mail.keys(first + n) = follow(stage, particle, species, random.uniform(), false);
         mail.particles(first + n) = particle;
-        mail.keys(first + n) = journey.target >= 0 ? stage.router.absorbed(species, journey.target)
-                                                   : stage.router.key(particle.x, species, true);
       });
 }
 
-Array<double> tile_clearance(const Tiling& tiling, const Scene& scene) {
+Array<double> tile_clearance(const Tiling& tiling, const Sheath& sheath) {
   Array<double> clearance = allocate<double>("tuisku::particles::clearance", tiling.tiles());
   Kokkos::parallel_for(
       "tuisku::particles::clearance", Range(0, tiling.tiles()), KOKKOS_LAMBDA(int tile) {
         const Box box = tiling.box(tile);
-        const Real3 half = 0.5 * (to_real(box.extent()) * scene.mesh.h);
-        const double radius = norm(half * scene.mesh.active());
-        clearance(tile) = scene.surfaces.clearance(to_real(box.low) * scene.mesh.h + half, 4 * radius + 1) - radius;
+        double least = sheath.clearance_of(box.low);
+        for (int n = 1; n < box.size(); ++n) least = std::min(least, sheath.clearance_of(box[n]));
+        clearance(tile) = least;
       });
   return clearance;
-}
-
-void clear_inside(const Block& block, const Scene& scene, const Array<int>& solid, const Array<double>& values) {
-  Kokkos::parallel_for(
-      "tuisku::particles::clear_inside", Range(0, block.owned.size()), KOKKOS_LAMBDA(std::int64_t n) {
-        const Int3 node = block.owned[n];
-        if (inside_any(scene, solid, to_real(node) + 0.5 * (Real3{1, 1, 1} - block.mesh.active())))
-          values(block.layout(node)) = 0;
-      });
 }
 
 }  // namespace tuisku

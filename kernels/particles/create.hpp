@@ -14,10 +14,7 @@ void load(const Stage& stage, int species, const Population& population, const A
 void inject(const Stage& stage, int species, const Population& population, const Array<int>& solid, int wall,
             std::int64_t step, Mailbox& mail);
 
-/// For each tile, a distance within which of its cells there is no surface; zero or less where one may cut it.
-Array<double> tile_clearance(const Tiling& tiling, const Scene& scene);
-
-/// Zeroes the values at the nodes that lie inside the conductors that `solid` lists.
-void clear_inside(const Block& block, const Scene& scene, const Array<int>& solid, const Array<double>& values);
+/// For each tile, the least clearance of its cells.
+Array<double> tile_clearance(const Tiling& tiling, const Sheath& sheath);
 
 }  // namespace tuisku

@@ -42,6 +42,34 @@ void count_in_tiles(const Stage& stage, const Store& store, int species, double*
       });
 }
 
+/// A host's thread takes a tile, and a GPU's one place in each of a tile's pages.
+struct VelocitySummation {
+  using value_type = double[];  // NOLINT(readability-identifier-naming): Kokkos' name
+  static constexpr int threads_per_tile = device_is_host ? 1 : Page::size;
+
+  unsigned value_count;
+  Store store;
+  int species;
+  Real3 centre;
+
+  KOKKOS_INLINE_FUNCTION void operator()(std::int64_t thread, double* sums) const {
+    const int bin = store.bin(int(thread / threads_per_tile), species), total = store.count(bin);
+    Real3 first{}, second{};
+    int count = 0;
+    for (int n = int(thread % threads_per_tile); n < total; n += threads_per_tile, ++count) {
+      const Real3 v = store.get(bin, n).v - centre;
+      first = first + v;
+      second = second + v * v;
+    }
+    TUISKU_UNROLL
+    for (int a = 0; a < 3; ++a) {
+      sums[a] += first[a];
+      sums[3 + a] += second[a];
+    }
+    sums[6] += count;
+  }
+};
+
 KOKKOS_INLINE_FUNCTION std::int64_t cell_number(const Mesh& mesh, const Real3& x, const Int3& step = {}) {
   Int3 cell{};
   for (int a = 0; a < 3; ++a) cell[a] = wrap(int(std::floor(x[a])) + step[a], mesh.cells[a]);
@@ -88,6 +116,17 @@ void count_at_nodes(const Stage& stage, const Store& store, int species, const A
                                                                                             numbers.data());
 }
 
+VelocitySums sum_velocities(const Store& store, int species, const Real3& centre) {
+  VelocitySums sums{};
+  const std::int64_t threads = std::int64_t{store.tiling.tiles()} * VelocitySummation::threads_per_tile;
+  if (threads > 0)
+    Kokkos::parallel_reduce("tuisku::diagnostics::sum_velocities", Range(0, threads),
+                            VelocitySummation{unsigned(sums.size()), store, species, centre},
+                            HostSpan<double>(sums.data(), sums.size()));
+  wait_for_device();
+  return sums;
+}
+
 Landings make_landings(const Mesh& mesh, const std::vector<SurfacePoint>& points, int species) {
   std::vector<int> order(points.size());
   std::iota(order.begin(), order.end(), 0);
@@ -106,7 +145,8 @@ void count_landings(const Router& router, const Mailbox& mail, const Landings& l
       "tuisku::diagnostics::count_landings", Range(0, mail.size), KOKKOS_LAMBDA(std::int64_t n) {
         if (mail.keys(n) >= Router::discarded) return;
         const Router::Landing landing = router.landing(mail.keys(n));
-        const int point = nearest_point(landings, mail.particles(n).x, landing.conductor);
+        if (landing.target < wall_count) return;
+        const int point = nearest_point(landings, mail.particles(n).x, landing.target - wall_count);
         add_atomically(landings.counts(landing.kind * landings.points.size() + point), std::int64_t{1});
       });
 }

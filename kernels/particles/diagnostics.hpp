@@ -10,6 +10,11 @@ namespace tuisku {
 /// particle.
 void count_at_nodes(const Stage& stage, const Store& store, int species, const Array<double>& numbers);
 
+/// Σ (v − centre) on each axis, Σ (v − centre)² on each, and the count.
+using VelocitySums = std::array<double, 7>;
+/// Of one species on this rank. 24 bytes a particle.
+VelocitySums sum_velocities(const Store& store, int species, const Real3& centre);
+
 /// How many particles of each species the conductors have absorbed nearest to each of their points.
 struct Landings {
   Mesh mesh;  ///< in which positions wrap to the points

@@ -100,7 +100,7 @@ void unpack(const Array<Parcel>& parcels, int count, const Router& router, Mailb
         const Parcel& parcel = parcels(n);
         const int key = int(parcel.key);
         mail.particles(first + n) = parcel.particle;
-        mail.keys(first + n) = router.key(parcel.particle.x, router.kind(key), Router::entering(key));
+        mail.keys(first + n) = router.key(parcel.particle.x, router.kind(key), Router::lost(key));
       });
 }
 

@@ -7,8 +7,8 @@
 
 namespace tuisku {
 
-/// A key is (destination · species + kind) · 2 + entering. A destination is a tile of this rank or, past those,
-/// one of the 27 directions to the neighbouring ranks. An entering particle has yet to bring its charge to ρ.
+/// A key is (destination · species + kind) · 2 + lost. A destination is a tile of this rank or, past those, one of the
+/// 27 directions to the neighbouring ranks. A lost particle only goes to take its charge from ρ where it was absorbed.
 struct Router {
   static constexpr int directions = 27;
   static constexpr int discarded = -1;
@@ -20,26 +20,24 @@ struct Router {
   [[nodiscard]] constexpr int keys_per_destination() const { return 2 * species; }
   [[nodiscard]] constexpr int first_remote_key() const { return tiling.tiles() * keys_per_destination(); }
   [[nodiscard]] constexpr int kind(int key) const { return key / 2 % species; }
-  [[nodiscard]] static constexpr bool entering(int key) { return key >= 0 && key % 2 == 1; }
+  [[nodiscard]] static constexpr bool lost(int key) { return key >= 0 && key % 2 == 1; }
 
   /// The key of a letter whose path has yet to be followed, and the kind back from such a key.
   [[nodiscard]] static constexpr int unfollowed(int kind) { return discarded - 1 - kind; }
 
-  /// The key of an absorbed particle. One that a conductor took stays where it landed, for the output.
-  [[nodiscard]] constexpr int absorbed(int kind, int target) const {
-    return target < wall_count ? discarded : unfollowed(kind + species * (1 + target - wall_count));
-  }
+  /// The key of a particle that a target has just absorbed, and both back from such a key.
+  [[nodiscard]] constexpr int absorbed(int kind, int target) const { return unfollowed(kind + species * (1 + target)); }
   struct Landing {
-    int kind, conductor;
+    int kind, target;
   };
   [[nodiscard]] constexpr Landing landing(int key) const {
     return {unfollowed(key) % species, unfollowed(key) / species - 1};
   }
 
-  [[nodiscard]] constexpr int key(const Real3& x, int kind, bool entering) const {
+  [[nodiscard]] constexpr int key(const Real3& x, int kind, bool lost) const {
     const Int3 cell = cell_of(x);
     const int destination = tiling.cells.contains(cell) ? tiling.tile_of(cell) : tiling.tiles() + direction(cell);
-    return (destination * species + kind) * 2 + int(entering);
+    return (destination * species + kind) * 2 + int(lost);
   }
 
   /// The first hop toward a cell, by the shorter way round a periodic axis.

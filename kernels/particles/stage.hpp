@@ -1,9 +1,8 @@
 // What the particle kernels share: the space the particles move in, the cell sums, and the ledger of losses.
 #pragma once
 
+#include "kernels/particles/sheath.hpp"
 #include "kernels/particles/store.hpp"
-#include "physics/moments.hpp"
-#include "physics/travel.hpp"
 
 namespace tuisku {
 
@@ -33,7 +32,8 @@ struct Stage {
   Router router;
   Scene scene;
   Array<Species> species;
-  Array<double> clearance;  ///< per tile: no surface is nearer than this
+  Sheath sheath;
+  Array<double> clearance;  ///< per tile: the least of its cells' in the sheath
   Ledger ledger;
   CellSums sums;
   Shape shape = default_shape;
@@ -78,15 +78,17 @@ struct TileFrame {
   }
 };
 
-/// Books what a particle takes from ρ (sign −1, lost) or brings to it (sign +1, entering).
-KOKKOS_INLINE_FUNCTION void book_charge(const Stage& stage, const Particle& particle, int species, double sign) {
-  const Int3 cell = cell_of(particle.x);
-  const Corners shape = carried_shape(particle.x - to_real(cell), particle.v, -sign / 2, stage.block.mesh.inverse_h());
+/// Books q S where a particle's path crosses a surface in this rank's cells: lost (sign −1) or entering (sign +1).
+/// J is the midpoint rule along the path, so this is right in the mean at any speed.
+KOKKOS_INLINE_FUNCTION void book_charge(const Stage& stage, const Real3& x, int species, double sign) {
+  if (stage.ledger.charge.size() == 0) return;
+  const Int3 cell = cell_of(x);
+  const Corners shape = corner_shapes(x - to_real(cell));
   const double quanta = sign * stage.species(species).charge / stage.ledger.quantum;
   const Layout& layout = stage.block.layout;
   for (int n = 0; n < 8; ++n)
-    add_atomically(stage.ledger.charge(layout(cell) + layout.offset(corner_offset(n))),
-                   std::int64_t(std::rint(quanta * shape[n])));
+    if (const auto change = std::int64_t(std::rint(quanta * shape[n])); change != 0)
+      add_atomically(stage.ledger.charge(layout(cell) + layout.offset(corner_offset(n))), change);
 }
 
 KOKKOS_INLINE_FUNCTION void book_count(const Stage& stage, int entry) {

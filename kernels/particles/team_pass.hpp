@@ -21,9 +21,10 @@ KOKKOS_FORCEINLINE_FUNCTION void run_tile(const TilePass<Motion, Sum>& pass, con
                                           TileScratch& shared, Outbox& out) {
   const Stage& stage = pass.stage;
   const Store& store = pass.store;
-  const TileFrame whole(stage.router.tiling, tile), frame = pass.safe_part(whole, tile);
+  const TileFrame frame(stage.router.tiling, tile);
+  const bool near = pass.is_near(frame, tile);
   const int me = team.team_rank(), threads = team.team_size(), cells = stage.router.tiling.cells_per_tile();
-  for (int n = me; n < cells; n += threads) pass.read_field(whole, n, shared.field[n]);
+  for (int n = me; n < cells; n += threads) pass.read_field(frame, tile, near, n, shared.field[n]);
   for (int n = me; n < stage.sets(Sum::sums) * stage.set_size(Sum::sums); n += threads)
     stage.sums_of(Sum::sums, tile, 0)[n] = Vec{};
   if (me == 0) shared.sent = out.used;
@@ -32,7 +33,7 @@ KOKKOS_FORCEINLINE_FUNCTION void run_tile(const TilePass<Motion, Sum>& pass, con
   for (int species = 0; species < store.species; ++species) {
     const int bin = store.bin(tile, species), total = store.count(bin);
     if (total == 0) continue;
-    const double half_mass = stage.species(species).mass / 2;
+    const double half_mass = stage.species(species).mass / 2, depth = pass.depth_for(species);
     const Motion motion(stage.species(species), stage.block.mesh.inverse_h(), pass.strength);
     Particle upcoming[ChunkLists::most_turns];
     ChunkLists::for_own(team, [&](int turn, int n) {
@@ -50,14 +51,15 @@ KOKKOS_FORCEINLINE_FUNCTION void run_tile(const TilePass<Motion, Sum>& pass, con
         const Move<double> move = motion(particle.v, cell_gradient(shared.field[place.cell], place.p));
         particle.v = move.v;
         pushed += half_mass * move.work;
-        if (frame.holds(particle.x + move.distance) != 0) {
+        const double room = shared.field[place.cell][0] - depth;
+        if (frame.holds(particle.x + move.distance) != 0 && is_within(move.distance, stage.block.mesh.h, room)) {
           particle.x = particle.x + move.distance;
           store.set(bin, Kokkos::atomic_fetch_add(&shared.kept, 1), particle);
           deposit.add(n, frame(particle.x), particle.v);
           kinetic += half_mass * dot(particle.v, particle.v);
         } else {
           const int slot = Kokkos::atomic_fetch_add(&shared.sent, 1);
-          out.keys[slot] = pass.template send_off<Shape::team>(particle, move.distance, species, stage.clearance(tile));
+          out.keys[slot] = pass.template send_off<Shape::team>(particle, move.distance, species, room);
           out.particles[slot] = particle;
         }
       });

@@ -1,7 +1,7 @@
 // One tile's share of the pass over the particles: what its two shapes have in common.
 #pragma once
 
-#include "kernels/particles/stage.hpp"
+#include "kernels/particles/follow.hpp"
 
 namespace tuisku {
 
@@ -21,31 +21,36 @@ struct TilePass {
   const double* potential;
   double strength;
 
-  /// The coefficients of the potential in a cell.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Corners field_in(const Int3& cell) const {
-    const Layout& layout = stage.block.layout;
-    Corners f{};
-    TUISKU_UNROLL
-    for (int k = 0; k < 8; ++k) f[k] = potential[layout(cell) + layout.offset(corner_offset(k))];
-    to_coefficients(f.data());
-    return f;
+  /// Whether a move that stays in the tile may yet meet a surface, or enter a sheath.
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION bool is_near(const TileFrame& frame, int tile) const {
+    const Mesh& mesh = stage.block.mesh;
+    return !is_within((frame.end - frame.corner) * mesh.active(), mesh.h, stage.clearance(tile) - stage.sheath.depth);
   }
 
-  /// Writes those of cell n of a tile, or zeros if the tile has no such cell.
-  KOKKOS_FORCEINLINE_FUNCTION void read_field(const TileFrame& frame, int n, double* coefficients) const {
+  /// How near to a surface a species' moves need care.
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION double depth_for(int species) const {
+    return Motion::is_shift ? stage.sheath.depth : stage.sheath.depth_for(species);
+  }
+
+  /// Writes the coefficients of the potential in cell n of a tile, or zeros if the tile has no such cell. A move needs
+  /// no constant term, so a clearance takes its place: the cell's if the tile is near a surface, or else the tile's.
+  KOKKOS_FORCEINLINE_FUNCTION void read_field(const TileFrame& frame, int tile, bool near, int n,
+                                              double* coefficients) const {
     const Int3 cell = stage.router.tiling.cell(frame.box, n);
-    const Corners f = frame.box.contains(cell) ? field_in(cell) : Corners{};
+    const bool exists = frame.box.contains(cell);
+    const Corners f = exists ? coefficients_in(potential, stage.block.layout, cell) : Corners{};
+    coefficients[0] = near && exists ? stage.sheath.clearance_of(cell) : stage.clearance(tile);
     TUISKU_UNROLL
-    for (int k = 0; k < 8; ++k) coefficients[k] = f[k];
+    for (int k = 1; k < 8; ++k) coefficients[k] = f[k];
   }
 
-  /// Moves a particle that may leave its tile, from its old position with its new velocity, and returns its key.
-  /// The team shape leaves paths that may meet something to `follow_later`, whose registers would not fit the pass.
+  /// Moves a particle that may leave its tile, from its old position with its new velocity, and returns its key. It
+  /// has `room` to move without care. The team shape leaves other paths to `follow_later`, whose registers would not
+  /// fit the pass.
   template <Shape S>
-  KOKKOS_FORCEINLINE_FUNCTION int send_off(Particle& particle, const Real3& distance, int species,
-                                           double clearance) const {
-    if (!is_free(particle.x, distance, stage.scene, clearance))
-      return S == Shape::team ? Router::unfollowed(species) : follow(particle, distance, species, clearance);
+  KOKKOS_FORCEINLINE_FUNCTION int send_off(Particle& particle, const Real3& distance, int species, double room) const {
+    if (!is_free(particle.x, distance, stage.block.mesh, room))
+      return S == Shape::team ? Router::unfollowed(species) : follow(particle, distance, species);
     particle.x = particle.x + distance;
     return stage.router.key(particle.x, species, false);
   }
@@ -56,30 +61,17 @@ struct TilePass {
     Particle particle = letter;
     const Int3 cell = cell_of(particle.x);
     const Motion motion(stage.species(species), stage.block.mesh.inverse_h(), strength);
-    const Real3 distance =
-        motion.distance(particle.v, cell_gradient(field_in(cell).data(), particle.x - to_real(cell)));
-    key = follow(particle, distance, species, stage.clearance(stage.router.tiling.tile_of(cell)));
+    const Corners f = coefficients_in(potential, stage.block.layout, cell);
+    key = follow(particle, motion.distance(particle.v, cell_gradient(f.data(), particle.x - to_real(cell))), species);
     letter = particle;
   }
 
-  /// Where a surface cuts the tile, no particle is known to stay until its path has been followed.
-  [[nodiscard]] KOKKOS_INLINE_FUNCTION TileFrame safe_part(TileFrame frame, int tile) const {
-    if (stage.clearance(tile) <= 0) frame.end = frame.corner;
-    return frame;
-  }
-
  private:
-  KOKKOS_INLINE_FUNCTION int follow(Particle& particle, const Real3& distance, int species, double clearance) const {
-    const Particle start = particle;
-    const Journey journey = travel(particle, distance, stage.scene, clearance);
-    if constexpr (Motion::stopped_by_surfaces) {
-      if (journey.target >= 0 || journey.reflected) particle = start;
-    } else if (journey.target >= 0) {
-      book_count(stage, stage.ledger.absorbed(species, journey.target));
-      if constexpr (kind.implicit) book_charge(stage, start, species, -1);
-      return stage.router.absorbed(species, journey.target);
-    }
-    return stage.router.key(particle.x, species, false);
+  KOKKOS_INLINE_FUNCTION int follow(Particle& particle, [[maybe_unused]] const Real3& distance, int species) const {
+    if constexpr (Motion::is_shift)
+      return follow_shift(stage, particle, distance, species);
+    else
+      return tuisku::follow(stage, particle, species, 1, true);
   }
 };
 

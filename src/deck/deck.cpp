@@ -33,6 +33,10 @@ std::vector<std::string> history_columns(const Json& deck) {
   for (const auto& conductor : deck.at("conductors").items())
     for (const char* quantity : {".potential", ".charge"}) columns.push_back(conductor.key() + quantity);
   for (const std::string& current : current_columns(deck)) columns.push_back(current);
+  if (deck.at("output").value("moments", false))
+    for (const auto& species : deck.at("species").items())
+      for (const char* quantity : {".temperature_", ".drift_"})
+        for (const char* axis : {"x", "y", "z"}) columns.push_back(species.key() + quantity + axis);
   return columns;
 }
 

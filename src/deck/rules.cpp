@@ -17,7 +17,7 @@ class Rules {
     for (const auto rule :
          {&Rules::paired_walls, &Rules::stable_step, &Rules::averaging, &Rules::outputs, &Rules::plots, &Rules::solver})
       attempt([&] { (this->*rule)(); });
-    for_each("species", {&Rules::speeds, &Rules::perturbation});
+    for_each("species", {&Rules::speeds, &Rules::perturbation, &Rules::places});
     for_each("conductors", {&Rules::shape, &Rules::potential});
     for_each("checks", {&Rules::check});
   }
@@ -108,6 +108,20 @@ class Rules {
       if (2 * std::abs(mode[a]) > cells(a))
         mistakes_.add(key + ".perturbation.mode", fmt::format("{} waves along {} need at least {} cells", mode[a],
                                                               axis_names[a], 2 * std::abs(mode[a])));
+  }
+
+  void places(const std::string& key, const Json& species) {
+    if (!species.contains("same_places_as")) return;
+    const std::string name = species["same_places_as"], setting = key + ".same_places_as";
+    const Json& all = deck_.at("species");
+    if (!all.contains(name))
+      return mistakes_.add(setting, fmt::format("no such species; the nearest is '{}'", nearest(name, keys_of(all))));
+    if (all[name].contains("same_places_as"))
+      return mistakes_.add(setting, fmt::format("'{}' has this key too; name a species that does not", name));
+    for (const char* shared : {"particles_per_cell", "loading"})
+      if (species.at(shared) != all[name].at(shared))
+        mistakes_.add(setting,
+                      fmt::format("needs the {} of '{}', which is {}", shared, name, all[name][shared].dump()));
   }
 
   void shape(const std::string& key, const Json& conductor) {

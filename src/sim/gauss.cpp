@@ -9,35 +9,16 @@ constexpr Sums plain_charge{false, false}, plain_response{true, false};
 /// g ω_p² where the plasma is densest. The shift takes away 25/26 of the mismatch there.
 constexpr double damping = 25;
 
-/// One at the owned nodes within three cells of a conductor or of a wall that absorbs.
-Vector absorber_mask(const Domain& domain, const Problem& problem, const std::vector<SurfacePoint>& points) {
-  constexpr int reach = 3;
+/// The largest g, in steps squared. A plasma thinner than that allows would not follow its own field in many steps, so
+/// ρ is no guide to where it should be.
+constexpr double most_strength = 400;
+/// Under this Γ, and ω_p dt = 1, a reset of all nodes heats by under a thousandth.
+constexpr double slight_noise = 0.03;
+
+Vector fixed_wall_mask(const Domain& domain) {
   const Block& block = domain.block();
-  const Mesh& mesh = block.mesh;
-  std::vector<bool> near_conductor(domain.nodes());
-  const Lattice& lattice = problem.lattice;
-  lattice.for_each_near(mesh, points, block.owned, reach + 1,
-                        [&](const Int3& copy, std::size_t n, const Int3& /*cell*/) {
-                          const Real3 x = points[n].x + to_real(copy * lattice.period(mesh));
-                          Box around{};
-                          for (int a = 0; a < 3; ++a) {
-                            around.low[a] = mesh.flat(a) ? 0 : int(std::ceil(x[a] - reach));
-                            around.high[a] = mesh.flat(a) ? 1 : int(std::floor(x[a] + reach)) + 1;
-                          }
-                          for_each_index(around, [&](Int3 node) {
-                            if (norm((to_real(node) - x) * mesh.active()) > reach) return;
-                            for (int a = 0; a < 3; ++a)
-                              if (mesh.periodic(a)) node[a] = wrap(node[a], mesh.cells[a]);
-                            if (block.owned.contains(node)) near_conductor[block.layout(node)] = true;
-                          });
-                        });
-  return domain.field("tuisku::gauss::near_absorber", block.owned, [&](const Int3& node) {
-    bool near = near_conductor[block.layout(node)];
-    for (int a = 0; a < 3; ++a)
-      near = near || (problem.absorbs(low_wall(a)) && node[a] <= reach) ||
-             (problem.absorbs(high_wall(a)) && node[a] >= mesh.cells[a] - reach);
-    return near ? 1 : 0;
-  });
+  return domain.field("tuisku::gauss::on_fixed_wall", block.owned,
+                      [&](const Int3& node) { return block.unknown.contains(node) ? 0 : 1; });
 }
 
 }  // namespace
@@ -56,44 +37,78 @@ GaussCorrection::GaussCorrection(const Domain& domain, const Problem& problem, c
       grounded_{false, std::vector<double>(bodies.set.names.size()), std::vector<double>(bodies.set.floating_groups())},
       psi_(solver.make_field("tuisku::gauss::psi")),
       mismatch_(domain.field("tuisku::gauss::mismatch")),
-      density_(domain.field("tuisku::gauss::density")),
-      near_absorber_(absorber_mask(domain, problem, bodies.set.points)) {}
+      scratch_(domain.field("tuisku::gauss::scratch")),
+      on_fixed_wall_(fixed_wall_mask(domain)),
+      reset_(domain.field("tuisku::gauss::reset")) {}
 
 // A rough ψ is enough, but a deck with a tight tolerance gets that, so that layouts can be compared.
 double GaussCorrection::tolerance() const { return problem_.tolerance < 1e-10 ? problem_.tolerance : 1e-3; }
 
-Convergence GaussCorrection::apply(Plasma& plasma, FieldSolver& solver, const Vector& background,
-                                   const Vector& charge) {
-  const Communicator& comm = domain_.comm();
-  const PhaseClock::Scope scope(comm.clock(), Phase::particles, "tuisku::gauss");
-  const auto form_mismatch = [&] {
-    charge_of_particles(domain_, plasma.sources(), background, mismatch_);
-    axpby(-1, charge, 1, mismatch_);
-  };
-  if (problem_.scheme.magnetized) plasma.deposit(plain_response);
-  plasma.deposit(plain_charge);
-  form_mismatch();
+// In a steady field, J/2 is cMφ on average, which the solve takes off again. Were it left in the mismatch, a sheath
+// would see the permittivity 1 + c ω_p².
+void GaussCorrection::form_mismatch(const Plasma& plasma, const Vector& background, const Vector& charge) const {
+  charge_of_particles(domain_, plasma.sources(), background, mismatch_);
+  axpby(-1, charge, 1, mismatch_);
+  const Vector& steady = plasma.sheaths().mean_potential();
+  if (!plasma.sheaths().view().exists()) return;
+  apply_response(domain_.block(), mismatch_, plasma.sources().response, implicit_weight, steady, scratch_);
+  domain_.sum(scratch_);
+  copy(scratch_, mismatch_);
+}
 
+double GaussCorrection::shift(Plasma& plasma, FieldSolver& solver, Convergence& convergence) {
+  const Communicator& comm = domain_.comm();
   const Response& response = plasma.sources().response;
-  const double densest = comm.max(largest_magnitude(response.strength));
-  const double strength = densest > 0 ? damping * problem_.mesh.cell_volume() / densest : 0;
-  Convergence convergence;
+  const double densest = comm.max(largest_magnitude(response.strength)) / problem_.mesh.cell_volume();
+  const double strength = damping / std::max(densest, damping / most_strength);
   {
     const PhaseClock::Scope solving(comm.clock(), Phase::sparse, "tuisku::gauss::solve");
     set_zero(psi_.unknowns);
     convergence = solver.solve({mismatch_, grounded_, &response, strength}, psi_, tolerance(), problem_.max_iterations);
   }
-
   plasma.shift(psi_.potential, strength, plasma.is_open() ? plain_charge : plain_response);
-  if (plasma.is_open()) {
-    form_mismatch();
-    cells_to_nodes(domain_.block(), response.strength, density_);
-    domain_.sum(density_);
+  return strength;
+}
+
+void GaussCorrection::begin_reset(const Plasma& plasma, double least) {
+  cells_to_nodes(domain_.block(), plasma.sources().response.strength, scratch_);
+  domain_.sum(scratch_);
+  steps_of_reset_ = problem_.gauss_every;
+  select_reset(on_fixed_wall_, scratch_, least, 1.0 / steps_of_reset_, mismatch_, reset_);
+}
+
+Convergence GaussCorrection::apply(Plasma& plasma, FieldSolver& solver, const Vector& background,
+                                   const Vector& charge) {
+  const PhaseClock::Scope scope(domain_.comm().clock(), Phase::particles, "tuisku::gauss");
+  if (problem_.scheme.magnetized) plasma.deposit(plain_response);
+  plasma.deposit(plain_charge);
+  form_mismatch(plasma, background, charge);
+
+  Convergence convergence;
+  if (!plasma.is_open()) {
+    shift(plasma, solver, convergence);
+    if (problem_.mesh.grounded()) begin_reset(plasma, 0);
+  } else if (problem_.noise < slight_noise && problem_.plasma_frequency < 1) {
+    axpby(1, mismatch_, 1, charge);
+  } else {
+    const double strength = shift(plasma, solver, convergence);
+    form_mismatch(plasma, background, charge);
     // Where g ω_p² is under one, the shift has left most of the mismatch.
-    reset_charge(near_absorber_, density_, densest / damping, mismatch_, charge);
+    begin_reset(plasma, problem_.mesh.cell_volume() / strength);
   }
   if (plasma.is_open() || problem_.scheme.magnetized) plasma.deposit(problem_.scheme);
   return convergence;
+}
+
+void GaussCorrection::go_on_resetting(const Vector& charge) {
+  if (steps_of_reset_ == 0) return;
+  --steps_of_reset_;
+  axpby(1, reset_, 1, charge);
+}
+
+void GaussCorrection::persist(Archive& archive) {
+  archive.value("gauss.steps_of_reset", steps_of_reset_);
+  if (steps_of_reset_ > 0) archive.nodes("gauss.reset", reset_);
 }
 
 }  // namespace tuisku

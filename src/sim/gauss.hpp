@@ -1,6 +1,9 @@
-// The Gauss correction. In the implicit scheme ρ drifts away from the particles; this moves the particles back to ρ,
-// which changes no energy. In a box that particles can leave, false charge would still gather near the surfaces that
-// absorb and where the plasma is too thin to be moved; only there is ρ set to the particles' charge.
+// The Gauss correction. In the implicit scheme ρ drifts away from the particles, and either can be brought to the
+// other.
+//
+// Shifting the particles changes no energy. Resetting ρ is exact and cheap, but gives the field the energy of the
+// mismatch's noise. So it serves only in a box that particles can leave: everywhere if that noise is slight, and
+// otherwise where the plasma is too thin to be shifted.
 #pragma once
 
 #include "src/sim/plasma.hpp"
@@ -12,20 +15,33 @@ namespace tuisku {
 /// The last deposit must have been explicit and unmagnetized.
 void charge_of_particles(const Domain& domain, const Sources& sources, const Vector& background, const Vector& charge);
 
+/// Every method is collective.
 class GaussCorrection {
  public:
   GaussCorrection(const Domain& domain, const Problem& problem, const Bodies& bodies, const FieldSolver& solver);
 
-  /// Leaves the plasma deposited as it found it, ready for a step. Collective.
+  /// Leaves the plasma deposited as it found it, ready for a step.
   Convergence apply(Plasma& plasma, FieldSolver& solver, const Vector& background, const Vector& charge);
+  /// Before each step: adds its part of the last reset. One sudden reset would set the sheaths swinging.
+  void go_on_resetting(const Vector& charge);
+
+  void persist(Archive& archive);
   [[nodiscard]] double tolerance() const;
 
  private:
+  void form_mismatch(const Plasma& plasma, const Vector& background, const Vector& charge) const;
+  /// Returns g.
+  double shift(Plasma& plasma, FieldSolver& solver, Convergence& convergence);
+  /// Spreads the mismatch over the steps to come: on walls of fixed potential, where it makes no field, and at nodes
+  /// with less Σ q²/m than `least`.
+  void begin_reset(const Plasma& plasma, double least);
+
   const Domain& domain_;
   const Problem& problem_;
   Electrodes grounded_;
   Field psi_;
-  Vector mismatch_, density_, near_absorber_;
+  Vector mismatch_, scratch_, on_fixed_wall_, reset_;
+  int steps_of_reset_ = 0;
 };
 
 }  // namespace tuisku

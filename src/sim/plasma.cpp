@@ -1,19 +1,20 @@
 #include "src/sim/plasma.hpp"
 
+#include "kernels/particles/background.hpp"
 #include "kernels/particles/create.hpp"
 #include "kernels/particles/listing.hpp"
+#include "kernels/particles/losses.hpp"
 
 namespace tuisku {
 namespace {
 
-Stage make_stage(const Domain& domain, const Problem& problem, const Surfaces& surfaces, int conductors, Shape shape,
-                 int tile_cells) {
+Stage make_stage(const Domain& domain, const Problem& problem, const Scene& scene, const Sheath& sheath, int conductors,
+                 Shape shape, int tile_cells) {
   const Tiling tiling = Tiling::of(domain.block().cells, problem.particles_per_cell(), tile_cells);
-  Stage stage{domain.block(),
-              {problem.mesh, tiling, int(problem.species.size())},
-              {problem.mesh, problem.particle_walls, surfaces}};
+  Stage stage{domain.block(), {problem.mesh, tiling, int(problem.species.size())}, scene};
   stage.shape = shape;
-  stage.clearance = tile_clearance(tiling, stage.scene);
+  stage.clearance = tile_clearance(tiling, sheath);
+  stage.sheath = sheath;
 
   std::vector<Species> species;
   double largest_charge = 0;
@@ -54,8 +55,9 @@ Plasma::Plasma(const Domain& domain, const Problem& problem, const Bodies& bodie
       tree_nodes_(to_device("tuisku::plasma::tree", bodies.tree.nodes())),
       patches_(to_device("tuisku::plasma::patches", bodies.tree.patches())),
       solid_(to_device("tuisku::plasma::solid", bodies.solid)),
-      stage_(make_stage(domain, problem, {tree_nodes_.data(), patches_.data(), int(tree_nodes_.size())},
-                        int(bodies.set.names.size()), shape, tuned_[knob::tile_cells])),
+      sheaths_(domain, problem, scene(), int(bodies.set.names.size())),
+      stage_(make_stage(domain, problem, scene(), sheaths_.view(), int(bodies.set.names.size()), shape,
+                        tuned_[knob::tile_cells])),
       store_(make_store(stage_.router.tiling, stage_.router.species,
                         domain.block().cells.size() * problem.particles_per_cell(true))),
       sources_(make_sources(domain, problem.scheme)),
@@ -66,6 +68,10 @@ Plasma::Plasma(const Domain& domain, const Problem& problem, const Bodies& bodie
   if (problem.writes_fields)
     landings_ = make_landings(problem.lattice.plot(problem.mesh, true), bodies.set.points, store_.species);
   if (loaded) load();
+}
+
+Scene Plasma::scene() const {
+  return {problem_.mesh, problem_.particle_walls, {tree_nodes_.data(), patches_.data(), int(tree_nodes_.size())}};
 }
 
 // In batches, so that the mailbox stays a small part of the store.
@@ -91,6 +97,8 @@ void Plasma::persist(Archive& archive) {
     });
   }
 
+  sheaths_.persist(archive);
+
   // A new deposit would add in another order than the step's did, and so round otherwise.
   const Response& response = sources_.response;
   const bool restored =
@@ -108,19 +116,21 @@ void Plasma::persist(Archive& archive) {
 
 void Plasma::deposit(Sums kind) { deposit_all(stage_, store_, kind, sources_); }
 
-double Plasma::push(const Vector& potential) {
+double Plasma::push(const Vector& potential, const std::vector<double>& conductor_potentials) {
+  sheaths_.update(potential, conductor_potentials);
   if (store_.bins() > 0) tuisku::push(stage_, problem_.scheme, potential, store_, crew_, mail_);
   return sum(stage_.sums.pushed);
 }
 
 void Plasma::finish_step(std::int64_t step) {
-  const int first_entry = mail_.size;
   for (int wall = 0; wall < wall_count; ++wall)
     for (int s = 0; s < store_.species && problem_.particle_walls[wall] == ParticleWall::open; ++s)
       inject(stage_, s, problem_.species[s].population, solid_, wall, step, mail_);
   count_landings(stage_.router, mail_, landings_);
+  if (open_) book_losses(stage_, mail_);
+  const int first_arrival = mail_.size;
   migration_.run(stage_.router, mail_, stage_.shape);
-  if (problem_.scheme.implicit && open_) book_entries(stage_, mail_, first_entry);
+  if (problem_.scheme.implicit && open_) book_arrived_losses(stage_, mail_, first_arrival);
   deposit_arrivals(stage_, store_, mail_, problem_.scheme, sources_);
 }
 
@@ -130,7 +140,10 @@ void Plasma::shift(const Vector& psi, double strength, Sums kind) {
   deposit_arrivals(stage_, store_, mail_, kind, sources_);
 }
 
-void Plasma::settle_charge(const Vector& charge) const { tuisku::settle_charge(stage_.ledger, charge); }
+void Plasma::take_booked_charge(const Vector& change) const {
+  tuisku::take_booked_charge(stage_.ledger, change);
+  domain_.sum(change);
+}
 
 std::vector<std::int64_t> Plasma::take_counts() const {
   std::vector<std::int64_t> counts = to_host(stage_.ledger.counts);
@@ -157,11 +170,24 @@ std::vector<double> Plasma::take_landings() const {
   return {counts.begin(), counts.end()};
 }
 
+Moments Plasma::moments(int species) const {
+  const Real3 centre = problem_.species[species].population.drift;
+  VelocitySums sums = sum_velocities(store_, species, centre);
+  domain_.comm().sum_each(sums);
+  if (sums[6] == 0) return {};
+  const Real3 mean = (1 / sums[6]) * Real3{sums[0], sums[1], sums[2]};
+  Real3 variance = (1 / sums[6]) * Real3{sums[3], sums[4], sums[5]} - mean * mean;
+  for (double& value : variance) value = std::max(value, 0.0);
+  return {centre + mean, variance};
+}
+
 Vector Plasma::background() const {
-  Vector charge = domain_.node_volumes("tuisku::plasma::background");
-  scale(problem_.background_density, charge, charge);
-  if (problem_.background_density != 0) clear_inside(stage_.block, stage_.scene, solid_, charge);
-  return charge;
+  if (problem_.background_density == 0) return domain_.field("tuisku::plasma::background");
+  const Vector volumes = domain_.field("tuisku::plasma::background");
+  add_open_volumes(stage_, solid_, volumes);
+  domain_.sum(volumes);
+  scale(problem_.background_density * problem_.mesh.cell_volume(), volumes, volumes);
+  return volumes;
 }
 
 }  // namespace tuisku

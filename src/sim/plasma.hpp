@@ -8,8 +8,14 @@
 #include "src/comm/migration.hpp"
 #include "src/io/archive.hpp"
 #include "src/sim/bodies.hpp"
+#include "src/sim/sheaths.hpp"
 
 namespace tuisku {
+
+/// Of a species' velocities, axis by axis.
+struct Moments {
+  Real3 drift, variance;
+};
 
 class Plasma {
  public:
@@ -26,15 +32,16 @@ class Plasma {
   void deposit(Sums kind);
 
   /// Kicks and moves the particles, and returns their kinetic energy as the work identity counts it.
-  /// `finish_step` must follow.
-  double push(const Vector& potential);
+  /// `finish_step` must follow. Collective.
+  double push(const Vector& potential, const std::vector<double>& conductor_potentials = {});
   /// Lets in this step's particles, hands over those that left their tiles, and completes the deposit. Collective.
   void finish_step(std::int64_t step);
   /// Moves each particle by −strength (q/m) ∇ψ and deposits. Collective.
   void shift(const Vector& psi, double strength, Sums kind);
 
-  /// Adds what lost and entering particles have changed, in this rank's cells.
-  void settle_charge(const Vector& charge) const;
+  /// What lost and entering particles have added to ρ since the last call, on the owners. Collective.
+  void take_booked_charge(const Vector& change) const;
+  [[nodiscard]] const Sheaths& sheaths() const { return sheaths_; }
   /// Whether particles can be lost or enter at all.
   [[nodiscard]] bool is_open() const { return open_; }
   /// The ledger's counts on this rank since the last call.
@@ -47,9 +54,11 @@ class Plasma {
   [[nodiscard]] std::int64_t leavers() const;
   [[nodiscard]] const Store& store() const { return store_; }
 
-  /// The fixed background's charge on the owned nodes. There is none inside solid conductors.
+  /// The fixed background's charge on the owned nodes. There is none inside solid conductors. Collective.
   [[nodiscard]] Vector background() const;
 
+  /// Over all ranks; zero for a species without particles. Collective.
+  [[nodiscard]] Moments moments(int species) const;
   /// Σ S_i of one species, on the owners. Collective.
   void number_at_nodes(int species, const Vector& numbers) const;
   /// In a run that writes fields: the particles absorbed at each surface point since the last call, species by species.
@@ -57,6 +66,7 @@ class Plasma {
   [[nodiscard]] std::vector<double> take_landings() const;
 
  private:
+  [[nodiscard]] Scene scene() const;
   void load();
 
   const Domain& domain_;
@@ -66,6 +76,7 @@ class Plasma {
   Array<TreeNode> tree_nodes_;
   Array<Patch> patches_;
   Array<int> solid_;
+  Sheaths sheaths_;
   Stage stage_;
   Store store_;
   Sources sources_;

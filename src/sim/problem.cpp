@@ -1,5 +1,7 @@
 #include "src/sim/problem.hpp"
 
+#include "src/deck/scales.hpp"
+
 namespace tuisku {
 namespace {
 
@@ -43,6 +45,13 @@ SpeciesSetup make_species(const Json& deck, const Json& species, const Problem& 
                     (half_ratio / units.magnetic_field()) * deck["magnetic_field"].get<Real3>()};
   Population& population = setup.population;
   population.random = Random(deck["seed"].get<std::uint64_t>()).branch(problem.species.size());
+  population.places = population.random;
+  setup.shares_places = species.contains("same_places_as");
+  if (setup.shares_places) {
+    const Json& all = deck["species"];
+    const auto other = std::distance(all.begin(), all.find(species["same_places_as"].get<std::string>()));
+    population.places = Random(deck["seed"].get<std::uint64_t>()).branch(other);
+  }
   population.per_cell = weight > 0 ? per_cell : 0;
   population.quiet = species["loading"] == "quiet";
   population.thermal_speed = (1 / units.velocity()) * values.thermal_speed;
@@ -53,6 +62,7 @@ SpeciesSetup make_species(const Json& deck, const Json& species, const Problem& 
   }
   setup.fill = species["fill"];
   setup.weight = weight;
+  setup.volts_per_variance = values.mass * std::pow(units.velocity(), 2) / constants_of(deck).elementary_charge;
   return setup;
 }
 
@@ -69,13 +79,28 @@ Problem make_problem(const Json& deck) {
       problem.background_density -= setup.particle.charge * setup.population.per_cell / problem.mesh.cell_volume();
   }
   problem.electric_field = norm(deck["electric_field"].get<Real3>()) / problem.units.electric_field();
+  const Scales scales(deck);
+  problem.plasma_frequency = scales.plasma_frequency * problem.units.time;
+  problem.debye_length = scales.debye_length / problem.units.length;
+  problem.noise = scales.noise;
   problem.steps = deck["time"]["steps"];
   problem.tolerance = deck["solver"]["tolerance"];
   problem.max_iterations = deck["solver"]["max_iterations"];
   problem.gauss_every = deck["solver"]["gauss_every"];
   problem.single_precision_symv = deck["solver"]["symv_precision"] == "single";
   problem.writes_fields = deck["output"]["fields_every"] != 0;
+  problem.writes_moments = deck["output"].value("moments", false);
   return problem;
+}
+
+// An open wall is a window on the undisturbed plasma, unless another such window is at another potential.
+bool Problem::has_sheath(int wall) const {
+  if (!mesh.fixed(wall) || !absorbs(wall)) return false;
+  bool differs = particle_walls[wall] == ParticleWall::absorb;
+  for (int other = 0; other < wall_count; ++other)
+    differs = differs || (mesh.fixed(other) && particle_walls[other] == ParticleWall::open &&
+                          wall_potentials[other] != wall_potentials[wall]);
+  return differs;
 }
 
 }  // namespace tuisku

@@ -13,7 +13,9 @@ struct SpeciesSetup {
   Species particle;
   Population population;
   bool fill;
-  double weight;  ///< the particles that a macro-particle stands for
+  bool shares_places;         ///< starts where another species does
+  double weight;              ///< the particles that a macro-particle stands for
+  double volts_per_variance;  ///< from a variance of its velocity to a temperature, in the deck's units
 };
 
 struct Problem {
@@ -25,18 +27,21 @@ struct Problem {
   std::array<double, wall_count> wall_potentials;
   Sums scheme;
   std::vector<SpeciesSetup> species;
-  double background_density;  ///< of charge
-  double electric_field;      ///< the uniform field's magnitude
+  double background_density;                     ///< of charge
+  double electric_field;                         ///< the uniform field's magnitude
+  double plasma_frequency, debye_length, noise;  ///< see Scales
 
   std::int64_t steps;
   double tolerance;
   int max_iterations, gauss_every;
   bool single_precision_symv;
-  bool writes_fields;
+  bool writes_fields, writes_moments;
 
   [[nodiscard]] bool absorbs(int wall) const {
     return particle_walls[wall] == ParticleWall::absorb || particle_walls[wall] == ParticleWall::open;
   }
+  /// Whether a wall may be at another potential than the plasma beside it.
+  [[nodiscard]] bool has_sheath(int wall) const;
   /// Of all species, or only of those that fill the box at the start.
   [[nodiscard]] std::int64_t particles_per_cell(bool loaded_only = false) const {
     std::int64_t total = 0;

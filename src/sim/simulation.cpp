@@ -20,18 +20,33 @@ Simulation::Simulation(const Domain& domain, const Problem& problem, const Bodie
       ledger_since_observed_(plasma_.ledger().counts.size()) {
   if (problem.scheme.implicit) {
     charge_ = domain.field("tuisku::simulation::charge");
+    if (plasma_.is_open()) booked_ = domain.field("tuisku::simulation::booked");
     if (problem.gauss_every > 0 && !problem.species.empty()) gauss_.emplace(domain, problem, bodies, solver_);
   }
   if (saved != nullptr) {
     persist(*saved);
   } else {
-    if (problem.scheme.implicit) {
-      plasma_.deposit({false, false});
-      charge_of_particles(domain, plasma_.sources(), background_, charge_);
-    }
+    if (problem.scheme.implicit) start_charge();
     plasma_.deposit(problem.scheme);
   }
   take_census();
+}
+
+void Simulation::start_charge() {
+  plasma_.deposit({false, false});
+  // Species that start at the same places are to make no field. Half a step back along their velocities, they would.
+  const auto shares_places = [](const SpeciesSetup& species) { return species.shares_places; };
+  if (std::any_of(problem_.species.begin(), problem_.species.end(), shares_places)) set_zero(plasma_.sources().current);
+  charge_of_particles(domain_, plasma_.sources(), background_, charge_);
+  if (!plasma_.is_open()) return;
+  // A flow has crossed the walls before the run as it does after.
+  const Mesh& mesh = problem_.mesh;
+  const Vector on_wall = domain_.field("tuisku::simulation::on_wall", domain_.block().owned, [&](const Int3& node) {
+    return mesh.node_volume(node) < mesh.cell_volume() ? 1 : 0;
+  });
+  copy(plasma_.sources().current, scratch_);
+  domain_.sum(scratch_);
+  multiply(-1, on_wall, scratch_, 0, booked_);
 }
 
 void Simulation::persist(Archive& archive) {
@@ -43,6 +58,8 @@ void Simulation::persist(Archive& archive) {
   audit_.persist(archive);
   plasma_.persist(archive);
   if (problem_.scheme.implicit) archive.nodes("charge", charge_);
+  if (problem_.scheme.implicit && plasma_.is_open()) archive.nodes("booked", booked_);
+  if (gauss_) gauss_->persist(archive);
   for (Field* field : {&half_step_, &whole_step_}) {
     const std::string name = field == &half_step_ ? "half_step" : "whole_step";
     std::vector<double> sigma = solver_.surface_charges(*field);
@@ -63,6 +80,7 @@ void Simulation::step() {
   if (gauss_ && step_ > 0 && step_ % problem_.gauss_every == 0)
     audit_.check_solve("the Gauss correction", gauss_->apply(plasma_, solver_, background_, charge_),
                        gauss_->tolerance());
+  if (gauss_) gauss_->go_on_resetting(charge_);
 
   solve_field();                             // (L + cM) φ = ρ + J/2
   const WorkBalance work = update_charge();  // ρ ← ρ + J − 2c M φ
@@ -77,6 +95,15 @@ const Vector& Simulation::source_charge() {
     copy(plasma_.sources().charge, scratch_);
   domain_.sum(scratch_);
   axpby(1, problem_.scheme.implicit ? charge_ : background_, 1, scratch_);
+  return scratch_;
+}
+
+// The last move ended half a step past this one, so half of what it booked is yet to come.
+const Vector& Simulation::node_charge() {
+  if (!problem_.scheme.implicit) return source_charge();
+  if (!plasma_.is_open()) return charge_;
+  copy(charge_, scratch_);
+  axpby(-0.5, booked_, 1, scratch_);
   return scratch_;
 }
 
@@ -111,15 +138,16 @@ WorkBalance Simulation::update_charge() {
 void Simulation::push_particles(WorkBalance work) {
   const PhaseClock::Scope scope(domain_.comm().clock(), Phase::particles, "tuisku::particles");
   particle_steps_ += double(particles());
-  const double before = plasma_.kinetic_energy(), after = plasma_.push(half_step_.potential);
+  const double before = plasma_.kinetic_energy(),
+               after = plasma_.push(half_step_.potential, half_step_.conductor_potentials);
   work.gained = after - before;
   work.scale += before + std::abs(after);
   audit_.check_work(work);
 
   plasma_.finish_step(step_);
   if (problem_.scheme.implicit && plasma_.is_open()) {
-    plasma_.settle_charge(charge_);
-    domain_.sum(charge_);
+    plasma_.take_booked_charge(booked_);
+    axpby(1, booked_, 1, charge_);
   }
   take_census();
 }
@@ -196,6 +224,11 @@ std::vector<double> Simulation::observe() {
                                   : units.current() * problem_.species[s].particle.charge * double(absorbed) /
                                         double(step_ - observed_step_));
     }
+  }
+  for (int s = 0; s < int(counts_.size()) && problem_.writes_moments; ++s) {
+    const Moments moments = plasma_.moments(s);
+    for (const double variance : moments.variance) row.push_back(problem_.species[s].volts_per_variance * variance);
+    for (const double drift : moments.drift) row.push_back(units.velocity() * drift);
   }
   observed_step_ = step_;
   return row;

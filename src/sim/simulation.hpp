@@ -32,9 +32,11 @@ class Simulation {
   [[nodiscard]] const Field& latest_field() const { return step_ > 0 ? half_step_ : whole_step_; }
   [[nodiscard]] std::vector<double> surface_charges() const { return solver_.surface_charges(latest_field()); }
   /// ρ, or the explicit scheme's Σ qS, with the background. It holds until the next step or observation.
-  const Vector& node_charge() { return problem_.scheme.implicit ? charge_ : source_charge(); }
+  const Vector& node_charge();
 
  private:
+  /// Sets ρ from the loaded particles.
+  void start_charge();
   /// The right-hand side of this step's solve, summed onto the owners.
   const Vector& source_charge();
   [[nodiscard]] Electrodes electrodes(double step) const;
@@ -55,6 +57,7 @@ class Simulation {
   std::optional<GaussCorrection> gauss_;
   Field half_step_, whole_step_;
   Vector background_, charge_, scratch_;
+  Vector booked_;  ///< what losses and entries added to ρ in the last move
   std::vector<double> floating_charges_;
 
   std::int64_t step_ = 0, observed_step_ = 0;

@@ -1,0 +1,22 @@
+#include "kernels/particles/sheath.hpp"
+
+namespace tuisku {
+
+void measure_clearance(const Sheath& sheath, const Scene& scene, double limit) {
+  const Mesh mesh = scene.mesh;
+  // The extra covers a surface that lies in a cell's face.
+  const double radius = norm(mesh.h * mesh.active()) / 2 + 1e-6;
+  Kokkos::parallel_for(
+      "tuisku::sheath::clearance", Range(0, sheath.layout.size()), KOKKOS_LAMBDA(std::int64_t n) {
+        const Real3 centre = mesh.wrapped(to_real(sheath.layout.box[n]) + Real3{0.5, 0.5, 0.5}) * mesh.h;
+        double clearance = scene.surfaces.clearance(centre, limit + radius) - radius;
+        for (int wall = 0; wall < wall_count; ++wall) {
+          const int a = wall / 2;
+          const double gap = (wall == low_wall(a) ? centre[a] : mesh.size()[a] - centre[a]) - mesh.h[a] / 2;
+          if (sheath.on_wall[wall]) clearance = std::min(clearance, gap);
+        }
+        sheath.clearance(n) = clearance;
+      });
+}
+
+}  // namespace tuisku

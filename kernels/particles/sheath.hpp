@@ -1,0 +1,59 @@
+// What a particle needs to know near a conductor, or near a wall that has a sheath.
+#pragma once
+
+#include "kernels/grid/block.hpp"
+#include "physics/moments.hpp"
+#include "physics/travel.hpp"
+
+namespace tuisku {
+
+/// The coefficients of a potential in a cell.
+KOKKOS_FORCEINLINE_FUNCTION Corners coefficients_in(const double* potential, const Layout& layout, const Int3& cell) {
+  Corners f{};
+  TUISKU_UNROLL
+  for (int k = 0; k < 8; ++k) f[k] = potential[layout(cell) + layout.offset(corner_offset(k))];
+  to_coefficients(f.data());
+  return f;
+}
+
+/// The arrays over nodes and cells cover a rank's block and `reach` cells around it. All are empty in a box without
+/// conductors or sheaths.
+struct Sheath {
+  static constexpr double far = 1e100;  // whose square is still a number
+
+  Layout layout{};
+  int reach = 0;
+  double depth = 0;                        ///< how far from a surface the sheath is taken to be steep
+  std::array<bool, wall_count> on_wall{};  ///< the walls that have one
+  Array<double> potential, mean_potential;
+  Array<double> clearance;   ///< per cell: no conductor, and no wall with a sheath, is nearer than this
+  Array<int> orbits;         ///< per species: whether it is fast enough to need its orbit followed
+  Array<double> potentials;  ///< of the targets
+
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION bool exists() const { return depth > 0; }
+  /// Zero for a species that always moves straight.
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION double depth_for(int species) const {
+    return exists() && orbits(species) != 0 ? depth : 0;
+  }
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION double clearance_of(const Int3& cell) const {
+    return exists() ? clearance(layout(cell)) : far;
+  }
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION bool may_hold_surface(const Int3& cell) const {
+    return clearance(layout(cell)) <= 0;
+  }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Corners mean(const Int3& cell) const {
+    return coefficients_in(mean_potential.data(), layout, cell);
+  }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Corners now(const Int3& cell) const {
+    return coefficients_in(potential.data(), layout, cell);
+  }
+  /// A target's own potential, less the grid's at the place p in a cell.
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION double fall(int target, const Int3& cell, const Real3& p) const {
+    return potentials(target) - cell_potential(now(cell).data(), p);
+  }
+};
+
+/// Fills in the cells' clearances, up to `limit`.
+void measure_clearance(const Sheath& sheath, const Scene& scene, double limit);
+
+}  // namespace tuisku

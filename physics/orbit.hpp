@@ -1,0 +1,157 @@
+// A particle's path through a sheath, where the field changes too much within a step for one kick to stand for it.
+//
+// The field is split into its running mean and the rest. The step's kick keeps the rest, and so all of its noise and
+// its part in the implicit solve. In the mean field the particle follows its orbit, cell by cell.
+#pragma once
+
+#include "physics/moments.hpp"
+#include "physics/travel.hpp"
+
+namespace tuisku {
+
+/// Of one species. A magnetic field weakens it across itself, as it does the step's kick.
+class Acceleration {
+ public:
+  KOKKOS_INLINE_FUNCTION Acceleration(const Species& species, const Mesh& mesh)
+      : scale_((-species.charge / species.mass) * mesh.inverse_h()), gyration_(species.gyration) {}
+
+  /// −(q/m) α∇φ at the place p in a cell with the coefficients f.
+  KOKKOS_FORCEINLINE_FUNCTION Real3 operator()(const Corners& f, const Real3& p) const {
+    const Real3 a = scale_ * cell_gradient(f.data(), p), &b = gyration_;
+    return dot(b, b) == 0 ? a : (1 / (1 + dot(b, b))) * (a + cross(a, b) + dot(a, b) * b);
+  }
+
+ private:
+  Real3 scale_, gyration_;
+};
+
+/// When p + speed · t + pull · t²/2, which starts `gap` short of a face and passes it, reaches that face.
+KOKKOS_FORCEINLINE_FUNCTION double time_to_face(double gap, double speed, double pull) {
+  const double arrival = std::sqrt(std::max(0.0, speed * speed + 2 * pull * gap));
+  return speed > 0 ? 2 * gap / (speed + arrival) : (arrival - speed) / pull;
+}
+
+/// A parabola that ends at its cell's face, or sooner.
+struct Arc {
+  double time;
+  Real3 end;      ///< in the cell
+  int face = -1;  ///< numbered as the walls are, if it ends on one
+};
+
+/// From the place p, for `time` at most. The velocity and the acceleration are in cells.
+KOKKOS_FORCEINLINE_FUNCTION Arc next_arc(const Real3& p, const Real3& velocity, const Real3& pull, double time) {
+  constexpr double bend = 0.1;  // of pull · time². The chord, which is searched for surfaces, strays an eighth of it
+  Arc arc{time};
+  if (const double squared = dot(pull, pull); squared * (time * time) * (time * time) > bend * bend)
+    arc.time = std::sqrt(bend / std::sqrt(squared));
+  TUISKU_UNROLL
+  for (int a = 0; a < 3; ++a) {
+    const double end = p[a] + arc.time * (velocity[a] + arc.time / 2 * pull[a]);
+    if (!(end < 0 || end > 1)) continue;
+    arc.time = end > 1 ? time_to_face(1 - p[a], velocity[a], pull[a]) : time_to_face(p[a], -velocity[a], -pull[a]);
+    arc.face = end > 1 ? high_wall(a) : low_wall(a);
+  }
+  TUISKU_UNROLL
+  for (int a = 0; a < 3; ++a) {
+    const double end = p[a] + arc.time * (velocity[a] + arc.time / 2 * pull[a]);
+    arc.end[a] = arc.face == high_wall(a) ? 1 : (arc.face == low_wall(a) || end < 0 ? 0 : std::min(end, 1.0));
+  }
+  return arc;
+}
+
+/// What `follow_orbit` returns for a path that it cannot follow.
+inline constexpr int out_of_reach = -2;
+
+/// Follows a particle for `time`. Returns the target that absorbs it, −1 if none does, or `out_of_reach`, with the
+/// particle unchanged, if it goes more than sheath.reach cells along an axis.
+///
+/// A step's velocity is half a kick ahead of the position. With `kicked`, half the mean field's kick is first taken
+/// off; at the end the particle is left half such a kick behind, for the next step to make up.
+///
+/// The sheath gives mean(cell), the coefficients of the mean potential; may_hold_surface(cell); and
+/// fall(target, cell, p), the target's own potential less the grid's at its surface. Cells are not wrapped.
+template <class Sheath>
+KOKKOS_INLINE_FUNCTION int follow_orbit(Particle& particle, double time, bool kicked, const Species& species,
+                                        const Scene& scene, const Sheath& sheath) {
+  constexpr int most_arcs = 256;  // a particle at rest in a groove along a face would cross it without end
+  const Mesh& mesh = scene.mesh;
+  const Real3 inverse_h = mesh.inverse_h();
+  const Acceleration acceleration(species, mesh);
+  const double ratio = species.charge / species.mass;
+  const Int3 start = cell_of(into_box(particle.x, mesh.cells));
+  Int3 cell = start, wrapped = start;
+  Real3 p = particle.x - to_real(cell), v = particle.v;
+  Corners f = sheath.mean(cell);
+  if (kicked) v = v - 0.5 * acceleration(f, p);
+
+  int target = -1;
+  for (int n = 0; n < most_arcs && time > 0 && target < 0; ++n) {
+    const Arc arc = next_arc(p, inverse_h * v, inverse_h * acceleration(f, p), time);
+    const Contact contact =
+        sheath.may_hold_surface(cell) ? first_contact(scene, to_real(wrapped) + p, arc.end - p, 1) : Contact{};
+    const double share = contact.target >= 0 ? contact.share : 1;
+    const Real3 end = contact.target >= 0 ? p + share * (arc.end - p) : arc.end;
+    const Real3 before = v;
+    v = v + share * arc.time * acceleration(f, 0.5 * (p + end));
+    time -= share * arc.time;
+
+    if (contact.target >= 0) {
+      // A chord's share is not the arc's, so the speed toward the surface is taken from the energy.
+      const Real3 along = v - dot(v, contact.normal) * contact.normal;
+      const double squared = dot(before, before) - dot(along, along) +
+                             2 * ratio * (cell_potential(f.data(), p) - cell_potential(f.data(), end));
+      const double away = dot((p - arc.end) * mesh.h, contact.normal) > 0 ? 1 : -1;
+      v = along + away * std::sqrt(std::max(0.0, squared)) * contact.normal;
+      if (squared >= 2 * ratio * sheath.fall(contact.target, cell, end)) target = contact.target;
+    }
+    p = end;
+    if (contact.target >= 0 || arc.face < 0) continue;
+
+    TUISKU_UNROLL
+    for (int a = 0; a < 3; ++a) {
+      if (arc.face / 2 != a) continue;
+      const int step = arc.face == high_wall(a) ? 1 : -1, next = wrapped[a] + step;
+      const bool in_box = next >= 0 && next < mesh.cells[a];
+      const ParticleWall wall = step > 0 ? scene.walls[high_wall(a)] : scene.walls[low_wall(a)];
+      if (in_box || wall == ParticleWall::periodic) {
+        cell[a] += step;
+        if (std::abs(cell[a] - start[a]) > sheath.reach) return out_of_reach;
+        wrapped[a] = in_box ? next : next - step * mesh.cells[a];
+        p[a] -= step;
+      } else if (wall == ParticleWall::reflect) {
+        v[a] = -v[a];
+      } else {
+        target = arc.face;
+      }
+    }
+    f = sheath.mean(cell);
+  }
+  particle = {into_box(to_real(wrapped) + p, mesh.cells), v - 0.5 * acceleration(f, p)};
+  return target;
+}
+
+/// The velocity that keeps a particle's energy in the mean potential when the Gauss correction shifts it by `distance`
+/// cells. Returns false, and changes nothing, if it has too little to climb.
+template <class Sheath>
+KOKKOS_INLINE_FUNCTION bool keep_energy(Particle& particle, const Real3& distance, const Species& species,
+                                        const Mesh& mesh, const Sheath& sheath) {
+  const Acceleration acceleration(species, mesh);
+  double potential[2];
+  Real3 pull[2];
+  TUISKU_UNROLL
+  for (int end = 0; end < 2; ++end) {
+    const Real3 x = particle.x + end * distance, corner{std::floor(x[0]), std::floor(x[1]), std::floor(x[2])};
+    const Corners f = sheath.mean(cell_of(corner));
+    potential[end] = cell_potential(f.data(), x - corner);
+    pull[end] = acceleration(f, x - corner);
+  }
+  if (norm(pull[0] + pull[1]) == 0) return true;
+  const Real3 slope = unit(pull[0] + pull[1]), v = particle.v + 0.5 * pull[0];
+  const double speed = dot(v, slope),
+               squared = speed * speed - 2 * species.charge / species.mass * (potential[1] - potential[0]);
+  if (squared < 0) return false;
+  particle.v = v + (std::copysign(std::sqrt(squared), speed) - speed) * slope - 0.5 * pull[1];
+  return true;
+}
+
+}  // namespace tuisku

@@ -1,0 +1,38 @@
+// The potential that particles near surfaces move in: the step's own, and its running mean.
+#pragma once
+
+#include "kernels/particles/sheath.hpp"
+#include "src/comm/domain.hpp"
+#include "src/io/archive.hpp"
+#include "src/sim/problem.hpp"
+
+namespace tuisku {
+
+/// The depth, reach and walls of a problem's sheaths, without their arrays.
+Sheath plan_sheath(const Problem& problem, bool has_conductors);
+/// The nodes that a sheath's arrays cover, around a rank's cells.
+Box sheath_nodes(const Mesh& mesh, Box cells, int reach);
+
+/// Every method is collective.
+class Sheaths {
+ public:
+  Sheaths(const Domain& domain, const Problem& problem, const Scene& scene, int conductors);
+
+  /// Takes a step's potential, and that of each conductor.
+  void update(const Vector& potential, const std::vector<double>& conductor_potentials);
+  void persist(Archive& archive);
+
+  [[nodiscard]] const Sheath& view() const { return sheath_; }
+  /// With its copies filled. Empty if there are no sheaths.
+  [[nodiscard]] const Vector& mean_potential() const;
+
+ private:
+  const Domain& domain_;
+  Sheath sheath_;
+  std::optional<Exchange<double>> halo_;
+  Vector mean_;
+  std::int64_t samples_ = 0;
+  std::vector<double> potentials_;  ///< of the targets
+};
+
+}  // namespace tuisku
