@@ -39,7 +39,11 @@ endif()
 function(tuisku_test name)
   cmake_parse_arguments(PARSE_ARGV 1 test "" "THREADS;CORES;LABEL" "COMMAND")
   add_test(NAME ${name} COMMAND ${test_COMMAND})
-  set_tests_properties(${name} PROPERTIES LABELS "${test_LABEL}" TIMEOUT 3000 PROCESSORS ${test_CORES}
+  set(seconds 360)  # a hang must fail within minutes
+  if(test_LABEL STREQUAL long OR CMAKE_CXX_FLAGS MATCHES -fsanitize)
+    set(seconds 3000)
+  endif()
+  set_tests_properties(${name} PROPERTIES LABELS "${test_LABEL}" TIMEOUT ${seconds} PROCESSORS ${test_CORES}
     ENVIRONMENT "${environment};OMP_NUM_THREADS=${test_THREADS};TUISKU_SHAPES=")
 endfunction()
 

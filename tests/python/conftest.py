@@ -1,11 +1,16 @@
 """Runs of the real program. CTest gives its path in TUISKU, and MPI's launcher in MPIEXEC."""
 
+import contextlib
 import os
+import signal
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import pytest
+
+HANG_SECONDS = int(os.environ.get("HANG_SECONDS", "120"))
 
 # Open walls, a periodic axis, a fixed and a floating conductor, and a name that is no identifier.
 DECK = """
@@ -23,6 +28,22 @@ conductors:
 solver: {tolerance: 1.0e-11, gauss_every: 5}
 output: {history_every: 2}
 """
+
+
+def processes_of(process, name=None):
+    """The launcher and all below it, whose sessions may be their own, or only those of one name."""
+    rows = subprocess.run(["ps", "-e", "-o", "pid=,ppid=,comm="], capture_output=True, text=True).stdout.splitlines()
+    table = {int(pid): (int(parent), command) for pid, parent, command in (row.split(maxsplit=2) for row in rows)}
+    family = [process.pid]
+    for member in family:
+        family += [pid for pid, (parent, _) in table.items() if parent == member]
+    return [pid for pid in family if name in (None, table[pid][1])]
+
+
+def kill(pids):
+    for pid in pids:
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGKILL)
 
 
 class Program:
@@ -44,32 +65,48 @@ class Program:
         flags = [part for word in words for part in (("--set", word) if "=" in word else (word,))]
         return [*launcher, self.path, str(deck or self.deck), "--output", str(output), *flags]
 
-    def call(self, command, status=0, **environment):
-        """Returns all that it printed."""
-        result = subprocess.run(
+    @contextlib.contextmanager
+    def launch(self, command, stderr=subprocess.STDOUT, **environment):
+        """The running process. It is killed, with all below it, when the block ends or when it seems to hang."""
+        hung = threading.Event()
+        process = subprocess.Popen(
             command,
             cwd=self.directory,
             env={**self.environment, **environment},
-            capture_output=True,
+            stdout=subprocess.PIPE,
+            stderr=stderr,
             text=True,
-            timeout=int(os.environ.get("HANG_SECONDS", "120")),
+            start_new_session=True,
         )
-        assert result.returncode == status, result.stdout + result.stderr
-        return result.stdout + result.stderr
+
+        def give_up():
+            hung.set()
+            kill(processes_of(process))
+
+        deadline = threading.Timer(HANG_SECONDS, give_up)
+        with process:
+            deadline.start()
+            try:
+                yield process
+            finally:
+                deadline.cancel()
+                if process.poll() is None:
+                    kill(processes_of(process))
+                if hung.is_set():
+                    pytest.fail(f"still running after {HANG_SECONDS} s: {command}")
+
+    def call(self, command, status=0, **environment):
+        """Returns all that it printed."""
+        with self.launch(command, subprocess.PIPE, **environment) as process:
+            printed = "".join(process.communicate())
+        assert process.returncode == status, printed
+        return printed
 
     def run(self, output, *words, ranks=1, deck=None, status=0, **environment):
         return self.call(self.command(output, *words, ranks=ranks, deck=deck), status, **environment)
 
     def start(self, output, *words, ranks=1):
-        return subprocess.Popen(
-            self.command(output, *words, ranks=ranks),
-            cwd=self.directory,
-            env=self.environment,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-            start_new_session=True,
-        )
+        return self.launch(self.command(output, *words, ranks=ranks))
 
     def tool(self, name, *words, status=0):
         return self.call([str(Path(sys.executable).with_name(name)), *map(str, words)], status)

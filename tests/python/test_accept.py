@@ -4,13 +4,12 @@ import json
 import math
 import os
 import signal
-import subprocess
 import time
 from statistics import median_high
 from xml.etree import ElementTree
 
 import pytest
-from test_restart import processes_of
+from conftest import processes_of
 
 
 def accept(program, *words):
@@ -70,12 +69,11 @@ def test_a_flipped_bit_is_pinned(program, fault, sign):
 
 def test_a_stopped_rank_is_named(program):
     command = accept(program, "--timeout", "4", "--minutes", "5")
-    options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True, "start_new_session": True}
-    with subprocess.Popen(command, cwd=program.directory, env=program.environment, **options) as process:
+    with program.launch(command) as process:
         while "each rank alone" not in (line := process.stdout.readline()):
             assert line
         os.kill(min(processes_of(process, "tuisku")), signal.SIGSTOP)
-        assert "Suspect: rank 0 " in process.communicate(timeout=60)[0]
+        assert "Suspect: rank 0 " in process.communicate()[0]
     # MPICH's launcher may give the signal that it killed the stopped rank with.
     assert process.returncode in ({2, signal.SIGKILL} if "mpich" in os.environ["MPIEXEC"] else {2})
     assert reports(program)[0]["status"] == "invalid"

@@ -5,13 +5,13 @@ import os
 import random
 import shutil
 import signal
-import subprocess
 import time
 from pathlib import Path
 
 import h5py
 import numpy as np
 import pytest
+from conftest import kill, processes_of
 from test_openpmd import datasets
 from tuisku import Results
 from tuisku.results import read_history
@@ -42,16 +42,6 @@ def wait_until(condition, process):
         assert process.poll() is None, process.stdout.read()
         assert time.monotonic() < deadline
         time.sleep(0.0002)
-
-
-def processes_of(process, name=None):
-    """The launcher and all below it, whose sessions may be their own, or only those of one name."""
-    rows = subprocess.run(["ps", "-e", "-o", "pid=,ppid=,comm="], capture_output=True, text=True).stdout.splitlines()
-    table = {int(pid): (int(parent), command) for pid, parent, command in (row.split(maxsplit=2) for row in rows)}
-    family = [process.pid]
-    for member in family:
-        family += [pid for pid, (parent, _) in table.items() if parent == member]
-    return [pid for pid in family if name in (None, table[pid][1])]
 
 
 def rows_in(path):
@@ -128,18 +118,18 @@ def test_fifty_kills_end_with_the_uninterrupted_history(program):
     ]
     program.run("whole", *common, "output.checkpoint_every=0", ranks=2)
     output, chance, during_a_write = program.directory / "killed", random.Random(1), 0
-    for kill in range(50):
+    for attempt in range(50):
         with program.start(output, *common, "--restart", ranks=2) as process:
             while "restart" not in (line := process.stdout.readline()):
                 assert line
             ranks = processes_of(process)
             goal = rows_in(output / "history.csv") + chance.randrange(6)
             wait_until(lambda goal=goal: rows_in(output / "history.csv") >= goal, process)
-            if kill % 3 == 0:
+            if attempt % 3 == 0:
                 wait_until(lambda: any((output / "checkpoint").glob("*.part")), process)
             time.sleep(chance.uniform(0, 0.004))
-            for pid in ranks:
-                os.kill(pid, signal.SIGKILL)
+            kill(ranks)
+            process.wait()
         assert process.returncode == -signal.SIGKILL
         during_a_write += any(output.glob("*/*.part"))
     assert during_a_write >= 5
@@ -159,7 +149,7 @@ def test_a_signal_to_one_rank_ends_with_a_checkpoint(program, number):
     with program.start("out", "time.steps=1000000", ranks=2) as process:
         wait_until(lambda: rows_in(program.directory / "out/history.csv") > 3, process)
         os.kill(max(processes_of(process, "tuisku")), number)
-        assert f"Stopped by {number.name}" in process.communicate(timeout=60)[0]
+        assert f"Stopped by {number.name}" in process.communicate()[0]
     assert process.returncode == 3
     stopped = report(program, "out")
     assert (stopped["status"], stopped["fom"]["particle_steps_per_second"]) == ("interrupted", None)

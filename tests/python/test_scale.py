@@ -12,6 +12,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from conftest import HANG_SECONDS
 from tuisku import scale, study_plot
 from tuisku.drawing import PHASES
 from tuisku.study import Run, Study
@@ -118,7 +119,7 @@ def test_a_strong_study_is_interleaved_resumed_and_kept_apart_from_others(site):
     kept = site.report("ranks_1.1")
     (site.out / "ranks_1.2/report.json").unlink()  # as a kill leaves it
     command = [sys.executable, "-m", "tuisku.scale", site.deck, "--output", site.out, "--ranks", "1", "--strong"]
-    subprocess.run(command, check=True)
+    subprocess.run(command, check=True, timeout=HANG_SECONDS)
     assert site.report("ranks_1.1") == kept
     assert {ranks: row["valid_runs"] for ranks, row in site.rows().items()} == {1: "3", 2: "2"}
     assert (site.out / "scaling.png").read_bytes().startswith(b"\x89PNG")
