@@ -111,7 +111,10 @@ void reopen_directory(const Communicator& comm, const fs::path& directory) {
     std::error_code absent;
     for (const char* folder : {"checkpoint", "openpmd"})
       for (const fs::directory_entry& entry : fs::directory_iterator(directory / folder, absent))
-        if (entry.path().extension() == ".part") fs::remove(entry, absent);
+        // MPI-IO names its own scratch files after the file that it writes.
+        if (entry.path().extension() == ".part" ||
+            entry.path().filename().string().find(".h5.part") != std::string::npos)
+          fs::remove(entry, absent);
     require_writable(directory);
     const std::int64_t n = next_number(directory, "report.", ".json");
     for (const std::string name : reports)

@@ -37,6 +37,9 @@ void require_success(std::int64_t result) {
 
 void prepare_hdf5() {
   setenv("HDF5_USE_FILE_LOCKING", "FALSE", 0);
+  // Open MPI's `sm` component guards a shared file pointer, which HDF5 never uses, with a semaphore that is named after
+  // the file's base name. A rank that is killed while it holds that would block every later job on the node.
+  setenv("OMPI_MCA_sharedfp", "^sm", 0);
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
 }
 

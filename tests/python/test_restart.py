@@ -1,5 +1,6 @@
 """Checkpoints, restarts and interruptions."""
 
+import ctypes
 import json
 import os
 import random
@@ -17,6 +18,9 @@ from tuisku import Results
 from tuisku.results import read_history
 
 FORMAT_1 = Path(__file__).with_name("format_1")
+
+# Steps that cost next to nothing.
+LINE = ["grid.cells=[4, 1, 1]", "walls={x: {potential: 0, particles: open}}", "conductors={}", "scheme=explicit"]
 
 
 def history(program, output):
@@ -141,7 +145,21 @@ def test_fifty_kills_end_with_the_uninterrupted_history(program):
         np.testing.assert_equal(
             *(datasets(program.directory / run / f"openpmd/data_{step}.h5") for run in ("killed", "whole"))
         )
-    assert sorted(path.name for path in (output / "checkpoint").iterdir()) == ["step_597.h5", "step_600.h5"]
+    assert sorted(path.name for path in (output / "checkpoint").iterdir()) == ["rows", "step_597.h5", "step_600.h5"]
+
+
+def test_a_semaphore_that_a_killed_job_left_locked_stops_no_run(program):
+    step = 301 + os.getpid() % 290  # no other test has a checkpoint of such a name
+    step += step % 3 == 0
+    name = f"/OMPIO_step_{step}.h5.part".encode()
+    libc = ctypes.CDLL(None)
+    libc.sem_open.restype = ctypes.c_void_p
+    assert libc.sem_open(name, os.O_CREAT, 0o600, 0)
+    try:
+        program.run("out", *LINE, f"time.steps={step}", "output.history_every=1000", "--restart", ranks=2)
+    finally:
+        libc.sem_unlink(name)
+    assert os.listdir(program.directory / "out/checkpoint") == [f"step_{step}.h5"]
 
 
 @pytest.mark.parametrize("number", [signal.SIGUSR1, signal.SIGTERM])
