@@ -83,13 +83,33 @@ void write_file(const Communicator& comm, const fs::path& file, const std::strin
   comm.on_root([&] { replace_file(file, bytes); });
 }
 
-void prepare_directory(const Communicator& comm, const fs::path& directory) {
+void claim_directory(const Communicator& comm, const fs::path& directory) {
   comm.on_root([&] {
     std::error_code error;
     fs::create_directories(directory, error);
     if (error)
       throw std::runtime_error(
           fmt::format("{}: cannot make the output directory: {}", directory.string(), error.message()));
+    // The descriptor is never closed, so the system drops the lock when the process ends, in whatever way. The lock is
+    // on a file since NFS and Lustre do not show other nodes one on a directory.
+    const int descriptor = open((directory / ".lock").c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    if (descriptor < 0) throw file_error("write in the output directory", directory);
+    if (lockf(descriptor, F_TLOCK, 0) == 0) return;
+    if (errno == EAGAIN || errno == EACCES)
+      throw std::runtime_error(fmt::format(
+          "{}: another job is writing in this directory; wait for it to end, or choose another with --output",
+          directory.string()));
+    fmt::print(stderr, "Warning: {}; start no other job in it\n", file_error("lock the directory", directory).what());
+  });
+}
+
+void prepare_directory(const Communicator& comm, const fs::path& directory) {
+  claim_directory(comm, directory);
+  clear_directory(comm, directory);
+}
+
+void clear_directory(const Communicator& comm, const fs::path& directory) {
+  comm.on_root([&] {
     require_writable(directory);
     std::vector<std::string> results{"checkpoint", "history.csv", "openpmd", "plots", "junit.xml", "report.html"};
     for (const std::string name : reports) {

@@ -20,11 +20,19 @@ void write_file(const Communicator& comm, const std::filesystem::path& file, con
 /// The name that a file has until it is whole.
 std::filesystem::path unfinished(const std::filesystem::path& file);
 
-/// Makes the directory, tests that it can be written, and moves an earlier run's results in it to `previous.N`.
-void prepare_directory(const Communicator& comm, const std::filesystem::path& directory);
+/// Makes the directory, and keeps other jobs out of it until this process ends. Throws a Failure if another job has it.
+/// Where the file system has no locks it only warns.
+void claim_directory(const Communicator& comm, const std::filesystem::path& directory);
 
-/// The same for a restart. Only the report moves, to `report.N.json`, and unfinished files are removed.
+/// Tests that a claimed directory can be written, and moves an earlier run's results in it to `previous.N`.
+void clear_directory(const Communicator& comm, const std::filesystem::path& directory);
+
+/// The same for a restart. Only the report moves, to `report.N.json`, and unfinished files are
+/// removed.
 void reopen_directory(const Communicator& comm, const std::filesystem::path& directory);
+
+/// Claims and clears it.
+void prepare_directory(const Communicator& comm, const std::filesystem::path& directory);
 
 /// PREFIX N in a directory, with a number that no file there has.
 std::filesystem::path unused_name(const Communicator& comm, const std::filesystem::path& directory,

@@ -43,8 +43,15 @@ History::History(const Communicator& comm, std::filesystem::path file, std::vect
 void History::append(const std::vector<double>& row) {
   comm_.on_root([&] {
     const std::string line = fmt::format("{}\n", fmt::join(row, ","));  // the shortest digits that read back exactly
+    if (!(out_ << line << std::flush)) {
+      const std::string message = file_error("write", file_).what();
+      // A full disk takes the start of a row. The stream goes first, since closing it writes once more.
+      out_.close();
+      std::error_code ignored;
+      std::filesystem::resize_file(file_, text_.size(), ignored);
+      throw std::runtime_error(message);
+    }
     text_ += line;
-    if (!(out_ << line << std::flush)) throw file_error("write", file_);
   });
 }
 

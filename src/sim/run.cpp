@@ -140,10 +140,11 @@ void run_deck(const Communicator& comm, const RunOptions& options) {
   log.machine(comm);
   print_summary(log, plan);
   print_memory(log, plan.memory, options.dry_run);
+  if (!options.dry_run) claim_directory(comm, plan.directory());
   std::unique_ptr<CheckpointReader> checkpoint = options.restart ? find_checkpoint(comm, plan, log) : nullptr;
   if (!options.plan.empty()) write_file(comm, options.plan, json_text(plan_counts(plan)));
   if (options.dry_run) return;
-  checkpoint ? return_to_checkpoint(comm, plan, *checkpoint) : prepare_directory(comm, plan.directory());
+  checkpoint ? return_to_checkpoint(comm, plan, *checkpoint) : clear_directory(comm, plan.directory());
   setup.reset();
   log.line("");
 
