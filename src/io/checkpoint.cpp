@@ -48,15 +48,19 @@ void CheckpointWriter::particles(const std::string& name, const Store& store, in
   add_by_rank(file_, name + ".by_rank", double(own.count));
 }
 
-void CheckpointWriter::write(const std::filesystem::path& file, const std::string& history, bool collective) {
+void CheckpointWriter::write(const std::filesystem::path& file, const std::string& history, StoredRows stored,
+                             bool collective) {
   const Communicator& comm = file_.comm();
+  const std::string_view rows = std::string_view(history).substr(stored.bytes);
+  comm.broadcast_on_host(&stored, sizeof stored);
+  values_["stored_rows"] = {{"bytes", stored.bytes}, {"checksum", stored.checksum}};
   file_.attributes("/", {{"format", checkpoint_format}});
   add_common(file_, "values", values_.dump(-1, ' ', false, Json::error_handler_t::replace));
-  const Stretch text = Stretch::in_turn(comm, std::int64_t(history.size()));
+  const Stretch text = Stretch::in_turn(comm, std::int64_t(rows.size()));
   file_.dataset("history", {text.total}, Element::byte);
   file_.dataset(checksums, {comm.size()}, Element::count);
   file_.fill([&](SlabWriter& writer) {
-    writer.write("history", text.slab(), history.data());
+    writer.write("history", text.slab(), rows.data());
     const std::uint64_t sum = writer.checksum();
     writer.write(checksums, {{comm.rank()}, {1}}, &sum);
   });
@@ -87,6 +91,22 @@ CheckpointReader::CheckpointReader(const Communicator& comm, const Partition& pa
   if (comm.sum(off) != 0) throw DamagedCheckpoint("its data do not match their checksum");
   values_ = Json::parse(text("values"));
   same_layout_ = values_["layout"] == layout_of(comm, partition);
+  if (format >= 2) find_stored_rows();
+}
+
+void CheckpointReader::find_stored_rows() {
+  const StoredRows rows{values_["stored_rows"]["bytes"], values_["stored_rows"]["checksum"]};
+  const std::filesystem::path store = path_.parent_path() / RowStore::name;
+  std::optional<std::string> found;
+  if (comm_.is_root()) {
+    found = read_rows(store, rows);
+    store_damaged_ = !found;
+    // The checkpoints share the store, so without a second copy one bad byte there would lose them all.
+    if (!found) found = read_rows(path_.parent_path().parent_path() / "history.csv", rows);
+  }
+  if (comm_.max(int(found.has_value())) == 0)
+    throw DamagedCheckpoint(fmt::format("its earlier rows are whole neither in {} nor in history.csv", store.string()));
+  stored_rows_ = std::move(found).value_or("");
 }
 
 template <class T>
@@ -147,7 +167,7 @@ std::string CheckpointReader::text(const std::string& name) const {
   return bytes;
 }
 
-std::string CheckpointReader::history() const { return comm_.is_root() ? text("history") : ""; }
+std::string CheckpointReader::history() const { return comm_.is_root() ? stored_rows_ + text("history") : ""; }
 
 bool CheckpointReader::common(const std::string& name, std::vector<double>& values) {
   const Extents length{std::int64_t(values.size())};
@@ -197,12 +217,12 @@ void CheckpointReader::particles(const std::string& name, const Store& /*store*/
 }
 
 std::filesystem::path checkpoint_path(const std::filesystem::path& directory, std::int64_t step) {
-  return directory / "checkpoint" / fmt::format("step_{}.h5", step);
+  return checkpoint_folder(directory) / fmt::format("step_{}.h5", step);
 }
 
 std::vector<std::filesystem::path> checkpoints_in(const Communicator& comm, const std::filesystem::path& directory) {
   std::string steps;
-  comm.on_root([&] { steps = Json(numbered_files(directory / "checkpoint", "step_", ".h5")).dump(); });
+  comm.on_root([&] { steps = Json(numbered_files(checkpoint_folder(directory), "step_", ".h5")).dump(); });
   comm.broadcast(steps);
   std::vector<std::filesystem::path> files;
   for (const Json& step : Json::parse(steps)) files.insert(files.begin(), checkpoint_path(directory, step));

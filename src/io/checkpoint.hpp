@@ -6,10 +6,11 @@
 #include "src/comm/partition.hpp"
 #include "src/io/archive.hpp"
 #include "src/io/datasets.hpp"
+#include "src/io/row_store.hpp"
 
 namespace tuisku {
 
-inline constexpr std::uint32_t checkpoint_format = 1;
+inline constexpr std::uint32_t checkpoint_format = 2;
 
 /// Holds on to the arrays that it is given, which must not change until `write`.
 class CheckpointWriter : public Archive {
@@ -23,8 +24,8 @@ class CheckpointWriter : public Archive {
   void particles(const std::string& name, const Store& store, int species,
                  const std::function<void(const Array<double>&)>& admit) override;
 
-  /// `history` is the root's.
-  void write(const std::filesystem::path& file, const std::string& history, bool collective);
+  /// `history` and `stored` are the root's. The file holds the part of the history that is not stored.
+  void write(const std::filesystem::path& file, const std::string& history, StoredRows stored, bool collective);
 
  private:
   Json& values() override { return values_; }
@@ -54,12 +55,16 @@ class CheckpointReader : public Archive {
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   /// The text of history.csv up to the checkpoint, on the root.
   [[nodiscard]] std::string history() const;
+  /// Whether the store of rows is damaged, so that they came from history.csv. On the root.
+  [[nodiscard]] bool store_damaged() const { return store_damaged_; }
 
  private:
   Json& values() override { return values_; }
 
   /// The checksum of this rank's share of the datasets, less its share of the stored checksums.
   [[nodiscard]] std::uint64_t discrepancy() const;
+  /// Throws a DamagedCheckpoint if no file has the rows that come before its own.
+  void find_stored_rows();
   [[nodiscard]] std::optional<Extents> shape(const std::string& name) const;
   [[nodiscard]] std::string text(const std::string& name) const;
   template <class T>
@@ -71,8 +76,13 @@ class CheckpointReader : public Archive {
   std::filesystem::path path_;
   std::optional<Handle> file_;
   Json values_;
-  bool same_layout_ = false;
+  std::string stored_rows_;
+  bool same_layout_ = false, store_damaged_ = false;
 };
+
+inline std::filesystem::path checkpoint_folder(const std::filesystem::path& directory) {
+  return directory / "checkpoint";
+}
 
 /// The name of a step's checkpoint in a run's output directory, and those that are there, newest first, on all ranks.
 std::filesystem::path checkpoint_path(const std::filesystem::path& directory, std::int64_t step);

@@ -28,8 +28,7 @@ Json identity_of(const Plan& plan) {
       conductor["stl"]["file"] = fmt::format("a file with the checksum {:016x}", plan.bodies.file_checksums[c]);
     ++c;
   }
-  // As it would read back: bytes that are not UTF-8 are replaced.
-  return Json::parse(identity.dump(-1, ' ', false, Json::error_handler_t::replace));
+  return identity;
 }
 
 /// The order of species and of conductors counts, since they are stored by number.
@@ -54,7 +53,9 @@ void require_fit(const Plan& plan, CheckpointReader& checkpoint) {
   Mistakes mistakes = plan.deck.mistakes;
   Json identity;
   checkpoint.value("identity", identity);
-  note_differences(identity_of(plan), identity, "", mistakes);
+  // As it would read back: bytes that are not UTF-8 are replaced.
+  const Json now = Json::parse(identity_of(plan).dump(-1, ' ', false, Json::error_handler_t::replace));
+  note_differences(now, identity, "", mistakes);
   if (step_of(checkpoint) > plan.problem.steps)
     mistakes.add("time.steps", fmt::format("is {}, and the checkpoint is already at step {}", plan.problem.steps,
                                            step_of(checkpoint)));
@@ -69,12 +70,14 @@ void require_fit(const Plan& plan, CheckpointReader& checkpoint) {
 }  // namespace
 
 void write_checkpoint(const Communicator& comm, const Plan& plan, std::int64_t step, const std::string& history,
-                      const std::function<void(Archive&)>& persist) {
+                      RowStore* store, const std::function<void(Archive&)>& persist) {
+  StoredRows stored;
+  if (store != nullptr) comm.on_root([&] { stored = store->extend(history); });
   CheckpointWriter writer(comm, plan.partition());
   Json identity = identity_of(plan);
   writer.value("identity", identity);
   persist(writer);
-  writer.write(checkpoint_path(plan.directory(), step), history, plan.deck.values["output"]["collective"]);
+  writer.write(checkpoint_path(plan.directory(), step), history, stored, plan.deck.values["output"]["collective"]);
   const std::vector<std::filesystem::path> files = checkpoints_in(comm, plan.directory());
   comm.on_root([&] {
     for (std::size_t n = 2; n < files.size(); ++n) std::filesystem::remove(files[n]);
@@ -86,6 +89,9 @@ std::unique_ptr<CheckpointReader> find_checkpoint(const Communicator& comm, cons
     try {
       auto checkpoint = std::make_unique<CheckpointReader>(comm, plan.partition(), file);
       require_fit(plan, *checkpoint);
+      if (checkpoint->store_damaged())
+        log.line("  restart     {} is damaged; history.csv has the same rows",
+                 (file.parent_path() / RowStore::name).string());
       log.line("  restart     from step {}, in {}", step_of(*checkpoint), file.string());
       return checkpoint;
     } catch (const DamagedCheckpoint& damage) {

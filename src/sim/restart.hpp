@@ -7,9 +7,10 @@
 
 namespace tuisku {
 
-/// Writes what `persist` lists, and then removes all older checkpoints but one. Collective.
+/// Writes what `persist` lists, and then removes all older checkpoints but one. Without a store for its rows, the file
+/// holds the whole history. Collective.
 void write_checkpoint(const Communicator& comm, const Plan& plan, std::int64_t step, const std::string& history,
-                      const std::function<void(Archive&)>& persist);
+                      RowStore* store, const std::function<void(Archive&)>& persist);
 
 /// The newest whole checkpoint, if there is one; those that are damaged are named in the log. Throws a Failure that
 /// lists the keys in which the deck no longer fits. It changes no file. Collective.

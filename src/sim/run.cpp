@@ -23,6 +23,7 @@ class Run {
         report_(report),
         history_(comm, plan.directory() / "history.csv", history_columns(plan.deck.values),
                  checkpoint != nullptr ? checkpoint->history() : ""),
+        row_store_(checkpoint_folder(plan.directory())),
         domain_(comm, plan.problem.mesh, plan.parts),
         simulation_(domain_, plan.problem, plan.bodies, audit, default_shape, checkpoint),
         snapshots_(domain_, plan),
@@ -66,26 +67,29 @@ class Run {
     const bool last = step == plan_.problem.steps;
     const std::optional<std::string> stop = last ? std::nullopt : interruption.reason(comm_);
     if (fresh && (stop || (every > 0 && step > 0 && step % every == 0) || (last && (every > 0 || plan_.resumable))))
-      save();
+      save(stop || last);
     if (stop || last) report_.per_rank = simulation_.load();
     if (stop)
       throw Failure(Status::interrupted,
                     fmt::format("Stopped by {} at step {}, with a checkpoint. Go on with --restart.", *stop, step));
   }
 
-  void save() {
-    write_checkpoint(comm_, plan_, simulation_.steps_done(), history_.text(), [&](Archive& archive) {
-      double figure = report_.figure_of_merit(comm_.max(comm_.clock().loop_seconds()));
-      archive.value("figure_of_merit", figure);
-      simulation_.persist(archive);
-      snapshots_.persist(archive, simulation_);
-    });
+  /// A job's final checkpoint holds the whole history, so that it can be copied alone.
+  void save(bool final) {
+    write_checkpoint(comm_, plan_, simulation_.steps_done(), history_.text(), final ? nullptr : &row_store_,
+                     [&](Archive& archive) {
+                       double figure = report_.figure_of_merit(comm_.max(comm_.clock().loop_seconds()));
+                       archive.value("figure_of_merit", figure);
+                       simulation_.persist(archive);
+                       snapshots_.persist(archive, simulation_);
+                     });
   }
 
   Communicator comm_;
   const Plan& plan_;
   Report& report_;
   History history_;
+  RowStore row_store_;
   Domain domain_;
   Simulation simulation_;
   Snapshots snapshots_;

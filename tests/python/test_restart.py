@@ -203,6 +203,34 @@ def test_a_damaged_checkpoint_is_named_and_the_one_before_is_used(program):
         assert (program.directory / str(n) / f"{newest}.damaged").read_bytes() == damaged
 
 
+def test_checkpoints_do_not_grow_with_the_history_and_still_restore_it(program):
+    words = [*LINE, "time.steps=1200", "output={history_every: 1, checkpoint_every: 70}"]
+    program.run("whole", *words)
+    whole = history(program, "whole")
+    with h5py.File(program.directory / "whole/checkpoint/step_1190.h5") as file:
+        assert 0 < file["history"].size < 2**14 < len(whole) / 5
+
+    def spoilt(output, *, missing=(), flipped=()):
+        shutil.copytree(program.directory / "whole", program.directory / output)
+        for name in missing:
+            (program.directory / output / name).unlink()
+        for name in flipped:
+            with (program.directory / output / name).open("r+b") as file:
+                file.seek(5000)
+                file.write(b"?")
+        log = program.run(output, *words, "--restart")
+        assert history(program, output) == whole
+        return log
+
+    last, rows = "checkpoint/step_1200.h5", "checkpoint/rows"
+    assert "from step 1200" in spoilt("alone", missing=[rows, "history.csv"])
+    assert "from step 1190" in spoilt("stored", missing=[last], flipped=["history.csv"])
+    log = spoilt("second_copy", missing=[last], flipped=[rows])
+    assert f"{rows} is damaged" in log and "from step 1190" in log
+    log = spoilt("lost", missing=[last], flipped=[rows, "history.csv"])
+    assert "step_1190.h5 is damaged: its earlier rows" in log and "starting afresh" in log
+
+
 def test_a_deck_that_no_longer_fits_is_refused_and_nothing_changes(program):
     program.run("out", "output.checkpoint_every=12")
     files = {path: path.read_bytes() for path in (program.directory / "out").rglob("*") if path.is_file()}
@@ -224,8 +252,8 @@ def test_a_deck_that_no_longer_fits_is_refused_and_nothing_changes(program):
     assert files == {path: path.read_bytes() for path in (program.directory / "out").rglob("*") if path.is_file()}
 
     with h5py.File(program.directory / "out/checkpoint/step_24.h5", "r+") as file:
-        file.attrs["format"] = np.uint32(2)
-    assert "has format 2" in program.run("out", "--restart", status=1)
+        file.attrs["format"] = np.uint32(99)
+    assert "has format 99" in program.run("out", "--restart", status=1)
 
 
 def test_more_steps_other_output_and_another_bias_are_allowed(program):
