@@ -47,7 +47,8 @@ std::vector<Triangle> parse_ascii(const std::string& text) {
     const auto is = [&](const char* keyword) { return strcasecmp(word.c_str(), keyword) == 0; };
     if (is("solid") || is("endsolid")) {
       ended = is("endsolid");
-      std::getline(in, word);  // the solid's name may hold any word
+      // The solid's name may hold any word, and its line may end in CR alone.
+      for (char letter = 0; in.get(letter) && letter != '\n' && letter != '\r';) continue;
     } else if (is("vertex")) {
       ended = false;
       Real3& x = corners.emplace_back();

@@ -173,6 +173,9 @@ TEST_CASE("STL files are read in both forms, and a bad one is refused with the c
   const std::string ascii = as_ascii(triangles), binary = as_binary(triangles);
   CHECK(parse_stl(ascii) == triangles);
   CHECK(parse_stl(binary) == triangles);
+  std::string returns = ascii;
+  std::replace(returns.begin(), returns.end(), '\n', '\r');
+  CHECK(parse_stl(returns) == triangles);
   CHECK(parse_stl("\xEF\xBB\xBF" + ascii + "\n" + ascii).size() == 2 * triangles.size());
   for (const std::size_t length : {300, 301, 320, 340, 700}) {
     CHECK_THROWS_WITH(parse_stl(ascii.substr(0, length)), mentions("cut short"));
