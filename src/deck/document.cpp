@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <sstream>
+#include <string_view>
 #include <utility>
 
 namespace tuisku {
@@ -138,17 +139,59 @@ Item* descend(Item& parent, const std::string& name) {
   return &parent.items.emplace_back(std::move(child));
 }
 
+/// Whether the rest of an override starts with this name, whole.
+bool starts_with_name(std::string_view rest, const std::string& name) {
+  return rest.size() > name.size() && rest.substr(0, name.size()) == name &&
+         (rest[name.size()] == '.' || rest[name.size()] == '=');
+}
+
+struct Match {
+  const Item* child = nullptr;
+  std::size_t length = 0;  ///< of the text that it and the keys below it account for
+};
+
+/// A name may hold dots, so several children may fit. This is the one with which the deck has most of the key, and of
+/// equals the shortest.
+Match best_match(const Item& map, std::string_view rest) {
+  Match best;
+  if (map.form != Item::Form::map) return best;
+  for (const Item& child : map.items) {
+    if (!starts_with_name(rest, child.key)) continue;
+    std::size_t length = child.key.size() + 1;
+    if (rest[length - 1] == '.') length += best_match(child, rest.substr(length)).length;
+    if (length > best.length || (length == best.length && child.key.size() < best.child->key.size()))
+      best = {&child, length};
+  }
+  return best;
+}
+
+/// Takes the next name off an override, up to the '.' or '=' that follows it.
+std::string take_name(const Item& parent, std::string_view& rest) {
+  const Item* child = best_match(parent, rest).child;
+  const std::size_t quote = std::min(rest.find("\"."), rest.find("\"="));
+  const bool quoted = child == nullptr && rest[0] == '"' && quote > 0 && quote != std::string_view::npos;
+  const std::size_t length = child != nullptr ? child->key.size() : (quoted ? quote + 1 : rest.find_first_of(".="));
+  const std::string_view name = rest.substr(0, length);
+  rest.remove_prefix(name.size());
+  return std::string(quoted ? name.substr(1, length - 2) : name);
+}
+
 void apply_override(Item& root, const std::string& assignment, Mistakes& mistakes) {
-  const std::size_t equals = assignment.find('=');
-  const std::string key = assignment.substr(0, equals);
-  if (equals == std::string::npos || key.empty())
-    return mistakes.add(Mistakes::command_line, key, "expected KEY=VALUE, such as time.steps=100");
+  const auto refuse = [&](const char* message) {
+    mistakes.add(Mistakes::command_line, assignment.substr(0, assignment.find('=')), message);
+  };
   Item* item = &root;
-  std::istringstream names(key);
-  for (std::string name; item != nullptr && std::getline(names, name, '.');) item = descend(*item, name);
-  if (item == nullptr)
-    return mistakes.add(Mistakes::command_line, key, "the list has no such element; they count from 0");
-  Item value = Expander(mistakes, false).parse(assignment.substr(equals + 1), key);
+  std::string_view rest = assignment;
+  for (char separator = '.'; separator == '.'; rest.remove_prefix(1)) {
+    if (rest.find('=') == std::string_view::npos || rest[0] == '=')
+      return refuse("expected KEY=VALUE, such as time.steps=100");
+    const std::string name = take_name(*item, rest);
+    item = descend(*item, name);
+    if (item == nullptr) return refuse("the list has no such element; they count from 0");
+    separator = rest[0];
+  }
+  const std::string key = assignment.substr(0, assignment.size() - rest.size() - 1);
+  Item value = Expander(mistakes, false).parse(std::string(rest), key);
   value.key = item->key;
   *item = std::move(value);
 }

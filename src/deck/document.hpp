@@ -19,8 +19,9 @@ struct Item {
   [[nodiscard]] const Item* find(const std::string& name) const;
 };
 
-/// Each override is KEY=VALUE, with dots in KEY between levels and VALUE in YAML. Throws a Failure on text that is
-/// not YAML, or is past the limits on nesting and expansion.
+/// Each override is KEY=VALUE, with dots in KEY between levels and VALUE in YAML. A name with dots of its own stands as
+/// it is if the deck has it, and in double quotes if it is new. Throws a Failure on text that is not YAML, or is past
+/// the limits on nesting and expansion.
 Item read_document(std::string text, const std::vector<std::string>& overrides, Mistakes& mistakes);
 
 }  // namespace tuisku

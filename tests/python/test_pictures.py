@@ -84,6 +84,27 @@ solver: {tolerance: 1.0e-5}
     assert "conductors.prob" in program.tool("tuisku-sweep", "deck.yaml", "prob", *arguments[2:], status=1)
 
 
+def test_names_with_dots_are_swept_and_read(program):
+    program.deck.write_text("""
+units: normalized
+grid: {cells: [16, 1, 1], size: [16, 1, 1]}
+time: {dt: 0.5, steps: 24}
+species:
+  O2.5: {charge: 1, mass: 1, density: 1, temperature: 1, particles_per_cell: 16}
+  charge: {charge: -1, mass: 1, density: 1, temperature: 1, particles_per_cell: 16}
+conductors:
+  tip: {box: {low: [3, -1, -1], high: [5, 2, 2]}, potential: 0}
+  tip.1: {box: {low: [7, -1, -1], high: [9, 2, 2]}, potential: 0}
+  p.current: {box: {low: [11, -1, -1], high: [13, 2, 2]}, potential: 0}
+""")
+    program.tool("tuisku-sweep", "deck.yaml", "tip.1", 0, 0.5, "--points", 2, "--program", program.path)
+    results = Results(program.directory / "deck.sweep/bias_0.5")
+    assert [results.history[f"{name}.potential"][-1] for name in ("tip", "tip.1")] == [0, 0.5]
+    assert {target: list(by_species) for target, by_species in results.currents().items()} == {
+        target: ["O2.5", "charge"] for target in ("tip", "tip.1", "p.current")
+    }
+
+
 def test_a_run_tells_its_transit_time_and_a_drifting_current(program):
     log = program.run(
         "out", "conductors.probe.potential=[[0, -3], [64, 3]]", "time.steps=80", "species.electrons.density=0.01"

@@ -125,6 +125,25 @@ TEST_CASE("An override changes one key, and not the others that share its anchor
   CHECK(deck["grid"]["cells"] == Json({10, 10, 5}));
 }
 
+TEST_CASE("An override finds names that hold dots") {
+  const std::string ball = "{sphere: {center: [0, 0, 0], radius: 1}, potential: 0}";
+  std::string text = clean + "conductors:\n";
+  for (const char* name : {"tip.1", "tip", "tip.potential", "a=b"}) text += "  " + (name + (": " + ball)) + "\n";
+  const Json conductors = values(
+      text, {"conductors.tip.1.potential=1", "conductors.tip.potential=2", "conductors.tip.potential.potential=3",
+             "conductors.a=b.potential=4", "conductors.\"tip.2\"=" + ball, "conductors.tip.2.potential=5",
+             "conductors.\"tip.1\".sphere.center.2=6", "conductors.tip.1.fill_inside=true"})["conductors"];
+  CHECK(keys_of(conductors) == std::vector<std::string>{"tip.1", "tip", "tip.potential", "a=b", "tip.2"});
+  int potential = 0;
+  for (const Json& conductor : conductors) CHECK(conductor["potential"] == ++potential);
+  CHECK(conductors["tip.1"]["sphere"]["center"][2] == 6);
+  CHECK(conductors["tip.1"]["fill_inside"] == true);
+  CHECK(refusal(text, {"conductors.tip.1.potentail=1"}) ==
+        "--set: conductors.tip.1.potentail: unknown key; the nearest valid key is 'potential'");
+  CHECK_THAT(refusal(text + "  tip.3: {potential: 0}\n"),
+             mentions("deck.yaml:11: conductors.tip.3: needs exactly one"));
+}
+
 TEST_CASE("An override of one wall's key keeps the rest of its axis's settings") {
   const Json deck =
       values(clean + "walls: {z: {potential: 0, particles: open}}\nconductors: []", {"walls.z_high.potential=-1"});

@@ -1,6 +1,7 @@
 """A run's history.csv and report.json."""
 
 import csv
+import itertools
 import json
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,8 @@ from numpy.typing import NDArray
 
 Values = NDArray[np.float64]
 Json = dict[str, Any]
+
+WALLS = [f"{axis}_{side}" for axis in "xyz" for side in ("low", "high")]
 
 
 class ResultsError(Exception):
@@ -63,10 +66,12 @@ class Results:
 
     def currents(self) -> dict[str, dict[str, Values]]:
         """By conductor or wall, and then by species."""
-        species = [name.removesuffix(".count") for name in self.history if name.endswith(".count")]
+        # Names may hold dots, and even ".current.", so columns are looked up and not taken apart.
+        species, conductors = (
+            [name.removesuffix(end) for name in self.history if name.endswith(end)] for end in (".count", ".potential")
+        )
         currents: dict[str, dict[str, Values]] = {}
-        for name, values in self.history.items():
-            for kind in species:
-                if name.endswith(suffix := f".current.{kind}"):
-                    currents.setdefault(name.removesuffix(suffix), {})[kind] = values
+        for target, kind in itertools.product([*conductors, *WALLS], species):
+            if (name := f"{target}.current.{kind}") in self.history:
+                currents.setdefault(target, {})[kind] = self.history[name]
         return currents
