@@ -24,12 +24,15 @@ std::string header_of(const std::vector<std::string>& columns) {
 
 }  // namespace
 
-std::vector<double> Table::operator[](const std::string& column) const {
-  const auto index = std::find(columns.begin(), columns.end(), column) - columns.begin();
+std::vector<double> Table::column(std::size_t index) const {
   std::vector<double> values;
   values.reserve(rows.size());
   for (const std::vector<double>& row : rows) values.push_back(row.at(index));
   return values;
+}
+
+std::vector<double> Table::operator[](const std::string& name) const {
+  return column(std::find(columns.begin(), columns.end(), name) - columns.begin());
 }
 
 History::History(const Communicator& comm, std::filesystem::path file, std::vector<std::string> columns,

@@ -12,7 +12,9 @@ struct Table {
   std::vector<std::string> columns;
   std::vector<std::vector<double>> rows;
 
-  [[nodiscard]] std::vector<double> operator[](const std::string& column) const;
+  [[nodiscard]] std::vector<double> column(std::size_t index) const;
+  /// Searches the names.
+  [[nodiscard]] std::vector<double> operator[](const std::string& name) const;
 };
 
 /// Only the root holds the file. A failed write throws on every rank.

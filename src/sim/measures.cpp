@@ -1,5 +1,6 @@
 #include "src/sim/measures.hpp"
 
+#include <map>
 #include <numeric>
 
 #include "src/deck/deck.hpp"
@@ -46,11 +47,25 @@ Table evenly_spaced(const Table& history) {
   return even;
 }
 
-double measure(const Json& deck, const Json& check, const Table& history) {
+/// The currents are the last columns.
+std::size_t first_current(const Json& deck, const Table& history) {
+  return history.columns.size() - current_columns(deck).size();
+}
+
+Series after(const Series& all, double time) {
+  const auto first = std::upper_bound(all.times.begin(), all.times.end(), time * (1 + 1e-12)) - all.times.begin();
+  return {{all.times.begin() + first, all.times.end()}, {all.values.begin() + first, all.values.end()}};
+}
+
+double measure(const Json& deck, const Json& check, const Series& all, bool is_current) {
   const std::string kind = check["measure"], column = check["of"];
   const double settled = deck["time"]["average_from"].get<double>() * deck["time"]["dt"].get<double>();
-  const Series series = between({history["time"], history[column]}, check.value("from", kind == "mean" ? settled : 0.0),
-                                check.value("to", std::numeric_limits<double>::infinity()));
+  const double from = check.value("from", kind == "mean" ? settled : 0.0);
+  Series series = between(all, from, check.value("to", std::numeric_limits<double>::infinity()));
+  // These columns tell of the steps before their row, and the first row has none.
+  if (is_current || column == "iterations" || column == "residual") series = after(series, 0);
+  // So the row at `from` lies outside a mean current, unless the check asks for that row alone.
+  if (is_current && kind == "mean" && !after(series, from).times.empty()) series = after(series, from);
   if (kind == "mean") return mean(series);
   if (kind == "drift") return drift(series);
   // Rates are given for the amplitude, and an energy is its square.
@@ -136,19 +151,26 @@ std::vector<MeanCurrent> mean_currents(const Json& deck, const Table& rows) {
   const auto first =
       std::upper_bound(steps.begin(), steps.end(), deck["time"]["average_from"].get<double>()) - steps.begin();
   std::vector<MeanCurrent> currents;
-  for (const std::string& name : current_columns(deck)) {
-    const std::vector<double> values = history[name];
-    if (const auto current = block_average(name, {values.begin() + first, values.end()})) currents.push_back(*current);
+  for (std::size_t n = first_current(deck, history); n < history.columns.size(); ++n) {
+    const std::vector<double> values = history.column(n);
+    if (const auto current = block_average(history.columns[n], {values.begin() + first, values.end()}))
+      currents.push_back(*current);
   }
   return currents;
 }
 
 std::vector<Check> evaluate_checks(const Json& deck, const Table& history) {
+  if (deck["checks"].empty()) return {};
+  const Table even = evenly_spaced(history);
+  const std::size_t currents = first_current(deck, history);
+  std::map<std::string, std::size_t> indices;
+  for (std::size_t n = 0; n < history.columns.size(); ++n) indices.emplace(history.columns[n], n);
   std::vector<Check> checks;
   for (const Json& check : deck["checks"]) {
+    const Table& table = check["measure"] == "mean" ? even : history;
+    const std::size_t n = indices.at(check["of"].get<std::string>());
     const double expected = check["expected"], tolerance = check["tolerance"];
-    checks.push_back({check["name"],
-                      measure(deck, check, check["measure"] == "mean" ? evenly_spaced(history) : history), expected,
+    checks.push_back({check["name"], measure(deck, check, {table["time"], table.column(n)}, n >= currents), expected,
                       expected == 0 ? tolerance : tolerance * std::abs(expected), check["source"]});
   }
   return checks;

@@ -88,6 +88,28 @@ TEST_CASE("A current drifts if its trend stands out of its noise, and matters") 
   CHECK(!block_average("short", {1, 2, 3}));
 }
 
+TEST_CASE("A check of a mean current covers the steps that the report's does") {
+  const std::string beam = R"(
+units: normalized
+grid: {cells: [16, 1, 1], size: [16, 1, 1]}
+walls: {x: {potential: 0, particles: open}}
+time: {dt: 0.5, steps: 60, average_from: 0}
+species:
+  e: {charge: -1, mass: 1, density: 1.0e-9, temperature: 0, drift: [1, 0, 0], loading: quiet, particles_per_cell: 200}
+output: {history_every: 4}
+checks:
+  - {name: current, measure: mean, of: x_high.current.e, expected: -1.0e-9, tolerance: 0.01}
+  - {name: steady, measure: drift, of: x_high.current.e, tolerance: 0.2}
+)";
+  Table history = run(beam);
+  for (const Check& check : evaluate_checks(parse_deck("", beam, {}).values, history)) CHECK(check.passed());
+  for (std::vector<double>& row : history.rows) row.back() = row[0];
+  for (const int from : {0, 8, 10}) {
+    const Json deck = parse_deck("", beam, {"time.average_from=" + std::to_string(from)}).values;
+    CHECK(evaluate_checks(deck, history)[0].value == mean_currents(deck, history).back().mean);
+  }
+}
+
 TEST_CASE("The measures recover a known wave through noise, and give NaN where there is nothing to measure") {
   Series energy;
   for (int n = 0; n < 400; ++n) {
