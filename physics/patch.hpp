@@ -19,6 +19,11 @@ struct Bounds {
       high[a] = std::max(high[a], other.high[a]);
     }
   }
+  [[nodiscard]] constexpr bool overlaps(const Bounds& other) const {
+    for (int a = 0; a < 3; ++a)
+      if (other.high[a] < low[a] || other.low[a] > high[a]) return false;
+    return true;
+  }
   /// Whether from + t·step is inside for some t in [first, last].
   [[nodiscard]] constexpr bool meets(const Real3& from, const Real3& step, double first, double last) const {
     for (int a = 0; a < 3; ++a) {
@@ -48,6 +53,7 @@ struct Patch {
   Real3 v;       ///< a triangle's second edge
   double radius;
   int conductor;
+  int copy = 0;  ///< tells a conductor's copies in an array, and its periodic images, from each other
 
   /// Patches overlap by this share of their size, so that no path slips between two of them.
   static constexpr double overlap = 1e-9;

@@ -1,6 +1,7 @@
 // The tree of bounding boxes over conductors' patches.
 #pragma once
 
+#include <set>
 #include <vector>
 
 #include "physics/mesh.hpp"
@@ -20,15 +21,21 @@ class Tree {
   [[nodiscard]] Surfaces surfaces() const { return {nodes_.data(), patches_.data(), int(nodes_.size())}; }
 
  private:
-  struct Leaf {
+  /// A patch or, above the bodies' subtrees, a body.
+  struct Part {
     Bounds bounds;
-    int patch;
+    int index;
   };
-  void build(Leaf* first, Leaf* last);
+  /// Adds nodes that halve the parts, and calls add(part) for each that is left alone.
+  template <class Add>
+  void build(Part* first, Part* last, const Add& add);
 
   std::vector<Patch> patches_;
   std::vector<TreeNode> nodes_;
 };
+
+/// For each of the conductors, those before it whose bounds come within `reach` of its own.
+std::vector<std::set<int>> earlier_neighbours(const Tree& tree, int conductors, double reach);
 
 /// One conductor's patches with each of its periodic images that reaches into the box.
 std::vector<Patch> with_images(const std::vector<Patch>& patches, const Mesh& mesh);
