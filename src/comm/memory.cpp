@@ -20,15 +20,21 @@ double granted_memory_per_rank(const Communicator& comm) {
   return comm.min(bytes / comm.ranks_on_device());
 }
 
-void require_memory(const Communicator& comm, double bytes, const std::string& advice) {
-  const double needed = comm.max(bytes), available = memory_per_rank(comm), granted = granted_memory_per_rank(comm);
-  if (needed > available)
+MemoryLimits::MemoryLimits(const Communicator& comm)
+    : available_(memory_per_rank(comm)), granted_(granted_memory_per_rank(comm)), warns_(comm.is_root()) {}
+
+void MemoryLimits::require(double bytes, const std::string& advice) const {
+  if (bytes > available_)
     throw Failure(Status::error,
                   fmt::format("too little memory: this needs {:.3g} GB per rank, and there is {:.3g} GB; {}",
-                              needed / 1e9, available / 1e9, advice));
-  if (needed > granted && comm.is_root())
+                              bytes / 1e9, available_ / 1e9, advice));
+  if (bytes > granted_ && warns_)
     fmt::print(stderr, "Warning: this may need {:.3g} GB per rank, and Slurm grants {:.3g} GB; ask for more, or {}\n",
-               needed / 1e9, granted / 1e9, advice);
+               bytes / 1e9, granted_ / 1e9, advice);
+}
+
+void require_memory(const Communicator& comm, double bytes, const std::string& advice) {
+  MemoryLimits(comm).require(comm.max(bytes), advice);
 }
 
 }  // namespace tuisku

@@ -136,8 +136,11 @@ Json resolve_at(const Item& item, const Spec& spec, const std::string& key, Mist
       const std::string name = child_key(key, spec.kind == Kind::list ? std::to_string(values.size()) : child.key);
       if (spec.kind == Kind::named && !is_name(child.key))
         mistakes.add(child.line, name, "expected " + describe(Spec{Kind::name}));
-      (spec.kind == Kind::list ? values.emplace_back() : values[child.key]) =
-          resolve_at(child, spec.parts[0], name, mistakes);
+      Json value = resolve_at(child, spec.parts[0], name, mistakes);
+      if (spec.kind == Kind::list)
+        values.push_back(std::move(value));
+      else  // The document has no key twice, and `[]` would search all the keys before.
+        values.get_ref<Json::object_t&>().emplace_back(child.key, std::move(value));
     }
     return values;
   }

@@ -2,6 +2,8 @@
 
 #include <fmt/chrono.h>
 
+#include <set>
+
 #include "src/io/build_info.hpp"
 #include "src/io/files.hpp"
 
@@ -25,17 +27,20 @@ SharedFile::Attributes scaling(double power, bool macro = false) {
 }  // namespace
 
 std::vector<std::string> record_names(const std::vector<std::string>& names) {
+  const std::set<std::string> wanted(names.begin(), names.end());
+  std::set<std::string> given;
+  std::map<std::string, int> numbered;  // so that names with one plain form do not each count from the start
   std::vector<std::string> records;
   for (const std::string& name : names) {
     std::string plain = name;
     std::replace_if(
         plain.begin(), plain.end(), [](unsigned char c) { return c > 127 || std::isalnum(c) == 0; }, '_');
     const auto taken = [&](const std::string& record) {
-      return std::count(records.begin(), records.end(), record) > 0 ||
-             (record != name && std::count(names.begin(), names.end(), record) > 0);
+      return given.count(record) > 0 || (record != name && wanted.count(record) > 0);
     };
     std::string record = plain;
-    for (int n = 2; taken(record); ++n) record = fmt::format("{}_{}", plain, n);
+    while (taken(record)) record = fmt::format("{}_{}", plain, 2 + numbered[plain]++);
+    given.insert(record);
     records.push_back(record);
   }
   return records;

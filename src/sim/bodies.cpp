@@ -14,12 +14,13 @@ namespace tuisku {
 namespace {
 
 /// While the trees are built, a rank holds each patch several times over.
-void require_memory_for_patches(const Communicator& comm, double count) {
-  require_memory(comm, 3 * Tree::bytes_per_patch * count, "use fewer triangles or copies, or fewer ranks on a node");
+void require_memory_for_patches(const MemoryLimits& memory, double count) {
+  memory.require(3 * Tree::bytes_per_patch * count, "use fewer triangles or copies, or fewer ranks on a node");
 }
 
 /// Only the root holds the file, and the others get its triangles once those are known to fit.
-std::vector<Triangle> read_triangles(const Communicator& comm, const std::filesystem::path& file) {
+std::vector<Triangle> read_triangles(const Communicator& comm, const MemoryLimits& memory,
+                                     const std::filesystem::path& file) {
   std::vector<Triangle> triangles;
   std::string fault;
   comm.on_root([&] {
@@ -30,15 +31,16 @@ std::vector<Triangle> read_triangles(const Communicator& comm, const std::filesy
     }
   });
   if (fault = comm.first_given(fault); !fault.empty()) throw std::invalid_argument(fault);
-  require_memory_for_patches(comm, double(triangles.size()));
-  triangles.resize(comm.max(std::int64_t(triangles.size())));
+  const std::int64_t count = comm.max(std::int64_t(triangles.size()));
+  require_memory_for_patches(memory, double(count));
+  triangles.resize(count);
   comm.broadcast_on_host(triangles.data(), triangles.size() * sizeof(Triangle));
   return triangles;
 }
 
 /// Throws std::invalid_argument or a Failure for a bad STL file.
-std::vector<Patch> patches_of(const Communicator& comm, const Deck& deck, const Json& conductor, const Problem& problem,
-                              std::uint64_t& file_checksum) {
+std::vector<Patch> patches_of(const Communicator& comm, const MemoryLimits& memory, const Deck& deck,
+                              const Json& conductor, const Problem& problem, std::uint64_t& file_checksum) {
   const double scale = 1 / problem.units.length;
   const auto place = [&](const Real3& x) { return scale * (x - problem.origin); };
   const std::string kind =
@@ -51,7 +53,8 @@ std::vector<Patch> patches_of(const Communicator& comm, const Deck& deck, const 
   if (kind == "cylinder") return cylinder_patches(place(vector("from")), place(vector("to")), radius);
   if (kind == "box") return box_patches(place(vector("low")), place(vector("high")));
 
-  std::vector<Triangle> triangles = read_triangles(comm, deck.file.parent_path() / shape["file"].get<std::string>());
+  std::vector<Triangle> triangles =
+      read_triangles(comm, memory, deck.file.parent_path() / shape["file"].get<std::string>());
   // Of the corners and not of the bytes, which a copy between systems may give other line ends.
   file_checksum = checksum("", 0, triangles[0][0].data(), 9 * triangles.size());
   const double factor = shape["scale"];
@@ -71,29 +74,32 @@ bool is_sheet(const std::vector<Patch>& patches) {
 void refuse_crossings(const Communicator& comm, const Bodies& bodies, const std::vector<Survey>& surveys,
                       const std::vector<Samples>& samples, const Problem& problem, Mistakes& mistakes) {
   const std::vector<std::string>& names = bodies.set.names;
+  const Mesh plot = problem.lattice.plot(problem.mesh);
+  const auto neighbours =
+      earlier_neighbours(bodies.tree, int(names.size()), crossing_reach * norm(plot.h * plot.active()));
   for (int a = 0; a < int(names.size()); ++a) {
     std::string crossing;
-    for (int b = 0; b < a && crossing.empty(); ++b) {
+    for (const int b : neighbours[a]) {
       const bool a_is_smaller = surveys[a].samples() < surveys[b].samples();
-      const auto x = crossing_point(samples[a_is_smaller ? a : b].near, a_is_smaller ? b : a, bodies.tree,
-                                    problem.lattice.plot(problem.mesh));
-      if (x && !bodies.circuit.wired_together(a, b))
-        crossing = fmt::format(
-            "its surface crosses that of '{0}' near {1}; move them apart, or wire them "
-            "together with 'potential: {{relative_to: {0}, bias: 0}}'",
-            names[b], describe(*x, problem));
+      const auto x = crossing_point(samples[a_is_smaller ? a : b].near, a_is_smaller ? b : a, bodies.tree, plot);
+      if (!x || bodies.circuit.wired_together(a, b)) continue;
+      crossing = fmt::format(
+          "its surface crosses that of '{0}' near {1}; move them apart, or wire them "
+          "together with 'potential: {{relative_to: {0}, bias: 0}}'",
+          names[b], describe(*x, problem));
+      break;
     }
     if (crossing = comm.first_given(crossing); !crossing.empty()) mistakes.add("conductors." + names[a], crossing);
   }
 }
 
-std::vector<Patch> with_copies(const Communicator& comm, const std::vector<Patch>& patches, const Problem& problem) {
+std::vector<Patch> with_copies(const MemoryLimits& memory, const std::vector<Patch>& patches, const Problem& problem) {
   const Real3 plot = problem.lattice.plot(problem.mesh).size();
   const double count = double(patches.size()) * double(problem.lattice.copies());
   if (count > most_stl_triangles)
     throw std::invalid_argument(
         fmt::format("has more than {} patches or triangles in the whole array, the limit", most_stl_triangles));
-  require_memory_for_patches(comm, count);
+  require_memory_for_patches(memory, count);
   return translated(patches, {{}, problem.lattice.count}, plot);
 }
 
@@ -123,6 +129,7 @@ Bodies make_bodies(const Communicator& comm, Deck deck, const Problem& problem, 
   bodies.set.lattice = problem.lattice;
   bodies.set.options = {problem.single_precision_symv, deck.values["solver"]["reproducible"],
                         deck.values["parallel"]["shares"] == "weighted"};
+  const MemoryLimits memory(comm);
   std::vector<Patch> all;
   std::vector<Samples> samples;
   std::vector<Survey> surveys;
@@ -136,7 +143,8 @@ Bodies make_bodies(const Communicator& comm, Deck deck, const Problem& problem, 
     samples.emplace_back();
     Survey& survey = surveys.emplace_back();
     try {
-      std::vector<Patch> patches = patches_of(comm, deck, entry.value(), problem, bodies.file_checksums.emplace_back());
+      std::vector<Patch> patches =
+          patches_of(comm, memory, deck, entry.value(), problem, bodies.file_checksums.emplace_back());
       if (patches.empty()) throw std::invalid_argument("has no area");
       for (Patch& patch : patches) patch.conductor = index;
       if (!entry.value()["fill_inside"].get<bool>() && !is_sheet(patches)) bodies.solid.push_back(index);
@@ -158,7 +166,7 @@ Bodies make_bodies(const Communicator& comm, Deck deck, const Problem& problem, 
         continue;
       }
       if (!bodies.estimated) samples.back() = sample_surface(tree, plot, survey, comm.rank(), comm.size());
-      for (const Patch& patch : with_images(with_copies(comm, patches, problem), problem.mesh)) all.push_back(patch);
+      for (const Patch& patch : with_images(with_copies(memory, patches, problem), problem.mesh)) all.push_back(patch);
     } catch (const std::invalid_argument& error) {
       const Json& conductor = entry.value();
       if (conductor.contains("stl"))

@@ -13,7 +13,7 @@ class Circuit {
   /// Each conductor's potential at a time in the deck's units; for a floating one, its bias within its group.
   [[nodiscard]] std::vector<double> potentials(double time) const;
   /// For each conductor, its floating group, or a negative number if its potential is given.
-  [[nodiscard]] std::vector<int> groups() const;
+  [[nodiscard]] const std::vector<int>& groups() const { return groups_; }
   /// Whether two conductors are always at one potential, so that they may touch.
   [[nodiscard]] bool wired_together(int a, int b) const;
 
@@ -22,12 +22,12 @@ class Circuit {
   struct Connection {
     Table bias;  ///< from the conductor that it is relative to, or from ground
     int relative_to = -1;
-    bool floats = false;
+    int depth = 0;  ///< the links that lead from it to a fixed or floating conductor
   };
 
-  [[nodiscard]] int root(int conductor) const;
-
   std::vector<Connection> connections_;
+  std::vector<int> order_;  ///< of the conductors, with each after the one that it is relative to
+  std::vector<int> groups_;
 };
 
 }  // namespace tuisku

@@ -74,7 +74,6 @@ std::string placement_fault(const std::vector<Patch>& patches, const Survey& sur
 }
 
 std::optional<Real3> crossing_point(const std::vector<Sample>& samples, int other, const Tree& tree, const Mesh& mesh) {
-  constexpr double reach = 0.2;  // cells
   const auto meets = [&](const Real3& from, const Real3& step, double length) {
     const Hit hit = tree.surfaces().first_hit(from, step, -length, length, other);
     // Faces that lie in a wall or a periodic seam are not part of the surface.
@@ -87,7 +86,8 @@ std::optional<Real3> crossing_point(const std::vector<Sample>& samples, int othe
       Real3 step{};
       step[a] = mesh.active()[a];
       const Real3 along_surface = step - dot(step, sample.normal) * sample.normal;
-      if (meets(x, (1 / std::max(1.0, norm(along_surface / mesh.h) * mesh.h[a])) * mesh.h[a] * along_surface, reach))
+      if (meets(x, (1 / std::max(1.0, norm(along_surface / mesh.h) * mesh.h[a])) * mesh.h[a] * along_surface,
+                crossing_reach))
         return x;
     }
     if (meets(x, sample.normal, 1e-5)) return x;

@@ -12,6 +12,9 @@ namespace tuisku {
 std::string placement_fault(const std::vector<Patch>& patches, const Survey& survey, bool floats,
                             const Problem& problem);
 
+/// How far from a sample `crossing_point` looks, in cells.
+inline constexpr double crossing_reach = 0.2;
+
 /// A point where a sampled surface passes through another conductor's, to within the spacing of the samples.
 std::optional<Real3> crossing_point(const std::vector<Sample>& samples, int other, const Tree& tree, const Mesh& mesh);
 

@@ -157,6 +157,50 @@ TEST_CASE("Solids that touch or overlap enclose their union") {
   CHECK(!tree.surfaces().encloses(0, {11, 12, 7}, {1, 1, 1}));
 }
 
+TEST_CASE("Plasma fills the space between a conductor's copies, and between its periodic images") {
+  const std::string deck = R"(
+units: normalized
+grid: {cells: [32, 1, 1], size: [32, 1, 1]}
+time: {dt: 0.2, steps: 0}
+background: neutralizing
+species: {e: {charge: -1, mass: 1, density: 1, temperature: 1, particles_per_cell: 100}}
+conductors: {slab: {box: {low: [7, -1, -1], high: [9, 2, 2]}, potential: 0}}
+)";
+  CHECK(run(deck, {"array=[2, 1, 1]"})["e.count"][0] == 2800);
+  CHECK(run(deck, {"conductors.slab.box={low: [-1, -1, -1], high: [2, 2, 2]}"})["e.count"][0] == 2900);
+}
+
+TEST_CASE("Of many conductors, only those near a point or each other are searched") {
+  constexpr int count = 1000;
+  std::vector<Patch> patches;
+  for (int c = 0; c < count; ++c) {
+    patches.push_back(sphere_patches(3 * to_real(unravel(c, {10, 10, 10})), c == 1 ? 2 : 1)[0]);
+    patches.back().conductor = c;
+  }
+  const Tree tree(patches);
+  std::size_t pairs = 0;
+  for (const std::set<int>& others : earlier_neighbours(tree, count, 0.2)) pairs += others.size();
+  CHECK(pairs == 3 * 2 * 2 - 1);  // around the large one, which lies on an edge of the lattice
+
+  int asked = 0;
+  CHECK(tree.surfaces().any_encloses([&](int) { return ++asked > 0; }, {15.5, 15, 15}, {1, 1, 1}));
+  CHECK(!tree.surfaces().any_encloses([&](int) { return ++asked > 0; }, {16.5, 15, 15}, {1, 1, 1}));
+  CHECK(asked == 1);
+}
+
+TEST_CASE("Conductors are wired together if the biases between them always cancel") {
+  const Circuit circuit(Json::parse(R"({
+    "end": {"potential": {"relative_to": "middle", "bias": [[0, 0], [2, -4]]}},
+    "middle": {"potential": {"relative_to": "bus", "bias": [[0, 0], [1, 2], [2, 4]]}},
+    "bus": {"potential": 3}, "same": {"potential": 3}, "free": {"potential": "floating"},
+    "tied": {"potential": {"relative_to": "free", "bias": 0}}, "other": {"potential": "floating"}})"));
+  CHECK(circuit.potentials(1.5) == std::vector<double>{3, 6, 3, 3, 0, 0, 0});
+  CHECK(circuit.groups() == std::vector<int>{-1, -1, -1, -1, 0, 0, 1});
+  const std::set<std::pair<int, int>> wired{{0, 2}, {0, 3}, {2, 3}, {4, 5}};
+  for (int a = 0; a < 7; ++a)
+    for (int b = 0; b < 7; ++b) CHECK(circuit.wired_together(a, b) == (a == b || wired.count(std::minmax(a, b)) > 0));
+}
+
 TEST_CASE("A rough survey counts thin and large shapes nearly as an exact one does") {
   const Mesh mesh = mesh_of({2100, 2100, 2100}, {1, 1, 1}, FieldWall::fixed, FieldWall::fixed, FieldWall::fixed);
   for (const std::vector<Patch>& patches :
