@@ -36,6 +36,8 @@ void dispatch(const Communicator& comm, int argc, char** argv) {
   CLI::Option* restart = app.add_flag("--restart", run.restart,
                                       "Go on from the newest whole checkpoint, or start afresh if there is none");
 
+  CLI::Option* strict = app.add_flag("--strict", run.strict, "End with status 2 at any warning");
+
   CLI::Option* weak = app.add_flag("--weak", run.weak, "Take the deck as one rank's, and grow it with the ranks");
   CLI::Option* memory = app.add_option("--memory", run.memory, "Size the deck to fill this share of each device")
                             ->check(CLI::Range(1e-9, 1.0) & number);
@@ -81,7 +83,7 @@ void dispatch(const Communicator& comm, int argc, char** argv) {
   acceptance->add_option("--output", accept.output, "The reports' directory; accept.out by default")->type_name("DIR");
 
   for (CLI::App* command : {benchmark, acceptance, tuning})
-    for (CLI::Option* option : {deck, set, output, dry_run, restart, weak, memory}) command->excludes(option);
+    for (CLI::Option* option : {deck, set, output, dry_run, restart, strict, weak, memory}) command->excludes(option);
   app.require_subcommand(0, 1);
   bool profile = false;
   for (CLI::App* command : {&app, benchmark, acceptance})

@@ -6,12 +6,17 @@
 
 namespace tuisku {
 
-/// Whether a position, in cells, lies inside one of the conductors listed.
+/// Whether a position, in cells, lies inside one of the conductors, which are listed in rising order.
 KOKKOS_INLINE_FUNCTION bool inside_any(const Scene& scene, const Array<int>& conductors, const Real3& x) {
-  if (conductors.size() == 0 || scene.surfaces.nodes[0].bounds.distance(x * scene.mesh.h) > 0) return false;
-  for (std::size_t n = 0; n < conductors.size(); ++n)
-    if (scene.surfaces.encloses(conductors(n), x * scene.mesh.h, scene.mesh.active())) return true;
-  return false;
+  const auto listed = [&](int conductor) {
+    std::size_t low = 0;
+    for (std::size_t high = conductors.size(); high - low > 1;) {
+      const std::size_t middle = (low + high) / 2;
+      (conductors(middle) <= conductor ? low : high) = middle;
+    }
+    return conductors(low) == conductor;
+  };
+  return conductors.size() > 0 && scene.surfaces.any_encloses(listed, x * scene.mesh.h, scene.mesh.active());
 }
 
 }  // namespace tuisku

@@ -1,10 +1,13 @@
 #include "src/deck/deck.hpp"
 
+#include "src/deck/timing.hpp"
+
 namespace tuisku {
 
 Deck parse_deck(const std::filesystem::path& file, const std::string& text, const std::vector<std::string>& overrides) {
   Deck deck{file, {}, Mistakes(file.string())};
   Json& values = deck.values = resolve(read_document(text, overrides, deck.mistakes), deck_spec(), deck.mistakes);
+  settle_time(values, deck.mistakes);
   apply_rules(values, deck.mistakes);
   deck.mistakes.throw_if_any();
 
@@ -33,10 +36,16 @@ std::vector<std::string> history_columns(const Json& deck) {
   for (const auto& conductor : deck.at("conductors").items())
     for (const char* quantity : {".potential", ".charge"}) columns.push_back(conductor.key() + quantity);
   for (const std::string& current : current_columns(deck)) columns.push_back(current);
-  if (deck.at("output").value("moments", false))
-    for (const auto& species : deck.at("species").items())
-      for (const char* quantity : {".temperature_", ".drift_"})
-        for (const char* axis : {"x", "y", "z"}) columns.push_back(species.key() + quantity + axis);
+  for (const std::string& moment : moment_columns(deck)) columns.push_back(moment);
+  return columns;
+}
+
+std::vector<std::string> moment_columns(const Json& deck) {
+  std::vector<std::string> columns;
+  if (!deck.at("output").value("moments", false)) return columns;
+  for (const auto& species : deck.at("species").items())
+    for (const char* quantity : {".temperature_", ".drift_"})
+      for (const char* axis : {"x", "y", "z"}) columns.push_back(species.key() + quantity + axis);
   return columns;
 }
 

@@ -28,9 +28,10 @@ std::vector<std::string> keys_of(const Json& map);
 
 /// A wall's settings, from its own key or else its axis's; "periodic" if neither is there.
 Json wall_of(const Json& deck, int wall);
-/// The names of history.csv's columns, and of those that are currents.
+/// The names of history.csv's columns, and of its last ones: the currents, and then the moments.
 std::vector<std::string> history_columns(const Json& deck);
 std::vector<std::string> current_columns(const Json& deck);
+std::vector<std::string> moment_columns(const Json& deck);
 inline constexpr int total_energy_column = 4;
 
 /// One real particle of a species, and its distribution, in the deck's units.

@@ -18,6 +18,9 @@ class Mistakes {
   void add(int line, const std::string& key, const std::string& message);
   /// At the key's line or, for a key that the deck leaves out, at that of the nearest key around it.
   void add(const std::string& key, const std::string& message);
+  [[nodiscard]] bool is_from_command_line(const std::string& key) const {
+    return lines_.count(key) > 0 && lines_.at(key) == command_line;
+  }
   [[nodiscard]] bool empty() const { return found_.empty(); }
 
   /// Throws a Failure that lists them by line as `FILE:LINE: KEY: message`, if there are any.

@@ -29,6 +29,8 @@ struct Spec {
   [[nodiscard]] bool may_be_left_empty() const { return fallback == "{}" || fallback == "[]"; }
 };
 
+inline constexpr double most_steps = 1e9;
+
 const Spec& deck_spec();
 
 /// The document with its defaults filled in and its choices spelt as in the table. A wrong value is noted, and null.

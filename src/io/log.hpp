@@ -21,6 +21,7 @@ class Log {
 
   void machine(const Communicator& comm) const;
   void phases(const Json& seconds) const;
+  void warning(const Warning& warning) const { line("Warning ({}): {}", warning.name, warning.message); }
   void checks(const std::vector<Check>& checks) const;
 
  private:

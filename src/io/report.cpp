@@ -84,6 +84,17 @@ Json seconds_by_phase(const Communicator& comm, const PhaseClock& clock) {
 
 std::string json_text(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n"; }
 
+void to_json(Json& json, const Warning& warning) {
+  json = {{"name", warning.name},
+          {"value", std::min(warning.value, std::numeric_limits<double>::max())},
+          {"limit", warning.limit},
+          {"message", warning.message}};
+}
+
+void from_json(const Json& json, Warning& warning) {
+  warning = {json["name"], json["value"], json["limit"], json["message"]};
+}
+
 Json suspect_entry(const Json& provenance, int rank, const std::string& reason) {
   return {
       {"rank", rank}, {"host", provenance["hosts"][rank]}, {"device", provenance["devices"][rank]}, {"reason", reason}};
@@ -126,6 +137,7 @@ Json report_json(const Communicator& comm, const Report& report) {
               {"iterations_max", report.iterations_max},
               {"residual_max", report.residual_max}}},
             {"checks", Json::array()},
+            {"warnings", report.warnings},
             {"currents", Json::array()},
             {"kernels", Json::array()},
             {"shapes", shapes_json()},

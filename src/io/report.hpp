@@ -6,6 +6,7 @@
 #include "src/comm/communicator.hpp"
 #include "src/comm/failure.hpp"
 #include "src/deck/schema.hpp"
+#include "src/deck/warning.hpp"
 
 namespace tuisku {
 
@@ -50,6 +51,7 @@ struct Report {
   double iterations_mean = 0, residual_max = 0;
   int iterations_max = 0;
   std::vector<Check> checks;
+  Warnings warnings;
   std::vector<MeanCurrent> currents;
   std::vector<KernelTiming> kernels;
   std::map<std::string, double> counts;    ///< of launches and the like, from a benchmark
@@ -69,6 +71,10 @@ std::string host_name();
 
 /// For a file. Bytes that are not UTF-8 are replaced.
 std::string json_text(const Json& json);
+
+/// As the report, a plan and a checkpoint hold it. JSON has no infinity, so such a value is the largest number.
+void to_json(Json& json, const Warning& warning);
+void from_json(const Json& json, Warning& warning);
 
 /// An entry of `suspects`, from a report's provenance.
 Json suspect_entry(const Json& provenance, int rank, const std::string& reason);

@@ -165,6 +165,7 @@ Bodies make_bodies(const Communicator& comm, Deck deck, const Problem& problem, 
         deck.mistakes.add(key, fault);
         continue;
       }
+      warn_of_placement(entry.key(), tree, entry.value().contains("stl"), problem, bodies.warnings);
       if (!bodies.estimated) samples.back() = sample_surface(tree, plot, survey, comm.rank(), comm.size());
       for (const Patch& patch : with_images(with_copies(memory, patches, problem), problem.mesh)) all.push_back(patch);
     } catch (const std::invalid_argument& error) {

@@ -3,6 +3,7 @@
 
 #include <numeric>
 
+#include "src/deck/warning.hpp"
 #include "src/geometry/tree.hpp"
 #include "src/sim/circuit.hpp"
 #include "src/sim/problem.hpp"
@@ -22,6 +23,7 @@ struct Bodies {
   std::vector<std::uint64_t> file_checksums;  ///< of each conductor's STL file, or zero
   std::vector<std::int64_t> point_counts;     ///< of each conductor
   Bounds extent;                              ///< of the patches as the deck gives them
+  Warnings warnings;                          ///< of where they lie, and of their size
   bool estimated = false;                     ///< the counts are, and there are no points
 
   [[nodiscard]] std::int64_t points() const { return std::reduce(point_counts.begin(), point_counts.end()); }

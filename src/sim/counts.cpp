@@ -1,5 +1,6 @@
 #include "src/sim/counts.hpp"
 
+#include "src/io/report.hpp"
 #include "src/solver/multigrid.hpp"
 
 namespace tuisku {
@@ -37,6 +38,7 @@ Json plan_counts(const Plan& plan) {
             {"tiles", map.most_tiles()},
             {"bytes", plan.memory.matrix}}},
           {"growth", plan.growth},
+          {"warnings", plan.warnings},
           {"deck", plan.deck.values}};
 }
 

@@ -47,9 +47,10 @@ Table evenly_spaced(const Table& history) {
   return even;
 }
 
-/// The currents are the last columns.
-std::size_t first_current(const Json& deck, const Table& history) {
-  return history.columns.size() - current_columns(deck).size();
+/// The currents' columns lie side by side.
+std::pair<std::size_t, std::size_t> current_range(const Json& deck, const Table& history) {
+  const std::size_t end = history.columns.size() - moment_columns(deck).size();
+  return {end - current_columns(deck).size(), end};
 }
 
 Series after(const Series& all, double time) {
@@ -151,7 +152,8 @@ std::vector<MeanCurrent> mean_currents(const Json& deck, const Table& rows) {
   const auto first =
       std::upper_bound(steps.begin(), steps.end(), deck["time"]["average_from"].get<double>()) - steps.begin();
   std::vector<MeanCurrent> currents;
-  for (std::size_t n = first_current(deck, history); n < history.columns.size(); ++n) {
+  const auto [first_current, end_current] = current_range(deck, history);
+  for (std::size_t n = first_current; n < end_current; ++n) {
     const std::vector<double> values = history.column(n);
     if (const auto current = block_average(history.columns[n], {values.begin() + first, values.end()}))
       currents.push_back(*current);
@@ -162,7 +164,7 @@ std::vector<MeanCurrent> mean_currents(const Json& deck, const Table& rows) {
 std::vector<Check> evaluate_checks(const Json& deck, const Table& history) {
   if (deck["checks"].empty()) return {};
   const Table even = evenly_spaced(history);
-  const std::size_t currents = first_current(deck, history);
+  const auto [first_current, end_current] = current_range(deck, history);
   std::map<std::string, std::size_t> indices;
   for (std::size_t n = 0; n < history.columns.size(); ++n) indices.emplace(history.columns[n], n);
   std::vector<Check> checks;
@@ -170,8 +172,9 @@ std::vector<Check> evaluate_checks(const Json& deck, const Table& history) {
     const Table& table = check["measure"] == "mean" ? even : history;
     const std::size_t n = indices.at(check["of"].get<std::string>());
     const double expected = check["expected"], tolerance = check["tolerance"];
-    checks.push_back({check["name"], measure(deck, check, {table["time"], table.column(n)}, n >= currents), expected,
-                      expected == 0 ? tolerance : tolerance * std::abs(expected), check["source"]});
+    checks.push_back({check["name"],
+                      measure(deck, check, {table["time"], table.column(n)}, n >= first_current && n < end_current),
+                      expected, expected == 0 ? tolerance : tolerance * std::abs(expected), check["source"]});
   }
   return checks;
 }

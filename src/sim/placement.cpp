@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "src/geometry/shapes.hpp"
+#include "src/geometry/thin_parts.hpp"
 
 namespace tuisku {
 namespace {
@@ -41,7 +42,56 @@ std::string wall_fault(const Bounds& bounds, bool floats, const Mesh& mesh) {
   return "";
 }
 
+/// A reflecting wall is a plane of symmetry, and a bar that spans a periodic axis is meant to be endless.
+std::optional<Warning> clipping(const std::string& name, const std::vector<Patch>& patches, bool is_stl,
+                                const Problem& problem) {
+  const Mesh& mesh = problem.mesh;
+  const Bounds bounds = bounds_of(patches);
+  const bool may_be_endless = !is_stl && patches[0].kind != Patch::Kind::sphere;
+  for (int wall = 0; wall < wall_count; ++wall) {
+    const int a = wall / 2;
+    const double size = mesh.size()[a], beyond = wall == low_wall(a) ? -bounds.low[a] : bounds.high[a] - size;
+    const bool cuts = mesh.periodic(a) ? !mesh.flat(a) && !may_be_endless && bounds.high[a] - bounds.low[a] > size
+                                       : problem.particle_walls[wall] != ParticleWall::reflect;
+    if (cuts && beyond > 0.01 * mesh.h[a])
+      return Warning{"clipped", beyond * problem.units.length, 0,
+                     fmt::format("the box cuts '{}' off at {}, and {:.3g} of its length is left out; make the box "
+                                 "larger, move the conductor, or end it at the wall",
+                                 name, wall_names[wall], beyond * problem.units.length)};
+  }
+  return std::nullopt;
+}
+
+std::optional<Warning> coarseness(const std::string& name, const Tree& shape, bool is_stl, const Problem& problem) {
+  const Mesh& mesh = problem.mesh;
+  const Real3 edges = mesh.h * mesh.active();
+  const double edge = *std::max_element(edges.begin(), edges.end());
+  const Patch& first = shape.patches()[0];
+  constexpr double least_radius = 1.25, least_thickness = 0.5;  // a conductor acts an eighth of a cell larger
+  if (mesh.dimensions() < 3) return std::nullopt;
+  if (first.kind != Patch::Kind::triangle && first.kind != Patch::Kind::tube && first.radius < least_radius * edge)
+    return Warning{"resolution", first.radius / edge, least_radius,
+                   fmt::format("the radius of '{}' is {:.3g} cells, and under {} its charge is over 10 % wrong; use "
+                               "more cells",
+                               name, first.radius / edge, least_radius)};
+  const ThinParts thin = is_stl ? find_thin_parts(shape, least_thickness) : ThinParts{};
+  if (thin.length < edge) return std::nullopt;
+  return Warning{"resolution", thin.thickness, least_thickness,
+                 fmt::format("'{}' has booms or wires {:.3g} cells thick, as at {}; under {} the grid misses them, or "
+                             "sets their charge; use more cells",
+                             name, thin.thickness, describe(thin.place, problem), least_thickness)};
+}
+
 }  // namespace
+
+void warn_of_placement(const std::string& name, const Tree& shape, bool is_stl, const Problem& problem,
+                       Warnings& warnings) {
+  for (const auto& warning :
+       {clipping(name, shape.patches(), is_stl, problem), coarseness(name, shape, is_stl, problem)}) {
+    const auto same = [&](const Warning& other) { return other.name == warning->name; };
+    if (warning && std::none_of(warnings.begin(), warnings.end(), same)) warnings.push_back(*warning);
+  }
+}
 
 std::string describe(const Real3& x, const Problem& problem) {
   return fmt::format("[{:.4g}]", fmt::join(problem.origin + problem.units.length * x, ", "));

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "src/deck/warning.hpp"
 #include "src/geometry/surface_points.hpp"
 #include "src/sim/problem.hpp"
 
@@ -11,6 +12,11 @@ namespace tuisku {
 /// Why a conductor cannot be simulated, and what to change; empty if it can.
 std::string placement_fault(const std::vector<Patch>& patches, const Survey& survey, bool floats,
                             const Problem& problem);
+
+/// Adds a warning if the box cuts a conductor off, or the grid is too coarse for it or for parts of it, unless the list
+/// has one of that name.
+void warn_of_placement(const std::string& name, const Tree& shape, bool is_stl, const Problem& problem,
+                       Warnings& warnings);
 
 /// How far from a sample `crossing_point` looks, in cells.
 inline constexpr double crossing_reach = 0.2;

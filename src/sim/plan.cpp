@@ -4,6 +4,7 @@
 
 #include "kernels/tuning.hpp"
 #include "src/comm/memory.hpp"
+#include "src/deck/range.hpp"
 #include "src/deck/run_rules.hpp"
 #include "src/sim/sizing.hpp"
 
@@ -54,7 +55,10 @@ Plan make_plan(const Communicator& comm, Deck deck, const RunOptions& options) {
   if (bodies.estimated && !options.dry_run && memory().total() <= memory_per_rank(comm))
     bodies = make_bodies(comm, deck, problem);
   const MemoryEstimate estimate = memory();
-  return {std::move(deck), problem, std::move(bodies), ranks, sized.parts, estimate, options.restart, growth, rules};
+  Warnings warnings = range_warnings(deck.values);
+  warnings.insert(warnings.end(), bodies.warnings.begin(), bodies.warnings.end());
+  return {std::move(deck), problem, std::move(bodies), ranks,         sized.parts, estimate, options.restart,
+          growth,          rules,   warnings,          options.strict};
 }
 
 }  // namespace tuisku

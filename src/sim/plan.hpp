@@ -9,7 +9,7 @@ namespace tuisku {
 struct RunOptions {
   std::string deck, output, plan;
   std::vector<std::string> overrides;
-  bool dry_run = false, restart = false, weak = false;
+  bool dry_run = false, restart = false, weak = false, strict = false;
   double memory = 0;  ///< the share of each device to fill, or zero
   int ranks = 0;      ///< that a dry run plans for, or zero
 };
@@ -23,6 +23,8 @@ struct Plan {
   MemoryEstimate memory;
   bool resumable;      ///< run with --restart
   Json growth, rules;  ///< as the report gives them
+  Warnings warnings;
+  bool strict;  ///< a warning ends the run
 
   [[nodiscard]] std::filesystem::path directory() const {
     return deck.values["output"]["directory"].get<std::string>();

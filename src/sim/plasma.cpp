@@ -178,7 +178,7 @@ Moments Plasma::moments(int species) const {
   const Real3 mean = (1 / sums[6]) * Real3{sums[0], sums[1], sums[2]};
   Real3 variance = (1 / sums[6]) * Real3{sums[3], sums[4], sums[5]} - mean * mean;
   for (double& value : variance) value = std::max(value, 0.0);
-  return {centre + mean, variance};
+  return {sums[6], centre + mean, variance};
 }
 
 Vector Plasma::background() const {

@@ -14,6 +14,7 @@ namespace tuisku {
 
 /// Of a species' velocities, axis by axis.
 struct Moments {
+  double count;
   Real3 drift, variance;
 };
 

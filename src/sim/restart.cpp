@@ -14,6 +14,7 @@ Json identity_of(const Plan& plan) {
        {"units", "seed", "scheme", "grid", "magnetic_field", "electric_field", "background", "species", "conductors"})
     identity[key] = deck[key];
   if (plan.problem.lattice.copies() > 1) identity["array"] = deck["array"];
+  if (plan.problem.writes_moments) identity["moments"] = true;  // the history's columns cannot change
   identity["time"]["dt"] = deck["time"]["dt"];
   identity["solver"]["surface_fit"] = deck["solver"]["surface_fit"];
   for (int w = 0; w < wall_count; ++w) {
@@ -54,7 +55,11 @@ void require_fit(const Plan& plan, CheckpointReader& checkpoint) {
   Json identity;
   checkpoint.value("identity", identity);
   // As it would read back: bytes that are not UTF-8 are replaced.
-  const Json now = Json::parse(identity_of(plan).dump(-1, ' ', false, Json::error_handler_t::replace));
+  Json now = Json::parse(identity_of(plan).dump(-1, ' ', false, Json::error_handler_t::replace));
+  if (now.contains("moments") != identity.contains("moments"))
+    mistakes.add("output.moments", "differs from the checkpoint's, and the history's columns cannot change");
+  now.erase("moments");
+  identity.erase("moments");
   note_differences(now, identity, "", mistakes);
   if (step_of(checkpoint) > plan.problem.steps)
     mistakes.add("time.steps", fmt::format("is {}, and the checkpoint is already at step {}", plan.problem.steps,

@@ -10,9 +10,17 @@
 #include "src/sim/restart.hpp"
 #include "src/sim/snapshots.hpp"
 #include "src/sim/summary.hpp"
+#include "src/sim/watch.hpp"
 
 namespace tuisku {
 namespace {
+
+/// What --strict makes of a warning.
+void refuse_any(const Warnings& warnings) {
+  if (!warnings.empty())
+    throw Failure(Status::invalid,
+                  fmt::format("--strict allows no warning, and there is one of '{}'", warnings.front().name));
+}
 
 /// A run from its set-up to its last step, with all that it writes on the way.
 class Run {
@@ -27,9 +35,12 @@ class Run {
         domain_(comm, plan.problem.mesh, plan.parts),
         simulation_(domain_, plan.problem, plan.bodies, audit, default_shape, checkpoint),
         snapshots_(domain_, plan),
+        watch_(plan),
         restarted_(checkpoint != nullptr) {
     if (!restarted_) return;
     snapshots_.persist(*checkpoint, simulation_);
+    watch_.persist(*checkpoint);
+    warn(watch_.seen());
     checkpoint->value("figure_of_merit", report.earlier_figure);
     report.steps = report.first_step = simulation_.steps_done();
     if (snapshots_.average_from() != plan.deck.values["time"]["average_from"])
@@ -53,14 +64,33 @@ class Run {
     report_.checks = evaluate_checks(plan_.deck.values, table);
     for (Check& check : report_.checks) check.value = comm_.sum(comm_.is_root() ? check.value : 0);
     report_.currents = mean_currents(plan_.deck.values, table);
+    // Only the root has the history.
+    const std::optional<Warning> drift = drift_warning(plan_, report_.currents);
+    const std::string text = comm_.first_given(drift ? json_text(*drift) : "");
+    const auto unsettled = [](const Warning& warning) { return warning.name == "unsettled"; };
+    if (text.empty() || std::any_of(plan_.warnings.begin(), plan_.warnings.end(), unsettled)) return;
+    report_.warnings.push_back(Json::parse(text).get<Warning>());
+    if (plan_.strict) refuse_any(report_.warnings);
   }
 
  private:
+  void warn(const Warnings& fresh) {
+    for (const Warning& warning : fresh) Log(comm_).warning(warning);
+    report_.warnings = plan_.warnings;
+    report_.warnings.insert(report_.warnings.end(), watch_.seen().begin(), watch_.seen().end());
+    if (plan_.strict) refuse_any(fresh);
+  }
+
   void write_output(bool fresh, Interruption& interruption) {
     const PhaseClock::Scope scope(comm_.clock(), Phase::output, "tuisku::output");
     const Json& output = plan_.deck.values["output"];
     const std::int64_t step = simulation_.steps_done(), every = output["checkpoint_every"];
-    if (fresh && step % output["history_every"].get<std::int64_t>() == 0) history_.append(simulation_.observe());
+    if (fresh && step % output["history_every"].get<std::int64_t>() == 0) {
+      const std::vector<double> row = simulation_.observe();
+      history_.append(row);
+      watch_.note(row);
+    }
+    if (watch_.due(step)) warn(watch_.look(simulation_));
     fresh ? snapshots_.record(simulation_) : snapshots_.complete(simulation_);
 
     // With one at the last step, a job that is submitted once more has nothing to do again.
@@ -82,6 +112,7 @@ class Run {
                        archive.value("figure_of_merit", figure);
                        simulation_.persist(archive);
                        snapshots_.persist(archive, simulation_);
+                       watch_.persist(archive);
                      });
   }
 
@@ -93,6 +124,7 @@ class Run {
   Domain domain_;
   Simulation simulation_;
   Snapshots snapshots_;
+  Watch watch_;
   bool restarted_;
 };
 
@@ -103,8 +135,10 @@ Report simulate(const Communicator& comm, const Plan& plan, std::unique_ptr<Chec
   report.deck = plan.deck.values;
   report.growth = plan.growth;
   report.rules = plan.rules;
+  report.warnings = plan.warnings;
   Audit audit(comm, plan.problem.tolerance);
   try {
+    if (plan.strict) refuse_any(plan.warnings);
     require_memory(comm, plan.memory.total(), "use more nodes, or fewer cells or particles");
     if (plan.memory.nodes > 2e9)
       throw Failure(Status::error, "more than 2e9 nodes on one rank, the limit; use more ranks");
@@ -144,9 +178,11 @@ void run_deck(const Communicator& comm, const RunOptions& options) {
   log.machine(comm);
   print_summary(log, plan);
   print_memory(log, plan.memory, options.dry_run);
+  for (const Warning& warning : plan.warnings) log.warning(warning);
   if (!options.dry_run) claim_directory(comm, plan.directory());
   std::unique_ptr<CheckpointReader> checkpoint = options.restart ? find_checkpoint(comm, plan, log) : nullptr;
   if (!options.plan.empty()) write_file(comm, options.plan, json_text(plan_counts(plan)));
+  if (options.dry_run && plan.strict) refuse_any(plan.warnings);
   if (options.dry_run) return;
   checkpoint ? return_to_checkpoint(comm, plan, *checkpoint) : clear_directory(comm, plan.directory());
   setup.reset();

@@ -124,6 +124,7 @@ void print_results(const Log& log, const Plan& plan, const Report& report, const
     if (current.drifting)
       log.line("{} is still drifting: it changes by {:.3g} over the averaged steps, about a mean of {:.3g}.",
                current.name, current.change, current.mean);
+  for (const Warning& warning : report.warnings) log.warning(warning);
   log.line("Iterations a step: {:.1f} on average, {} at most. Results are in {}", report.iterations_mean,
            report.iterations_max, plan.directory().string());
   log.line("For pictures: tuisku-plot {} (from `pip install scripts/python` in Tuisku's source)",

@@ -1,0 +1,15 @@
+// The range of step, cell and particles in which results are right to 10 %. docs/range.md has the runs behind it.
+#pragma once
+
+#include "src/deck/schema.hpp"
+#include "src/deck/warning.hpp"
+
+namespace tuisku {
+
+/// What a checked deck's numbers alone give reason to doubt.
+Warnings range_warnings(const Json& deck);
+
+/// The longest step that raises no warning, to three digits. Infinite if nothing limits it.
+double longest_step(const Json& deck);
+
+}  // namespace tuisku
