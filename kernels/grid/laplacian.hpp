@@ -82,4 +82,17 @@ struct CubeLaplacian : Laplacian<Real> {
   }
 };
 
+/// A row of the Laplacian plus a diagonal matrix, which draws nodes toward zero.
+template <class Real>
+struct AnchoredLaplacian : Laplacian<Real> {
+  const Real* anchors;
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Real diagonal(std::ptrdiff_t i) const {
+    return Laplacian<Real>::diagonal(i) + anchors[i];
+  }
+  KOKKOS_FORCEINLINE_FUNCTION Real operator()(const Real* x, std::ptrdiff_t i) const {
+    return Laplacian<Real>::operator()(x, i) + anchors[i] * x[i];
+  }
+};
+
 }  // namespace tuisku

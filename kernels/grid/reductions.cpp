@@ -69,6 +69,18 @@ std::array<double, N> sum_over(const char* label, std::int64_t size, const Terms
   return sums;
 }
 
+/// Kahan's sum: `excess` is what rounding has added to `total`.
+template <class T>
+struct Compensated {
+  T total{}, excess{};
+
+  KOKKOS_FORCEINLINE_FUNCTION void add(T value) {
+    const T term = value - excess, next = total + term;
+    excess = (next - total) - term;
+    total = next;
+  }
+};
+
 struct Dot {
   const double *x, *y;
 
@@ -104,6 +116,32 @@ struct CgProducts {
 
 double dot(const Vector& x, const Vector& y) {
   return sum_over<1>("tuisku::algebra::dot", x.size(), Dot{x.data(), y.data()})[0];
+}
+
+// A GPU adds the pieces in a tree, which needs no compensation.
+double compensated_sum(const Vector& x) {
+  const std::int64_t size = x.size(), pieces = device_is_host ? thread_count() : size;
+  const double* values = x.data();
+  double result = 0;
+  if (size == 0) return result;
+  Kokkos::parallel_reduce(
+      "tuisku::algebra::compensated_sum", Range(0, pieces),
+      KOKKOS_LAMBDA(std::int64_t piece, double& total) {
+#if TUISKU_CPU_SHAPE
+        constexpr int lanes = simd_bytes / sizeof(double);
+        const std::int64_t end = size * (piece + 1) / pieces;
+        std::int64_t i = size * piece / pieces;
+        Compensated<Simd<double>> in_lanes;
+        for (; i + lanes <= end; i += lanes) in_lanes.add(load(values + i));
+        Compensated<double> rest;
+        for (; i < end; ++i) rest.add(values[i]);
+        total += lane_sum(in_lanes.total) + (rest.total - lane_sum(in_lanes.excess));
+#else
+        total += values[piece];
+#endif
+      },
+      result);
+  return result;
 }
 
 std::array<double, 2> form_residual(const Vector& b, const Vector& r) {

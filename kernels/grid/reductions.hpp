@@ -10,6 +10,10 @@ namespace tuisku {
 /// 16 bytes an element.
 double dot(const Vector& x, const Vector& y);
 
+/// Σx, to a few roundings of the largest partial sum. A plain sum of a regular pattern errs by one for each element.
+/// 8 bytes an element.
+double compensated_sum(const Vector& x);
+
 /// r = b − r, and returns b·b and r·r. 24 bytes an element.
 std::array<double, 2> form_residual(const Vector& b, const Vector& r);
 

@@ -9,7 +9,23 @@ void smooth(const char* label, Smoothing::Kind kind, const LevelSystem& system, 
             const float* in, float* out, Batch* batch) {
   const TunedShape shape(Tunable::stencil, system.block.layout.size());
   const NodeLoop loop(system.block.layout, region, shape[knob::band_rows]);
-  submit(label, Smoothing{kind, loop, {system.block, system.permittivity}, weight, system.b.data(), in, out}, batch);
+  submit(label,
+         Smoothing{
+             kind, loop, {system.block, system.permittivity}, weight, system.b.data(), in, out, system.anchors.data()},
+         batch);
+}
+
+template <class Row>
+void convert_and_sweep(const Row& a, double scale, const Array<double>& charge, const LevelSystem& system, float weight,
+                       const Array<float>& x) {
+  const double* in = charge.data();
+  float *b = system.b.data(), *out = x.data();
+  for_each_node<float>(
+      "tuisku::multigrid::first_sweep", system.block.layout, system.block.unknown, KOKKOS_LAMBDA(std::ptrdiff_t i) {
+        const auto scaled = float(scale * in[i]);
+        b[i] = scaled;
+        out[i] = weight * scaled / a.diagonal(i);
+      });
 }
 
 }  // namespace
@@ -22,14 +38,8 @@ void first_sweep(const LevelSystem& system, float weight, const Array<float>& x,
 void first_sweep(double scale, const Array<double>& charge, const LevelSystem& system, float weight,
                  const Array<float>& x) {
   const Laplacian<float> a(system.block, system.permittivity);
-  const double* in = charge.data();
-  float *b = system.b.data(), *out = x.data();
-  for_each_node<float>(
-      "tuisku::multigrid::first_sweep", system.block.layout, system.block.unknown, KOKKOS_LAMBDA(std::ptrdiff_t i) {
-        const auto scaled = float(scale * in[i]);
-        b[i] = scaled;
-        out[i] = weight * scaled / a.diagonal(i);
-      });
+  if (system.anchors.data() == nullptr) return convert_and_sweep(a, scale, charge, system, weight, x);
+  convert_and_sweep(AnchoredLaplacian<float>{a, system.anchors.data()}, scale, charge, system, weight, x);
 }
 
 void sweep(const LevelSystem& system, const Region& region, float weight, const Array<float>& x, const Array<float>& y,

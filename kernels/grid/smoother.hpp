@@ -11,6 +11,7 @@ class Batch;
 struct LevelSystem {
   Block block;
   Array<float> permittivity, b;
+  Array<float> anchors{};  ///< if not empty, these add to the diagonal of A, and 4 bytes a node to each pass
 };
 
 /// x = weight · b / diag A, a Jacobi sweep from zero. 12 bytes a node.

@@ -120,6 +120,12 @@ void relax(const Block& block, double weight, const Array<double>& diagonal, con
       KOKKOS_LAMBDA(std::int64_t i) { x(i) += diagonal(i) > 0 ? weight * (b(i) - product(i)) / diagonal(i) : 0; });
 }
 
+void divide(const Array<double>& b, const Array<double>& diagonal, const Array<double>& x) {
+  Kokkos::parallel_for(
+      "tuisku::grid::divide", Range(0, x.size()),
+      KOKKOS_LAMBDA(std::int64_t i) { x(i) = diagonal(i) > 0 ? b(i) / diagonal(i) : 0; });
+}
+
 void cells_to_nodes(const Block& block, const Array<double>& in_cells, const Array<double>& at_nodes) {
   const std::ptrdiff_t sy = block.layout.stride[1], sz = block.layout.stride[2];
   const double* in = in_cells.data();

@@ -39,6 +39,9 @@ void operator_diagonal(const Block& block, const Array<double>& own_cells, const
 void relax(const Block& block, double weight, const Array<double>& diagonal, const Array<double>& b,
            const Array<double>& product, const Array<double>& x);
 
+/// x = b / diagonal where the diagonal is not zero, and zero elsewhere. 24 bytes a node.
+void divide(const Array<double>& b, const Array<double>& diagonal, const Array<double>& x);
+
 /// Gives each touched node an eighth of the value in each of this rank's cells around it.
 void cells_to_nodes(const Block& block, const Array<double>& in_cells, const Array<double>& at_nodes);
 

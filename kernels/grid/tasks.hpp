@@ -17,10 +17,12 @@ struct Smoothing {
   float weight;
   const float *b, *in;
   float* out;
+  const float* anchors;  ///< or null
 
   [[nodiscard]] KOKKOS_INLINE_FUNCTION int pieces() const { return loop.pieces(); }
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(int piece) const {
+    if (anchors != nullptr) return run(AnchoredLaplacian<float>{a, anchors}, piece);
     a.cubes ? run(CubeLaplacian<float>{a}, piece) : run(a, piece);
   }
 

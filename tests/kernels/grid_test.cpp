@@ -84,6 +84,30 @@ TEST_CASE("The Laplacian, the smoother and the residual match the assembled elem
   CHECK(relative_difference(to_host(out), swept) < 1e-6);
   residual(system, block.unknown, to_device("u", u), out);
   CHECK(relative_difference(to_host(out), left) < 1e-6);
+
+  const auto anchors = random_in<float>(block, block.owned, random);
+  for (std::size_t i = 0; i < u.size(); ++i) {
+    if (diagonal[i] == 0) continue;
+    first[i] = 0.75 * b[i] / (diagonal[i] + anchors[i]);
+    swept[i] = u[i] + 0.75 * (left[i] - anchors[i] * u[i]) / (diagonal[i] + anchors[i]);
+  }
+  const LevelSystem anchored{block, system.permittivity, system.b, to_device("anchors", anchors)};
+  first_sweep(1, to_device("charge", std::vector<double>(b.begin(), b.end())), anchored, 0.75, out);
+  CHECK(relative_difference(to_host(out), first) < 1e-6);
+  sweep(anchored, block.unknown, 0.75, to_device("u", u), out);
+  CHECK(relative_difference(to_host(out), swept) < 1e-6);
+}
+
+TEST_CASE("The compensated sum of a long regular pattern is right to a few roundings") {
+  constexpr int size = 300007;
+  const double found = compensated_sum(to_device("tenths", std::vector<double>(size, 0.1)));
+  CHECK(std::abs(found / (size * 0.1) - 1) < 1e-15);
+}
+
+TEST_CASE("Division by a diagonal gives zero where there is no unknown") {
+  const Vector x = to_device("x", std::vector<double>{7, 7, 7});
+  divide(to_device("b", std::vector<double>{3, 5, -1}), to_device("diagonal", std::vector<double>{2, 0, 4}), x);
+  CHECK(to_host(x) == std::vector<double>{1.5, 0, -0.25});
 }
 
 TEST_CASE("Transfers between meshes that do not nest are exact for linear functions, adjoint, and keep means") {
