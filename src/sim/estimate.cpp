@@ -44,7 +44,9 @@ MemoryEstimate estimate_memory(const Problem& problem, const Int3& parts, std::i
   }
 
   const Sums scheme = problem.scheme;
-  constexpr double node_arrays = 16, multigrid_floats = 7;
+  constexpr double node_arrays = 16;
+  // One more holds the anchors, from the first hard solve with conductors.
+  const double multigrid_floats = surface_points > 0 && scheme.implicit && species > 0 ? 8 : 7;
   // A sum for each field, each density as it is now, and one field on its way to the file.
   const double output_arrays = problem.writes_fields ? 3 + 2 * species : 0;
   const double response_arrays = scheme.implicit ? 1 + Response::slots(!scheme.magnetized) : 0;

@@ -1,7 +1,5 @@
 #include "src/solver/conductors.hpp"
 
-#include "kernels/dense/lapack.hpp"
-
 namespace tuisku {
 
 Conductors::Conductors(const Domain& domain, const ConductorSet& set)
@@ -14,16 +12,25 @@ Conductors::Conductors(const Domain& domain, const ConductorSet& set)
       sets_(floating_ + int(set.any_fixed() && !domain.mesh().grounded())) {
   if (set.lattice.copies() > 1) coupling_.emplace(domain, homes_, capacitance_);
   if (sets_ > floating_) std::replace(set_of_.begin(), set_of_.end(), ConductorSet::fixed, floating_);
+  if (sets_ == 0) return;
+  const std::size_t points = surface_.size();
+  const Vector indicator = zeros<double>("tuisku::conductors::indicator", points);
+  add_constant(1, indicator);
+  set_sizes_ = by_set(surface_.totals(indicator));
+  set_inverse_z_ = by_set(surface_.totals(surface_.inverse_z()));
+  equilibria_ = zeros<double>("tuisku::conductors::equilibria", sets_ * points);
+  std::vector<double> mutual;
   for (int s = 0; s < sets_; ++s) {
     std::vector<double> members;
     for (const int own : set_of_) members.push_back(own == s ? 1 : 0);
-    const Vector indicator = zeros<double>("tuisku::conductors::indicator", surface_.size());
+    set_zero(indicator);
     surface_.add_uniform(members, indicator);
-    set_sizes_.push_back(by_set(surface_.totals(indicator))[s]);
-    capacitance_.apply_in_vacuum(
-        indicator, equilibria_.emplace_back(zeros<double>("tuisku::conductors::equilibrium", surface_.size())));
-    for (const double charge : by_set(surface_.totals(equilibria_.back()))) mutual_.push_back(charge);
+    const Vector equilibrium = slice(equilibria_, s * points, points);
+    capacitance_.apply_in_vacuum(indicator, equilibrium);
+    for (const double charge : by_set(surface_.totals(equilibrium))) mutual.push_back(charge);
   }
+  // Not by Cholesky: rounding in C leaves the matrix slightly unsymmetric, and the charges must come out exact.
+  mutual_ = SmallLu(std::move(mutual), sets_);
 }
 
 std::vector<double> Conductors::by_set(const std::vector<double>& by_conductor) const {
@@ -38,27 +45,34 @@ void Conductors::potential_at_points(const Vector& potential, const Vector& char
   surface_.add_interpolated(1, potential, y);
 }
 
-std::vector<double> Conductors::remove_floating_means(const Vector& y) const {
+std::vector<double> Conductors::shift_floating(const std::vector<double>& totals, const std::vector<double>& weights,
+                                               const Vector& y) const {
   std::vector<double> means(set_of_.size()), negated(set_of_.size());
-  if (floating_ == 0) return means;
-  const std::vector<double> totals = by_set(surface_.totals(y));
   for (std::size_t c = 0; c < set_of_.size(); ++c)
-    if (const int s = set_of_[c]; s >= 0 && s < floating_) negated[c] = -(means[c] = totals[s] / set_sizes_[s]);
+    if (const int s = set_of_[c]; s >= 0 && s < floating_) negated[c] = -(means[c] = totals[s] / weights[s]);
   surface_.add_uniform(negated, y);
   return means;
 }
 
+std::vector<double> Conductors::remove_floating_means(const Vector& y) const {
+  if (floating_ == 0) return std::vector<double>(set_of_.size());
+  return shift_floating(by_set(surface_.totals(y)), set_sizes_, y);
+}
+
+void Conductors::local_charge(const Vector& r, const Vector& sigma) const {
+  multiply(1, surface_.inverse_z(), r, 0, sigma);
+  if (floating_ == 0) return;
+  shift_floating(by_set(surface_.totals(sigma)), set_inverse_z_, r);
+  multiply(1, surface_.inverse_z(), r, 0, sigma);
+}
+
 std::vector<double> Conductors::balance(std::vector<double> charges, const Vector& sigma) const {
-  const int count = int(charges.size()), one = 1;
-  if (count == 0) return charges;
+  if (charges.empty()) return charges;
   const std::vector<double> held = by_set(surface_.totals(sigma));
-  for (int s = 0; s < count; ++s) charges[s] -= held[s];
-  std::vector<double> factor = mutual_;
-  std::vector<int> pivots(count);
-  int info = 0;
-  // Not by Cholesky: rounding in C leaves the matrix slightly unsymmetric, and the charges must come out exact.
-  dgesv_(&count, &one, factor.data(), &sets_, pivots.data(), charges.data(), &count, &info);
-  for (int s = 0; s < count; ++s) axpby(charges[s], equilibria_[s], 1, sigma);
+  for (std::size_t s = 0; s < charges.size(); ++s) charges[s] -= held[s];
+  mutual_.solve(charges);
+  for (std::size_t s = 0; s < charges.size(); ++s)
+    axpby(charges[s], slice(equilibria_, s * sigma.size(), sigma.size()), 1, sigma);
   return charges;
 }
 

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "src/solver/array_coupling.hpp"
+#include "src/solver/small_lu.hpp"
 
 namespace tuisku {
 
@@ -43,6 +44,8 @@ class Conductors {
   void potential_at_points(const Vector& potential, const Vector& charge, const Vector& y) const;
   /// Takes each floating group's mean out of y, and returns those means by conductor.
   std::vector<double> remove_floating_means(const Vector& y) const;
+  /// σ = Z⁻¹ r, after shifting r, in place, on each floating group so that the group gains no charge.
+  void local_charge(const Vector& r, const Vector& sigma) const;
   /// Adds to σ the equilibrium distributions that give each floating group the charge wanted.
   void set_floating_charges(const std::vector<double>& charges, const Vector& sigma) const;
 
@@ -52,6 +55,9 @@ class Conductors {
 
  private:
   [[nodiscard]] std::vector<double> by_set(const std::vector<double>& by_conductor) const;
+  /// Takes totals / weights out of y on each floating group, and returns those quotients by conductor.
+  std::vector<double> shift_floating(const std::vector<double>& totals, const std::vector<double>& weights,
+                                     const Vector& y) const;
   /// Gives the first sets their charges, and returns the rise of each one's potential.
   std::vector<double> balance(std::vector<double> charges, const Vector& sigma) const;
 
@@ -62,8 +68,9 @@ class Conductors {
   /// The sets whose charge is prescribed: the floating groups and then, if no wall is fixed, all fixed conductors.
   std::vector<int> set_of_;
   int floating_, sets_;
-  std::vector<double> set_sizes_, mutual_;  ///< the points in each set, and EᵀC E
-  std::vector<Vector> equilibria_;          ///< C E
+  std::vector<double> set_sizes_, set_inverse_z_;  ///< the points in each set, and Σ 1/Z over them
+  Vector equilibria_;                              ///< C E, one set after another
+  SmallLu mutual_;                                 ///< EᵀC E
 };
 
 }  // namespace tuisku

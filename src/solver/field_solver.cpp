@@ -1,5 +1,7 @@
 #include "src/solver/field_solver.hpp"
 
+#include "src/solver/augmented.hpp"
+
 namespace tuisku {
 namespace {
 
@@ -26,6 +28,7 @@ std::optional<double> wall_value(const Mesh& mesh, const std::array<double, wall
 FieldSolver::FieldSolver(const Domain& domain, const std::array<double, wall_count>& wall_potentials,
                          const ConductorSet& set, bool symmetric)
     : domain_(domain),
+      on_nodes_(domain),
       multigrid_(domain),
       conductors_(conductors_of(domain, set)),
       size_(domain.nodes() + (conductors_ ? conductors_->surface().size() : 0)),
@@ -33,17 +36,10 @@ FieldSolver::FieldSolver(const Domain& domain, const std::array<double, wall_cou
       walls_biased_(wall_potentials != std::array<double, wall_count>{}),
       conductor_is_ground_(!domain.mesh().grounded() && set.any_fixed()),
       ungrounded_(!domain.mesh().grounded() && !set.any_fixed()),
-      parts_(Overlap::of(domain.block(), domain.block().touched)),
-      own_cells_(domain.field("tuisku::solver::own_cells", domain.block().cells, [](const Int3&) { return 1; })),
       b_(zeros<double>("tuisku::solver::b", size_)),
       known_(zeros<double>("tuisku::solver::known", size_)),
       work_(zeros<double>("tuisku::solver::work", size_)) {
   const Block& block = domain.block();
-  std::vector<int> wall_nodes;
-  for_each_index(block.layout.box, [&](const Int3& node) {
-    if (wall_value(block.mesh, wall_potentials, node)) wall_nodes.push_back(block.layout(node));
-  });
-  wall_nodes_ = to_device("tuisku::solver::wall_nodes", wall_nodes);
   if (conductors_) {
     diagonal_ = domain.field("tuisku::solver::diagonal");
     product_ = domain.field("tuisku::solver::product");
@@ -58,7 +54,7 @@ FieldSolver::FieldSolver(const Domain& domain, const std::array<double, wall_cou
     volume_share_ = domain.node_volumes("tuisku::solver::volume_share");
     scale(1 / (block.mesh.cell_volume() * double(product(block.mesh.cells))), volume_share_, volume_share_);
   }
-  multigrid_.set_plasma(0, own_cells_);
+  multigrid_.set_plasma(0, on_nodes_.own_cells());
 }
 
 Field FieldSolver::make_field(const std::string& label) const {
@@ -66,19 +62,10 @@ Field FieldSolver::make_field(const std::string& label) const {
   return {unknowns, at_nodes(unknowns)};
 }
 
-void FieldSolver::apply_on(const Region& region, const Vector& x, const Vector& y) const {
-  apply_operator(domain_.block(), region, own_cells_, response_, weight_, x, y);
-}
-
-void FieldSolver::apply_at_nodes(const Vector& x, const Vector& y) const {
-  apply_on(parts_.rim, x, y);
-  domain_.sum(y, [&] { apply_on(parts_.inner, x, y); });
-}
-
 // The second row is scaled by a cell's volume, which for cubes is ε0 h, so that both rows are charges.
 void FieldSolver::apply(const Vector& x, const Vector& y) const {
   if (conductors_) {
-    apply_on(domain_.block().touched, x, y);
+    on_nodes_.apply_unsummed(x, y);
     conductors_->surface().add_deposited(-1, at_points(x), y);
     domain_.sum(y, [&] {
       conductors_->potential_at_points(at_nodes(x), at_points(x), at_points(y));
@@ -86,9 +73,9 @@ void FieldSolver::apply(const Vector& x, const Vector& y) const {
       scale(domain_.mesh().cell_volume(), at_points(y), at_points(y));
     });
   } else {
-    apply_at_nodes(x, y);
+    on_nodes_.apply(x, y);
   }
-  clear(wall_nodes_, y);
+  on_nodes_.clear_walls(y);
 }
 
 void FieldSolver::precondition(const Vector& r, double magnitude, const Vector& z) const {
@@ -101,9 +88,11 @@ void FieldSolver::precondition(const Vector& r, double magnitude, const Vector& 
   multigrid_.cycle(charge, magnitude, at_nodes(z));
   if (!conductors_) return;
   if (conductors_->screened()) {
-    constexpr double damping = 0.8;
+    // Half of the usual weight. Along a magnetic field, and in cells with few particles, the eigenvalues of A over its
+    // diagonal reach 4.5, and a sweep that amplifies those modes stalls GMRES.
+    constexpr double damping = 0.4;
     // Dense plasma makes M rough from node to node, which a permittivity per cell cannot follow and a sweep can.
-    apply_at_nodes(z, product_);
+    on_nodes_.apply(z, product_);
     relax(domain_.block(), damping, diagonal_, charge, product_, z);
     domain_.fill(z);
   }
@@ -116,17 +105,18 @@ void FieldSolver::precondition(const Vector& r, double magnitude, const Vector& 
 }
 
 double FieldSolver::neutralize(const Vector& charge) const {
-  const double net = domain_.comm().sum(sum(charge));
+  // What the sum misses stays in the residual, and CG diverges as it comes near that.
+  const double net = domain_.comm().sum(compensated_sum(charge));
   axpby(-net, volume_share_, 1, charge);
   return net;
 }
 
 void FieldSolver::set_plasma(const Response* response, double weight) {
-  if (response == nullptr && response_ == nullptr) return;
-  response_ = response;
-  weight_ = response != nullptr ? weight : 0;
-  const Vector& strength = response != nullptr ? response->strength : own_cells_;
-  multigrid_.set_plasma(weight_, strength);
+  if (response == nullptr && on_nodes_.response() == nullptr) return;
+  if (response == nullptr) weight = 0;
+  on_nodes_.set_plasma(response, weight);
+  const Vector& strength = response != nullptr ? response->strength : on_nodes_.own_cells();
+  multigrid_.set_plasma(weight, strength);
   if (!conductors_) return;
   const Vector at_node = at_nodes(known_), at_point = at_points(known_);
   set_zero(known_);
@@ -134,20 +124,17 @@ void FieldSolver::set_plasma(const Response* response, double weight) {
     cells_to_nodes(domain_.block(), strength, at_node);
     domain_.sum(at_node);
     domain_.fill(at_node);
-    conductors_->surface().add_interpolated(weight_ / domain_.mesh().cell_volume(), at_node, at_point);
+    conductors_->surface().add_interpolated(weight / domain_.mesh().cell_volume(), at_node, at_point);
   }
   conductors_->set_plasma(at_point);
-  if (!conductors_->screened()) return;
-  operator_diagonal(domain_.block(), own_cells_, *response, weight_, diagonal_);
-  domain_.sum(diagonal_);
-  clear(wall_nodes_, diagonal_);
+  if (conductors_->screened()) on_nodes_.diagonal(diagonal_);
 }
 
-void FieldSolver::form_right_hand_side(const FieldEquation& equation) {
+double FieldSolver::form_right_hand_side(const FieldEquation& equation) {
   const Electrodes& electrodes = equation.electrodes;
   const bool lifted = walls_biased_ && electrodes.walls_biased;
   copy(equation.charge, at_nodes(b_));
-  clear(wall_nodes_, b_);
+  on_nodes_.clear_walls(b_);
   set_zero(known_);
   if (lifted) copy(wall_potential_, at_nodes(known_));
   if (conductors_) {
@@ -161,21 +148,27 @@ void FieldSolver::form_right_hand_side(const FieldEquation& equation) {
     apply(known_, work_);
     axpby(-1, work_, 1, b_);
   }
+  if (!ungrounded_) return 0;
   // Twice: the net charge can dwarf the rest, and what rounding leaves of it no iteration could remove.
-  for (int round = 0; round < 2 && ungrounded_; ++round) neutralize(at_nodes(b_));
+  const double net = neutralize(at_nodes(b_));
+  neutralize(at_nodes(b_));
+  return std::numeric_limits<double>::epsilon() * std::abs(net) / std::sqrt(double(product(domain_.mesh().cells)));
 }
 
 Convergence FieldSolver::solve(const FieldEquation& equation, Field& field, double tolerance, int max_iterations) {
   set_plasma(equation.response, equation.weight);
-  form_right_hand_side(equation);
+  const double noise = form_right_hand_side(equation);
 
   const Vector& x = field.unknowns;
-  clear(wall_nodes_, x);
+  on_nodes_.clear_walls(x);
   if (conductors_)
     conductors_->set_floating_charges(std::vector<double>(equation.electrodes.charges.size()), at_points(x));
-  const bool symmetric = !conductors_ && (response_ == nullptr || response_->symmetric);
+  const Response* response = equation.response;
+  const bool symmetric = !conductors_ && (response == nullptr || response->symmetric);
+  AugmentedPreconditioner fallback(domain_, on_nodes_, multigrid_, conductors_ ? &*conductors_ : nullptr);
   const Convergence convergence =
-      krylov_.solve(symmetric ? Krylov::Method::cg : Krylov::Method::gmres, *this, b_, x, tolerance, max_iterations);
+      krylov_.solve(symmetric ? Krylov::Method::cg : Krylov::Method::gmres, *this, b_, x,
+                    {tolerance, max_iterations, noise}, response != nullptr ? &fallback : nullptr);
   axpby(1, known_, 1, x);
   // Rounding differs between a node and its copies, and the work identity needs them equal.
   domain_.fill(field.potential);
@@ -197,7 +190,7 @@ void FieldSolver::read_conductors(const Electrodes& electrodes, Field& field) co
 }
 
 double FieldSolver::energy(const Vector& potential) const {
-  apply_operator(domain_.block(), domain_.block().touched, own_cells_, nullptr, 0, potential, work_);
+  apply_operator(domain_.block(), domain_.block().touched, on_nodes_.own_cells(), nullptr, 0, potential, work_);
   return domain_.comm().sum(dot(potential, at_nodes(work_))) / 2;
 }
 

@@ -1,10 +1,10 @@
 // Solves (L + weight · M) φ = b with the walls and the conductors.
 #pragma once
 
-#include "kernels/grid/stencil.hpp"
 #include "src/solver/conductors.hpp"
 #include "src/solver/krylov.hpp"
 #include "src/solver/multigrid.hpp"
+#include "src/solver/node_operator.hpp"
 
 namespace tuisku {
 
@@ -58,13 +58,10 @@ class FieldSolver : LinearSystem {
   void apply(const Vector& x, const Vector& y) const override;
   void precondition(const Vector& r, double magnitude, const Vector& z) const override;
 
-  /// y = (L + weight · M) x, in a region and from this rank's cells, or everywhere and summed onto the owners.
-  void apply_on(const Region& region, const Vector& x, const Vector& y) const;
-  void apply_at_nodes(const Vector& x, const Vector& y) const;
-
   void set_plasma(const Response* response, double weight);
-  /// Sets known_ to what the walls and floating charges prescribe, and b_ to what is left to solve for.
-  void form_right_hand_side(const FieldEquation& equation);
+  /// Sets known_ to what the walls and floating charges prescribe, and b_ to what is left to solve for. Returns
+  /// the norm of the rounding errors that a uniform background leaves in b_.
+  double form_right_hand_side(const FieldEquation& equation);
   void read_conductors(const Electrodes& electrodes, Field& field) const;
   /// Takes the net charge away as a uniform background, and returns it.
   double neutralize(const Vector& charge) const;
@@ -72,17 +69,14 @@ class FieldSolver : LinearSystem {
   [[nodiscard]] Vector at_nodes(const Vector& v) const { return slice(v, 0, domain_.nodes()); }
 
   const Domain& domain_;
+  NodeOperator on_nodes_;
   Multigrid multigrid_;
   std::optional<Conductors> conductors_;
   std::size_t size_;
   Krylov krylov_;
   bool walls_biased_;
   bool conductor_is_ground_, ungrounded_;  ///< no wall has a fixed potential, and a conductor has or none has
-  Overlap parts_;                          ///< of the touched nodes
-  Array<int> wall_nodes_;
-  Vector own_cells_, volume_share_, wall_potential_, b_, known_, work_, diagonal_, product_;
-  const Response* response_ = nullptr;
-  double weight_ = 0;
+  Vector volume_share_, wall_potential_, b_, known_, work_, diagonal_, product_;
 };
 
 }  // namespace tuisku

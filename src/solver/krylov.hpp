@@ -1,25 +1,17 @@
 // Conjugate gradients and restarted GMRES, both flexible, so that the preconditioner may be inexact.
-// An iteration of either takes one reduction.
+// An iteration of either takes one reduction, until a slow GMRES turns to its fallback.
 #pragma once
 
 #include "kernels/grid/reductions.hpp"
-#include "src/comm/communicator.hpp"
+#include "src/solver/gmres.hpp"
+#include "src/solver/progress.hpp"
 
 namespace tuisku {
 
-/// A takes solutions to residuals and the preconditioner takes them back. A residual's product with either kind of
-/// vector, summed over the ranks, counts each unknown once.
-class LinearSystem {
- public:
-  virtual ~LinearSystem() = default;
-  virtual void apply(const Vector& x, const Vector& y) const = 0;
-  /// `magnitude` is the norm of r.
-  virtual void precondition(const Vector& r, double magnitude, const Vector& z) const = 0;
-};
-
 struct Convergence {
   int iterations = 0;
-  double residual = 0;  ///< the true residual's norm over the right-hand side's
+  double residual = 0;                          ///< the true residual's norm over the right-hand side's
+  Shortfall shortfall = Shortfall::iterations;  ///< if the residual is above the tolerance
 };
 
 /// The steps of flexible CG, in the form of Notay and Napov (2015): each direction is made conjugate to the one before
@@ -37,6 +29,18 @@ class CgSteps {
   double curvature_ = 0;  ///< p·w of the step before
 };
 
+/// A much stronger and dearer preconditioner, for a solve that goes too slowly.
+class Fallback {
+ public:
+  /// How many of the system's vectors fit in the memory that it is lent.
+  static constexpr int vectors = 36;
+
+  virtual ~Fallback() = default;
+  virtual void prepare(const Gmres::Memory& memory) = 0;
+  /// r has unit norm. The cost is in proportion to `rounds`.
+  virtual void precondition(const Vector& r, int rounds, const Vector& z) const = 0;
+};
+
 class Krylov {
  public:
   enum class Method { cg, gmres };
@@ -44,25 +48,35 @@ class Krylov {
   /// How many vectors a solver holds.
   static constexpr int vectors(Method method) { return method == Method::cg ? 5 : 5 + 2 * restart_length; }
 
+  struct Target {
+    double tolerance;
+    int max_iterations;
+    double noise = 0;  ///< the norm of the rounding errors in b; a residual this small is within any tolerance
+  };
+
   /// A solver built for GMRES can also do CG.
   Krylov(const Communicator& comm, std::size_t size, Method method);
 
-  /// Improves x until the true residual is within the tolerance or the iterations are spent. A guess that is worse
-  /// than zero is dropped.
-  Convergence solve(Method method, const LinearSystem& system, const Vector& b, const Vector& x, double tolerance,
-                    int max_iterations) const;
+  /// Improves x until the true residual is within the tolerance, the iterations are spent, or rounding stops it. A
+  /// guess that is worse than zero is dropped. Only GMRES uses a fallback.
+  Convergence solve(Method method, const LinearSystem& system, const Vector& b, const Vector& x, const Target& target,
+                    Fallback* fallback = nullptr) const;
 
  private:
-  /// Both start from the residual in r_, of the given norm, and return the iterations that they took.
-  int cg(const LinearSystem& system, const Vector& x, double residual, double goal, int budget) const;
-  int gmres(const LinearSystem& system, const Vector& x, double residual, double goal, int budget) const;
+  /// Sets r_ to b − A x, and returns the norms of b and of that.
+  [[nodiscard]] std::array<double, 2> true_residual(const LinearSystem& system, const Vector& b, const Vector& x) const;
+
+  /// All start from the residual in r_, and end on the true one. `may_give_up` lets a slow solve end unfinished.
+  void cg(const LinearSystem& system, const Vector& b, const Vector& x, SolveProgress& progress) const;
+  void gmres(const LinearSystem& system, const Vector& b, const Vector& x, SolveProgress& progress,
+             bool may_give_up) const;
+  void nested_gmres(const LinearSystem& system, const Vector& b, const Vector& x, SolveProgress& progress,
+                    Fallback& fallback) const;
 
   Communicator comm_;
-  Vector r_, z_, v_, p_, w_;
-  Vector basis_, directions_, coefficients_;  ///< r_ is the first vector of the basis
-  /// The operator leaves a vector's outer layer alone, so each of the basis is zeroed on first use; until then it takes
-  /// no memory on a host.
-  mutable int cleared_ = 0;
+  Gmres::Memory memory_;
+  Gmres gmres_;
+  Vector r_, z_, v_, p_, w_;  ///< r_ is the residual of gmres_
 };
 
 }  // namespace tuisku

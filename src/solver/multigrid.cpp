@@ -27,6 +27,7 @@ std::vector<Partition> multigrid_levels(const Partition& finest) {
 
 Multigrid::Level::Level(const Communicator& comm, const Partition& partition)
     : system(make_system(partition.block(comm.rank()))),
+      anchored_system(system),
       x(zeros<float>("tuisku::multigrid::x", system.b.size())),
       y(zeros<float>("tuisku::multigrid::y", system.b.size())),
       r(zeros<float>("tuisku::multigrid::r", system.b.size())),
@@ -49,13 +50,31 @@ Multigrid::Multigrid(const Domain& domain) {
     if (!levels_.empty()) transfers_.emplace_back(domain.comm(), levels_.back().system.block, partition);
     levels_.emplace_back(domain.comm(), partition);
   }
-  const std::size_t first_small =
-      std::find_if(levels_.begin(), levels_.end(), [](const Level& level) { return level.small; }) - levels_.begin();
-  if (first_small == levels_.size()) return;
-  spread_permittivity(first_small, &small_permittivities_);
-  descend(first_small, &small_cycle_);
+  if (first_small() == levels_.size()) return;
+  spread_permittivity(first_small(), &small_permittivities_);
+  descend(first_small(), false, &small_cycle_);
   small_permittivities_.seal();
   small_cycle_.seal();
+}
+
+std::size_t Multigrid::first_small() const {
+  return std::find_if(levels_.begin(), levels_.end(), [](const Level& level) { return level.small; }) - levels_.begin();
+}
+
+void Multigrid::anchor(const Vector& diagonal) {
+  const std::vector<double> finest = to_host(diagonal);
+  for (std::size_t depth = 0; depth < levels_.size(); ++depth) {
+    LevelSystem& system = levels_[depth].anchored_system;
+    system.anchors = zeros<float>("tuisku::multigrid::anchors", system.b.size());
+    if (depth == 0)
+      copy_to_device(system.anchors, std::vector<float>(finest.begin(), finest.end()));
+    else
+      transfers_[depth - 1].restrict(levels_[depth - 1].anchored_system.anchors, system.anchors);
+  }
+  anchored_ = true;
+  if (first_small() == levels_.size()) return;
+  descend(first_small(), true, &small_anchored_cycle_);
+  small_anchored_cycle_.seal();
 }
 
 void Multigrid::set_plasma(double weight, const Vector& strength) const {
@@ -72,18 +91,19 @@ void Multigrid::spread_permittivity(std::size_t depth, Batch* batch) const {
   spread_permittivity(depth + 1, batch);
 }
 
-void Multigrid::cycle(const Vector& charge, double magnitude, const Vector& potential) const {
+void Multigrid::cycle(const Vector& charge, double magnitude, const Vector& potential, bool with_anchors) const {
   const Level& finest = levels_[0];
-  first_sweep(1 / magnitude, charge, finest.system, finest.weights[0], finest.y);
-  descend(0, nullptr);
+  first_sweep(1 / magnitude, charge, finest.system_for(with_anchors), finest.weights[0], finest.y);
+  descend(0, with_anchors, nullptr);
   finest.halo.fill(finest.x, finest.x);
   convert(magnitude, finest.x, potential);
 }
 
-void Multigrid::descend(std::size_t depth, Batch* batch) const {
+void Multigrid::descend(std::size_t depth, bool with_anchors, Batch* batch) const {
   const Level& level = levels_[depth];
-  if (level.small && batch == nullptr) return small_cycle_.run("tuisku::multigrid::small_levels");
-  const LevelSystem& system = level.system;
+  if (level.small && batch == nullptr)
+    return (with_anchors ? small_anchored_cycle_ : small_cycle_).run("tuisku::multigrid::small_levels");
+  const LevelSystem& system = level.system_for(with_anchors);
   const Array<float>&x = level.x, &y = level.y;
   level.with_halo(y, batch, [&](const Region& part) { sweep(system, part, level.weights[1], y, x, batch); });
   if (depth == transfers_.size()) return;
@@ -91,8 +111,8 @@ void Multigrid::descend(std::size_t depth, Batch* batch) const {
 
   const Level& coarse = levels_[depth + 1];
   transfers_[depth].restrict(level.r, coarse.system.b, batch);
-  first_sweep(coarse.system, coarse.weights[0], coarse.y, batch);
-  descend(depth + 1, batch);
+  first_sweep(coarse.system_for(with_anchors), coarse.weights[0], coarse.y, batch);
+  descend(depth + 1, with_anchors, batch);
   transfers_[depth].interpolate_and_add(coarse.x, x, batch);
 
   sweep(system, system.block.unknown, level.weights[1], x, y, batch);

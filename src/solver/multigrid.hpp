@@ -1,5 +1,5 @@
 // A V(2,2) cycle on the Laplacian with one permittivity per cell. It only preconditions, so it runs in single
-// precision, and it knows nothing of conductors.
+// precision, and it knows of conductors only through anchors.
 #pragma once
 
 #include "kernels/grid/batch.hpp"
@@ -19,18 +19,26 @@ class Multigrid {
   /// Sets each cell's permittivity to 1 + weight · strength / volume.
   void set_plasma(double weight, const Vector& strength) const;
   /// potential ≈ A⁻¹ charge, with its copies filled. `magnitude` is about the charge's norm.
-  void cycle(const Vector& charge, double magnitude, const Vector& potential) const;
+  void cycle(const Vector& charge, double magnitude, const Vector& potential, bool with_anchors = false) const;
+
+  /// Gives the cycles that ask for it a diagonal matrix to add to A. It takes memory, so it waits until it is needed.
+  void anchor(const Vector& diagonal);
+  [[nodiscard]] bool anchored() const { return anchored_; }
 
  private:
   struct Level {
     Level(const Communicator& comm, const Partition& partition);
 
-    LevelSystem system;
+    LevelSystem system, anchored_system;  ///< which share all but the anchors
     Array<float> x, y, r;
     Exchange<float> halo;
     std::array<float, 2> weights;
     Overlap parts;
     bool small;  ///< on one rank, and little enough for one team
+
+    [[nodiscard]] const LevelSystem& system_for(bool with_anchors) const {
+      return with_anchors ? anchored_system : system;
+    }
 
     /// Runs work(region) over the unknowns, and fills the copies of `in` while it does the inner ones.
     template <class Work>
@@ -40,11 +48,13 @@ class Multigrid {
   /// Both go from a level to the coarsest. Given a batch, they only record their work in it.
   void spread_permittivity(std::size_t depth, Batch* batch) const;
   /// Starts from the level's first sweep.
-  void descend(std::size_t depth, Batch* batch) const;
+  void descend(std::size_t depth, bool with_anchors, Batch* batch) const;
+  [[nodiscard]] std::size_t first_small() const;
 
   std::vector<Level> levels_;
   std::vector<Transfer> transfers_;
-  Batch small_permittivities_, small_cycle_;  ///< the work of the small levels
+  Batch small_permittivities_, small_cycle_, small_anchored_cycle_;  ///< the work of the small levels
+  bool anchored_ = false;
 };
 
 }  // namespace tuisku

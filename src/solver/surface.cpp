@@ -53,6 +53,8 @@ Surface::Surface(const Domain& domain, const Homes& homes, const std::vector<Sur
     z.push_back(points[n].z);
   }
   z_ = to_device("tuisku::surface::z", z);
+  for (double& value : z) value = 1 / value;
+  inverse_z_ = to_device("tuisku::surface::inverse_z", z);
   members_ = make_sparse(conductors, int(z.size()), members);
   members_transposed_ = make_sparse(int(z.size()), conductors, transposed);
   by_conductor_ = zeros<double>("tuisku::surface::by_conductor", conductors);

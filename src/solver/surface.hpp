@@ -15,6 +15,7 @@ class Surface {
 
   [[nodiscard]] std::size_t size() const { return z_.size(); }
   [[nodiscard]] const Vector& z() const { return z_; }
+  [[nodiscard]] const Vector& inverse_z() const { return inverse_z_; }
 
   /// at_points += a · R potential
   void add_interpolated(double a, const Vector& potential, const Vector& at_points) const;
@@ -45,7 +46,7 @@ class Surface {
   double copies_ = 1;
   std::vector<std::int64_t> at_home_;
   SparseMatrix members_, members_transposed_;
-  Vector z_, at_local_points_, at_touched_nodes_, by_conductor_;
+  Vector z_, inverse_z_, at_local_points_, at_touched_nodes_, by_conductor_;
 };
 
 }  // namespace tuisku

@@ -70,6 +70,26 @@ TEST_CASE("A zero right-hand side returns zero at once, with or without a warm s
   }
 }
 
+TEST_CASE("A charge that is uniform but for rounding converges in a periodic box", "[ranks]") {
+  const int n = GENERATE(12, 48);
+  const double ripple = GENERATE(0.0, 1e-16, 1e-15), mean = GENERATE(-0.7, 1e-17);
+  Vacuum vacuum(mesh_of({n, n, n}, {1, 1, 1}, periodic, periodic, periodic));
+  const Convergence convergence =
+      vacuum.solve([&](const Int3& node) { return mean * (1 + ripple * noise(node)); }, 1e-12);
+  CAPTURE(n, ripple, mean);
+  CHECK(convergence.residual <= 1e-12);
+  CHECK(convergence.iterations <= 12);
+}
+
+TEST_CASE("One LU factorisation solves with a matrix and with its leading blocks") {
+  const SmallLu lu({4, 1, -1, 2, 5, 0, -1, 1, 3}, 3);
+  std::vector<double> whole{5, 14, 8}, leading{8, 11};
+  lu.solve(whole);
+  lu.solve(leading);
+  CHECK(relative_difference(whole, std::vector<double>{1, 2, 3}) < 1e-15);
+  CHECK(relative_difference(leading, std::vector<double>{1, 2}) < 1e-15);
+}
+
 TEST_CASE("A charge beside a wall, on the seam between ranks, converges", "[ranks]") {
   const Convergence convergence =
       Vacuum(mesh_of({12, 12, 12}, {1, 1, 1}, fixed, fixed, fixed)).solve([](const Int3& node) {

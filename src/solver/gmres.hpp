@@ -1,0 +1,54 @@
+// GMRES, from one restart to the next.
+#pragma once
+
+#include <functional>
+
+#include "src/comm/communicator.hpp"
+#include "src/solver/linear_system.hpp"
+
+namespace tuisku {
+
+class Gmres {
+ public:
+  /// A flexible solver takes any preconditioner. The other needs a linear one, and about half the memory.
+  struct Form {
+    int length;
+    bool flexible = true;
+
+    [[nodiscard]] constexpr int vectors() const { return length + 1 + (flexible ? length : 1); }
+  };
+
+  /// Solvers that run inside each other's preconditioners need their own vectors, and may share the coefficients.
+  struct Memory {
+    Vector vectors;       ///< at least form.vectors() · size elements
+    Vector coefficients;  ///< at least form.length + 1
+
+    [[nodiscard]] Memory after(std::size_t elements) const {
+      return {slice(vectors, elements, vectors.size() - elements), coefficients};
+    }
+  };
+
+  /// The first vector is the residual, and is left as it is.
+  Gmres(const Communicator& comm, const Memory& memory, std::size_t size, Form form);
+
+  /// After someone else has written to the memory behind the residual.
+  void reclaim() const { cleared_ = 0; }
+
+  /// Where `run` takes the residual of x from.
+  [[nodiscard]] Vector residual() const { return slice(basis_, 0, size_); }
+
+  /// Improves x, whose residual has the given norm. After each iteration, `go_on` is given the new norm.
+  void run(const LinearSystem& system, const Vector& x, double residual,
+           const std::function<bool(double)>& go_on) const;
+
+ private:
+  Communicator comm_;
+  std::size_t size_;
+  Form form_;
+  Vector basis_, directions_, coefficients_;
+  /// The operator leaves a vector's outer layer alone, so each of the basis is zeroed on first use; until then it takes
+  /// no memory on a host.
+  mutable int cleared_ = 0;
+};
+
+}  // namespace tuisku

@@ -1,0 +1,18 @@
+// What the Krylov solvers need of a system of equations.
+#pragma once
+
+#include "kernels/grid/algebra.hpp"
+
+namespace tuisku {
+
+/// A takes solutions to residuals and the preconditioner takes them back. A residual's product with either kind of
+/// vector, summed over the ranks, counts each unknown once.
+class LinearSystem {
+ public:
+  virtual ~LinearSystem() = default;
+  virtual void apply(const Vector& x, const Vector& y) const = 0;
+  /// `magnitude` is the norm of r.
+  virtual void precondition(const Vector& r, double magnitude, const Vector& z) const = 0;
+};
+
+}  // namespace tuisku

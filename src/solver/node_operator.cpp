@@ -1,0 +1,41 @@
+#include "src/solver/node_operator.hpp"
+
+namespace tuisku {
+namespace {
+
+Array<int> nodes_on_fixed_walls(const Block& block) {
+  std::vector<int> nodes;
+  for_each_index(block.layout.box, [&](const Int3& node) {
+    bool fixed = false;
+    for (int a = 0; a < 3; ++a)
+      fixed = fixed || (node[a] == 0 && block.mesh.fixed(low_wall(a))) ||
+              (node[a] == block.mesh.cells[a] && block.mesh.fixed(high_wall(a)));
+    if (fixed) nodes.push_back(block.layout(node));
+  });
+  return to_device("tuisku::solver::wall_nodes", nodes);
+}
+
+}  // namespace
+
+NodeOperator::NodeOperator(const Domain& domain)
+    : domain_(domain),
+      parts_(Overlap::of(domain.block(), domain.block().touched)),
+      own_cells_(domain.field("tuisku::solver::own_cells", domain.block().cells, [](const Int3&) { return 1; })),
+      wall_nodes_(nodes_on_fixed_walls(domain.block())) {}
+
+void NodeOperator::apply_on(const Region& region, const Vector& x, const Vector& y) const {
+  apply_operator(domain_.block(), region, own_cells_, response_, weight_, x, y);
+}
+
+void NodeOperator::apply(const Vector& x, const Vector& y) const {
+  apply_on(parts_.rim, x, y);
+  domain_.sum(y, [&] { apply_on(parts_.inner, x, y); });
+}
+
+void NodeOperator::diagonal(const Vector& y) const {
+  operator_diagonal(domain_.block(), own_cells_, *response_, weight_, y);
+  domain_.sum(y);
+  clear_walls(y);
+}
+
+}  // namespace tuisku

@@ -1,0 +1,43 @@
+// L + weight · M over all ranks.
+#pragma once
+
+#include "kernels/grid/stencil.hpp"
+#include "src/comm/domain.hpp"
+
+namespace tuisku {
+
+class NodeOperator {
+ public:
+  /// Starts as L alone.
+  explicit NodeOperator(const Domain& domain);
+
+  /// `response` is null in a vacuum.
+  void set_plasma(const Response* response, double weight) {
+    response_ = response;
+    weight_ = weight;
+  }
+  [[nodiscard]] const Response* response() const { return response_; }
+  /// One in this rank's cells.
+  [[nodiscard]] const Vector& own_cells() const { return own_cells_; }
+
+  /// y = (L + weight · M) x, summed onto the owners.
+  void apply(const Vector& x, const Vector& y) const;
+  /// The same from this rank's cells, for a caller that adds to y before it sums.
+  void apply_unsummed(const Vector& x, const Vector& y) const { apply_on(domain_.block().touched, x, y); }
+  /// At the unknowns, and zero at the other touched nodes. Needs a plasma.
+  void diagonal(const Vector& y) const;
+  /// Zeroes the nodes on walls of fixed potential.
+  void clear_walls(const Vector& y) const { clear(wall_nodes_, y); }
+
+ private:
+  void apply_on(const Region& region, const Vector& x, const Vector& y) const;
+
+  const Domain& domain_;
+  Overlap parts_;  ///< of the touched nodes
+  Vector own_cells_;
+  Array<int> wall_nodes_;
+  const Response* response_ = nullptr;
+  double weight_ = 0;
+};
+
+}  // namespace tuisku

@@ -1,0 +1,41 @@
+// Follows the residual of one solve: whether to go on, whether to try harder, and why it fell short.
+#pragma once
+
+#include <vector>
+
+namespace tuisku {
+
+/// Why a solve ended above its tolerance.
+enum class Shortfall {
+  iterations,  ///< they ran out while the residual still fell
+  stall,       ///< the residual had all but stopped falling
+  rounding,    ///< the iteration's own residual fell, and the true one did not follow
+};
+
+/// All ranks give it the same numbers, and so take the same decisions.
+class SolveProgress {
+ public:
+  /// All residuals are norms, in the units of `goal`.
+  SolveProgress(double residual, double goal, int max_iterations)
+      : residuals_{residual}, goal_(goal), best_(residual), max_iterations_(max_iterations) {}
+
+  /// Takes the residual that one more iteration claims.
+  void add(double residual) { residuals_.push_back(residual); }
+  /// Replaces the last claim by the true residual.
+  void confirm(double residual);
+
+  [[nodiscard]] int iterations() const { return int(residuals_.size()) - 1; }
+  [[nodiscard]] double residual() const { return residuals_.back(); }
+  [[nodiscard]] bool finished() const;
+  /// Whether, at the rate of the last `window` iterations, the solve would take over `iterations` in all.
+  [[nodiscard]] bool slower_than(int iterations, int window) const;
+  [[nodiscard]] Shortfall shortfall() const;
+
+ private:
+  std::vector<double> residuals_;  ///< at the start, and after each iteration
+  double goal_, best_;             ///< `best_` is the least true residual
+  int max_iterations_;
+  int false_claims_ = 0;  ///< since the true residual last fell
+};
+
+}  // namespace tuisku
