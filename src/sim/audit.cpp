@@ -12,28 +12,53 @@ double relative_error(double difference, double scale) {
   return std::isnan(error) ? std::numeric_limits<double>::infinity() : error;
 }
 
+/// For a solve that does not depend on the step.
+constexpr const char* blame_geometry =
+    "; make the cells nearer to cubes, and keep conductors a cell away from each other and from the walls";
+
 }  // namespace
 
 void Audit::fail(const std::string& message) const {
   throw Failure(Status::invalid, fmt::format("step {}: {}", step_, message));
 }
 
+void Audit::describe_step(const Problem& problem) {
+  double plasma_squared = 0, cyclotron = 0;
+  for (const SpeciesSetup& setup : problem.species) {
+    const Species& particle = setup.particle;
+    plasma_squared +=
+        setup.population.per_cell * particle.charge * particle.charge / particle.mass / problem.mesh.cell_volume();
+    if (setup.population.per_cell > 0) cyclotron = std::max(cyclotron, 2 * norm(particle.gyration));
+  }
+  if (problem.scheme.implicit && plasma_squared > 0)
+    step_size_ = fmt::format("ω_p dt = {:.3g} and ω_c dt = {:.3g}", std::sqrt(plasma_squared), cyclotron);
+}
+
 void Audit::check_step_solve(const Convergence& convergence) {
   ++solves_;
   iterations_ += convergence.iterations;
   iterations_max_ = std::max(iterations_max_, convergence.iterations);
-  check_solve("the field solve", convergence, solver_tolerance_);
+  check_solve("the field solve", convergence, solver_tolerance_,
+              step_size_.empty() ? blame_geometry : " at " + step_size_ + "; shorten time.dt");
   residual_max_ = std::max(residual_max_, convergence.residual);
 }
 
 void Audit::check_solve(const std::string& what, const Convergence& convergence, double tolerance) {
+  check_solve(what, convergence, tolerance, blame_geometry);
+}
+
+void Audit::check_solve(const std::string& what, const Convergence& convergence, double tolerance,
+                        const std::string& if_stalled) {
   if (convergence.residual <= tolerance) return;
   residual_max_ = convergence.residual;
   if (!std::isfinite(convergence.residual)) fail(what + " met a value that is not a number");
-  fail(
-      fmt::format("{} did not converge: its residual is {:.3g} after {} iterations, and the tolerance {:.3g}; see "
-                  "solver.max_iterations and solver.tolerance",
-                  what, convergence.residual, convergence.iterations, tolerance));
+  const std::string cause = convergence.shortfall == Shortfall::rounding
+                                ? "The tolerance is under what rounding allows; raise solver.tolerance"
+                            : convergence.shortfall == Shortfall::stall
+                                ? "It has stalled" + if_stalled
+                                : "It is still converging; raise solver.max_iterations";
+  fail(fmt::format("{} did not converge: its residual is {:.3g} after {} iterations, and the tolerance {:.3g}. {}",
+                   what, convergence.residual, convergence.iterations, tolerance, cause));
 }
 
 void Audit::check_work(const WorkBalance& balance) {

@@ -3,6 +3,7 @@
 
 #include "src/io/archive.hpp"
 #include "src/io/report.hpp"
+#include "src/sim/problem.hpp"
 #include "src/solver/krylov.hpp"
 
 namespace tuisku {
@@ -22,6 +23,9 @@ class Audit {
 
   Audit(const Communicator& comm, double solver_tolerance) : comm_(comm), solver_tolerance_(solver_tolerance) {}
 
+  /// Lets the message about a stalled step give its ω_p dt and ω_c dt.
+  void describe_step(const Problem& problem);
+
   void begin_step(std::int64_t step) { step_ = step; }
   /// For a step's own solve, which also counts toward the report's statistics.
   void check_step_solve(const Convergence& convergence);
@@ -36,9 +40,13 @@ class Audit {
 
  private:
   [[noreturn]] void fail(const std::string& message) const;
+  /// `if_stalled` follows the words "It has stalled".
+  void check_solve(const std::string& what, const Convergence& convergence, double tolerance,
+                   const std::string& if_stalled);
 
   Communicator comm_;
   double solver_tolerance_;
+  std::string step_size_;  ///< empty if the step does not enter the field equations
   std::int64_t step_ = 0, solves_ = 0, iterations_ = 0;
   int iterations_max_ = 0;
   double earlier_tolerance_ = 0;  ///< the loosest before a restart, which `residual_max_` covers too
