@@ -168,15 +168,4 @@ KOKKOS_FORCEINLINE_FUNCTION std::array<double, 64> cell_response(const Vec* sums
   return g;
 }
 
-/// S_i + time·v·∇S_i of one particle: what it takes from ρ when lost (time = ½) or brings on entry (time = −½).
-KOKKOS_INLINE_FUNCTION Corners carried_shape(const Real3& p, const Real3& v, double time, const Real3& inverse_h) {
-  using Unit = Deposit<false, false>;
-  Vec sums[Unit::slots];
-  Unit(Species{1, 1, {}, {}})(to_vec(p, 1), to_vec(v, 0), [&](int slot, Vec value) { sums[slot] = value; });
-  Corners shape = cell_charge(sums);
-  const Corners slope = cell_current(sums, inverse_h);
-  for (int i = 0; i < 8; ++i) shape[i] += time * slope[i];
-  return shape;
-}
-
 }  // namespace tuisku

@@ -31,7 +31,7 @@ KOKKOS_FORCEINLINE_FUNCTION double time_to_face(double gap, double speed, double
   return speed > 0 ? 2 * gap / (speed + arrival) : (arrival - speed) / pull;
 }
 
-/// A parabola that ends at its cell's face, or sooner.
+/// A parabola that stays in one cell.
 struct Arc {
   double time;
   Real3 end;      ///< in the cell
@@ -46,6 +46,9 @@ KOKKOS_FORCEINLINE_FUNCTION Arc next_arc(const Real3& p, const Real3& velocity, 
     arc.time = std::sqrt(bend / std::sqrt(squared));
   TUISKU_UNROLL
   for (int a = 0; a < 3; ++a) {
+    // An arc also ends where it turns, so that it cannot leave the cell and come back.
+    if (velocity[a] * (velocity[a] + arc.time * pull[a]) < 0 && -velocity[a] / pull[a] > 1e-6)
+      arc = {-velocity[a] / pull[a]};
     const double end = p[a] + arc.time * (velocity[a] + arc.time / 2 * pull[a]);
     if (!(end < 0 || end > 1)) continue;
     arc.time = end > 1 ? time_to_face(1 - p[a], velocity[a], pull[a]) : time_to_face(p[a], -velocity[a], -pull[a]);

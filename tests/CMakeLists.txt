@@ -68,7 +68,8 @@ if(TUISKU_PYTHON)
   set_tests_properties(python.restart PROPERTIES COST 120)  # the longest, so it must not start last
 endif()
 
-set(long_decks cube probe_1 probe_5 floating_sphere)
+set(long_decks cube probe_1 probe_5 floating_sphere repelled_plate_1 repelled_plate_20
+  repelled_sphere_1 repelled_sphere_10 repelled_sphere_20)
 file(GLOB decks CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/inputs/validation/*.yaml)
 foreach(deck ${decks})
   get_filename_component(name ${deck} NAME_WE)

@@ -16,4 +16,4 @@ conductors:
   probe: {sphere: {center: [0, 0, 0], radius: 2}, potential: 5}
 output: {history_every: 20}
 checks:
-  - {name: current, measure: mean, of: probe.current.electrons, expected: -102.79, tolerance: 0.08, source: Laframboise 1966}
+  - {name: current, measure: mean, of: probe.current.electrons, expected: -102.79, tolerance: 0.02, source: Laframboise 1966}

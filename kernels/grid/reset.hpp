@@ -5,8 +5,8 @@
 
 namespace tuisku {
 
-/// reset = share · mismatch where `marked` is not zero or `density` is under `least`, and zero elsewhere.
-void select_reset(const Array<double>& marked, const Array<double>& density, double least, double share,
-                  const Array<double>& mismatch, const Array<double>& reset);
+/// reset = share · mismatch where `density` is under `least`, and zero elsewhere.
+void select_reset(const Array<double>& density, double least, double share, const Array<double>& mismatch,
+                  const Array<double>& reset);
 
 }  // namespace tuisku

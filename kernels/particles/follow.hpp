@@ -25,14 +25,14 @@ KOKKOS_INLINE_FUNCTION int move_straight(const Stage& stage, Particle& particle,
 }
 
 /// Moves a particle for a share of a step from this rank's cells, and returns its key. It has had its kick, or else it
-/// enters through a wall.
+/// enters through a wall. An entry that left the field out would give J a bias beside the wall, and ρ would drift.
 KOKKOS_INLINE_FUNCTION int follow(const Stage& stage, Particle& particle, int species, double time, bool kicked) {
   const Sheath& sheath = stage.sheath;
   const Mesh& mesh = stage.scene.mesh;
   const double depth = sheath.depth_for(species),
                clearance = sheath.clearance_of(cell_of(into_box(particle.x, mesh.cells)));
   int target = out_of_reach;
-  if (depth > 0 && !is_within(time * (particle.v * mesh.inverse_h()), mesh.h, clearance - depth))
+  if (depth > 0 && (!kicked || !is_within(time * (particle.v * mesh.inverse_h()), mesh.h, clearance - depth)))
     target = follow_orbit(particle, time, kicked, stage.species(species), stage.scene, sheath);
   if (target == out_of_reach) target = move_straight(stage, particle, species, time, kicked);
   return target < 0 ? stage.router.key(particle.x, species, false) : stage.router.absorbed(species, target);

@@ -25,7 +25,8 @@ struct Sheath {
   int reach = 0;
   double depth = 0;                        ///< how far from a surface the sheath is taken to be steep
   std::array<bool, wall_count> on_wall{};  ///< the walls that have one
-  Array<double> potential, mean_potential;
+  Array<double> mean_potential;
+  Array<double> potential;   ///< for barriers: the step's own, or on coarse cells one nearer to the mean
   Array<double> clearance;   ///< per cell: no conductor, and no wall with a sheath, is nearer than this
   Array<int> orbits;         ///< per species: whether it is fast enough to need its orbit followed
   Array<double> potentials;  ///< of the targets

@@ -24,6 +24,7 @@ Json record_schema(const Spec& spec) {
     if (field.may_be_left_empty()) property["type"] = {property["type"], "null"};
     if (field.required) schema["required"].push_back(field.key);
   }
+  for (const std::string& key : spec.choices) schema["oneOf"].push_back({{"required", Json::array({key})}});
   return schema;
 }
 

@@ -19,7 +19,9 @@ Spec list(const Spec& element, double least, double most = Spec::unbounded) {
   return {Kind::list, {element}, {}, least, most};
 }
 Spec triple(const Spec& element) { return list(element, 3, 3); }
-Spec record(std::vector<Spec> fields) { return {Kind::record, std::move(fields)}; }
+Spec record(std::vector<Spec> fields, std::vector<std::string> one_of = {}) {
+  return {Kind::record, std::move(fields), std::move(one_of)};
+}
 Spec named(const Spec& element) { return {Kind::named, {element}}; }
 Spec either(std::vector<Spec> alternatives) { return {Kind::either, std::move(alternatives)}; }
 
@@ -109,7 +111,8 @@ const Spec& deck_spec() {
       optional("walls", walls(), "{}"),
       required("time", record({required("dt", either({positive(), choice({"auto"})})),
                                optional("steps", integer(0, most_steps)), optional("duration", number(0)),
-                               optional("average_from", integer(0))})),
+                               optional("average_from", integer(0))},
+                              {"steps", "duration"})),
       optional("magnetic_field", vector(), "[0, 0, 0]"),
       optional("electric_field", vector(), "[0, 0, 0]"),
       optional("background", choice({"none", "neutralizing"}), "none"),

@@ -17,7 +17,7 @@ struct Spec {
 
   Kind kind;
   std::vector<Spec> parts;  ///< a record's fields, the alternatives, or the one spec of a list's or map's elements
-  std::vector<std::string> choices;
+  std::vector<std::string> choices;  ///< a choice's words, or the fields of a record of which just one is given
   double least = -unbounded, most = unbounded;  ///< of a number, or of a list's length
   bool above_least = false;                     ///< whether `least` itself is refused
 

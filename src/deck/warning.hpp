@@ -1,6 +1,7 @@
 // A reason to doubt a run's answer.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -13,5 +14,9 @@ struct Warning {
 };
 
 using Warnings = std::vector<Warning>;
+
+inline bool has(const Warnings& warnings, const std::string& name) {
+  return std::any_of(warnings.begin(), warnings.end(), [&](const Warning& warning) { return warning.name == name; });
+}
 
 }  // namespace tuisku

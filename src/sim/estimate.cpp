@@ -2,6 +2,7 @@
 
 #include "kernels/grid/stencil.hpp"
 #include "kernels/particles/store.hpp"
+#include "src/sim/sheaths.hpp"
 #include "src/solver/krylov.hpp"
 #include "src/solver/tile_map.hpp"
 
@@ -17,6 +18,14 @@ double leaving_share(const Population& population, const Mesh& mesh, const Tilin
     staying *= std::max(0.0, 1 - speed * mesh.inverse_h()[a] / (1 << tiling.bits[a]));
   }
   return 1 - staying;
+}
+
+/// The share of the cells whose particles go through the mailbox because a surface is near.
+double sheath_share(const Sheath& sheath, const Mesh& mesh, double surface_points) {
+  const double cells = double(mesh.cells[0]) * mesh.cells[1] * mesh.cells[2];
+  double faces = surface_points;
+  for (int wall = 0; wall < wall_count; ++wall) faces += sheath.on_wall[wall] ? cells / mesh.cells[wall / 2] : 0;
+  return sheath.exists() ? std::min(1.0, faces * (sheath.depth + 1) / cells) : 0;
 }
 
 }  // namespace
@@ -35,16 +44,19 @@ MemoryEstimate estimate_memory(const Problem& problem, const Int3& parts, std::i
   const auto cells = double(box.size()), tiles = double(product(tiling.count)),
              species = double(problem.species.size());
 
+  const Sheath sheath = plan_sheath(problem, surface_points > 0);
+  const double in_sheath = sheath_share(sheath, mesh, double(surface_points) * double(problem.lattice.copies()));
   // The mailbox has a quarter to spare. It holds a batch while loading, and the Gauss shift moves up to a quarter cell.
   constexpr double letter_bytes = 1.25 * (sizeof(Particle) + 2 * sizeof(int)), least_share = 0.08;
   for (const SpeciesSetup& setup : problem.species) {
     const double count = cells * setup.population.per_cell;
     memory.particles += (1.125 * count + tiles * Page::size) * (sizeof(Particle) + 3.0 * sizeof(int) / Page::size);
-    memory.mailbox += count * std::max(least_share, leaving_share(setup.population, mesh, tiling)) * letter_bytes;
+    const double staying = (1 - std::max(least_share, leaving_share(setup.population, mesh, tiling))) * (1 - in_sheath);
+    memory.mailbox += count * (1 - staying) * letter_bytes;
   }
 
   const Sums scheme = problem.scheme;
-  constexpr double node_arrays = 16;
+  constexpr double node_arrays = 18;
   // One more holds the anchors, from the first hard solve with conductors.
   const double multigrid_floats = surface_points > 0 && scheme.implicit && species > 0 ? 8 : 7;
   // A sum for each field, each density as it is now, and one field on its way to the file.
@@ -54,6 +66,13 @@ MemoryEstimate estimate_memory(const Problem& problem, const Int3& parts, std::i
   memory.grid = memory.nodes * ((node_arrays + response_arrays + output_arrays) * sizeof(double) +
                                 levels * multigrid_floats * sizeof(float)) +
                 tiles * tiling.cells_per_tile() * (scheme.per_species() ? species : 1) * scheme.slots() * sizeof(Vec);
+  if (sheath.exists()) {
+    constexpr double bytes_per_node = 3 * sizeof(double) + 6 * sizeof(int);  // its arrays, and their halo's plan
+    double nodes = 1;
+    for (int a = 0; a < 3; ++a)
+      nodes *= mesh.flat(a) ? 1 : box.high[a] + 1 + (parts[a] > 1 || mesh.periodic(a) ? 2 * sheath.reach : 0);
+    memory.grid += nodes * bytes_per_node + memory.nodes * sizeof(double);
+  }
   const bool symmetric = surface_points == 0 && !scheme.per_species();
   memory.krylov =
       memory.nodes * sizeof(double) * Krylov::vectors(symmetric ? Krylov::Method::cg : Krylov::Method::gmres);

@@ -14,6 +14,8 @@ constexpr double damping = 25;
 constexpr double most_strength = 400;
 /// Under this Γ, and ω_p dt = 1, a reset of all nodes heats by under a thousandth.
 constexpr double slight_noise = 0.03;
+/// Of the mismatch on a wall, in one correction. Part of it belongs to a dipole that later shifts will close.
+constexpr double wall_share = 0.5;
 
 Vector fixed_wall_mask(const Domain& domain) {
   const Block& block = domain.block();
@@ -70,11 +72,24 @@ double GaussCorrection::shift(Plasma& plasma, FieldSolver& solver, Convergence& 
   return strength;
 }
 
-void GaussCorrection::begin_reset(const Plasma& plasma, double least) {
+void GaussCorrection::reset_walls(const Vector& charge) const {
+  multiply(1, on_fixed_wall_, mismatch_, 0, scratch_);
+  axpby(wall_share, scratch_, 1, charge);
+  axpby(-1, scratch_, 1, mismatch_);
+}
+
+void GaussCorrection::begin_reset(const Plasma& plasma, const FieldSolver& solver, double least) {
   cells_to_nodes(domain_.block(), plasma.sources().response.strength, scratch_);
   domain_.sum(scratch_);
   steps_of_reset_ = problem_.gauss_every;
-  select_reset(on_fixed_wall_, scratch_, least, 1.0 / steps_of_reset_, mismatch_, reset_);
+  select_reset(scratch_, least, 1.0 / steps_of_reset_, mismatch_, reset_);
+  if (grounded_.potentials.empty()) return;
+  // The shift leaves −Rᵀσ of the mismatch on the conductors. It makes no field outside them, but would falsify their
+  // charge.
+  set_zero(scratch_);
+  solver.conductors().surface().add_deposited(-1.0 / steps_of_reset_, solver.at_points(psi_.unknowns), scratch_);
+  domain_.sum(scratch_);
+  axpby(1, scratch_, 1, reset_);
 }
 
 Convergence GaussCorrection::apply(Plasma& plasma, FieldSolver& solver, const Vector& background,
@@ -87,14 +102,15 @@ Convergence GaussCorrection::apply(Plasma& plasma, FieldSolver& solver, const Ve
   Convergence convergence;
   if (!plasma.is_open()) {
     shift(plasma, solver, convergence);
-    if (problem_.mesh.grounded()) begin_reset(plasma, 0);
+    if (problem_.mesh.grounded()) reset_walls(charge);
   } else if (problem_.noise < slight_noise && problem_.plasma_frequency < 1) {
     axpby(1, mismatch_, 1, charge);
   } else {
     const double strength = shift(plasma, solver, convergence);
     form_mismatch(plasma, background, charge);
+    reset_walls(charge);
     // Where g ω_p² is under one, the shift has left most of the mismatch.
-    begin_reset(plasma, problem_.mesh.cell_volume() / strength);
+    begin_reset(plasma, solver, problem_.mesh.cell_volume() / strength);
   }
   if (plasma.is_open() || problem_.scheme.magnetized) plasma.deposit(problem_.scheme);
   return convergence;

@@ -88,8 +88,7 @@ void warn_of_placement(const std::string& name, const Tree& shape, bool is_stl, 
                        Warnings& warnings) {
   for (const auto& warning :
        {clipping(name, shape.patches(), is_stl, problem), coarseness(name, shape, is_stl, problem)}) {
-    const auto same = [&](const Warning& other) { return other.name == warning->name; };
-    if (warning && std::none_of(warnings.begin(), warnings.end(), same)) warnings.push_back(*warning);
+    if (warning && !has(warnings, warning->name)) warnings.push_back(*warning);
   }
 }
 

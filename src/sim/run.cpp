@@ -67,8 +67,7 @@ class Run {
     // Only the root has the history.
     const std::optional<Warning> drift = drift_warning(plan_, report_.currents);
     const std::string text = comm_.first_given(drift ? json_text(*drift) : "");
-    const auto unsettled = [](const Warning& warning) { return warning.name == "unsettled"; };
-    if (text.empty() || std::any_of(plan_.warnings.begin(), plan_.warnings.end(), unsettled)) return;
+    if (text.empty() || has(plan_.warnings, "unsettled")) return;
     report_.warnings.push_back(Json::parse(text).get<Warning>());
     if (plan_.strict) refuse_any(report_.warnings);
   }

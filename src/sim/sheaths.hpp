@@ -10,8 +10,6 @@ namespace tuisku {
 
 /// The depth, reach and walls of a problem's sheaths, without their arrays.
 Sheath plan_sheath(const Problem& problem, bool has_conductors);
-/// The nodes that a sheath's arrays cover, around a rank's cells.
-Box sheath_nodes(const Mesh& mesh, Box cells, int reach);
 
 /// Every method is collective.
 class Sheaths {
@@ -32,7 +30,8 @@ class Sheaths {
   std::optional<Exchange<double>> halo_;
   Vector mean_;
   std::int64_t samples_ = 0;
-  std::vector<double> potentials_;  ///< of the targets
+  double promptness_ = 1;  ///< the weight of the step's own potentials in a barrier, beside their means
+  std::vector<double> potentials_, mean_potentials_;  ///< of the targets, and of the conductors
 };
 
 }  // namespace tuisku

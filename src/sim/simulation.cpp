@@ -18,6 +18,7 @@ Simulation::Simulation(const Domain& domain, const Problem& problem, const Bodie
       scratch_(domain.field("tuisku::simulation::scratch")),
       floating_charges_(bodies.set.floating_groups()),
       ledger_since_observed_(plasma_.ledger().counts.size()) {
+  audit.describe_step(problem);
   if (problem.scheme.implicit) {
     charge_ = domain.field("tuisku::simulation::charge");
     if (plasma_.is_open()) booked_ = domain.field("tuisku::simulation::booked");

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
+
 namespace tuisku {
 namespace {
 
@@ -107,19 +109,23 @@ std::optional<Warning> Watch::lost_momentum(const State& now) const {
   return std::nullopt;
 }
 
-// Sheaths and wakes take their share, and a wall that absorbs takes half of what moves.
+// A sheath may be empty of one species, and a surface takes half of what moves past it, so then only the total counts.
 std::optional<Warning> Watch::emptying(const State& now) const {
-  const double least = absorbs_ || biased_ ? 0.3 : (has_conductors_ ? 0.7 : 1 - tolerated);
-  for (std::size_t s = 0; s < names_.size(); ++s) {
-    const double full = first_.counts[s];
-    if (full == 0 || now.counts[s] >= least * full - sigmas * std::sqrt(least * full)) continue;
-    const char* advice = !open_ ? "nothing lets plasma in; give a wall 'particles: open'"
-                         : has_conductors_ || absorbs_ || biased_
-                             ? "the sheaths fill the box; make it larger"
-                             : "check that the plasma is neutral, or use more particles or smaller cells";
-    return Warning{"emptying", now.counts[s] / full, least,
-                   fmt::format("only {:.0f} % of '{}' are left: {}", 100 * now.counts[s] / full, names_[s], advice)};
-  }
+  const bool has_surfaces = has_conductors_ || absorbs_ || biased_;
+  const auto test = [&](double left, double full, const std::string& what) -> std::optional<Warning> {
+    const double least = has_surfaces ? 1.0 / 3 : 1 - tolerated;
+    if (left >= least * full - sigmas * std::sqrt(least * full)) return std::nullopt;
+    const char* advice = !open_         ? "nothing lets plasma in; give a wall 'particles: open'"
+                         : has_surfaces ? "the sheaths fill the box; make it larger"
+                                        : "check that the plasma is neutral, or use more particles or smaller cells";
+    return Warning{"emptying", left / full, least,
+                   fmt::format("only {:.0f} % of {} are left: {}", 100 * left / full, what, advice)};
+  };
+  if (has_surfaces)
+    return test(std::reduce(now.counts.begin(), now.counts.end()),
+                std::reduce(first_.counts.begin(), first_.counts.end()), "the particles");
+  for (std::size_t s = 0; s < names_.size(); ++s)
+    if (auto warning = test(now.counts[s], first_.counts[s], "'" + names_[s] + "'")) return warning;
   return std::nullopt;
 }
 

@@ -16,7 +16,7 @@ Surface::Rows Surface::rows_in_block(const Domain& domain, const Homes& homes,
         for (double& x : p) x -= std::floor(x);
         const int row = int(rows.links.size());
         rows.links.push_back(homes.of_point(row, copy, std::int64_t(n)));
-        const Corners shape = carried_shape(p, {}, 0, {});
+        const Corners shape = corner_shapes(p);
         for (int corner = 0; corner < 8; ++corner)
           rows.entries.push_back({row, block.layout(cell) + block.layout.offset(corner_offset(corner)), shape[corner]});
       });

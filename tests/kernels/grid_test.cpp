@@ -211,12 +211,13 @@ TEST_CASE("The vector algebra and the sparse product give their definitions") {
   CHECK(to_host(y) == std::vector<double>{-4, 7, 1});
   multiply(2, make_sparse(2, 3, {{1, 2, 5}, {0, 1, 1}, {1, 0, -1}}), x, 1, h);
   CHECK(to_host(h) == std::vector<double>{-5, 10});
-  reset_charge(to_device<double>("marked", {1, 0, 0}), to_device<double>("density", {5, 5, 1}), 2, x, y);
-  CHECK(to_host(y) == std::vector<double>{-3, 7, 3});
+  const Vector reset = to_device<double>("reset", {9, 9, 9});
+  select_reset(to_device<double>("density", {0, 5, 1}), 2, 0.5, x, reset);
+  CHECK(to_host(reset) == std::vector<double>{0.5, 0, 1});
   Block three;
   three.layout = Layout::of({{}, {3, 1, 1}});
   relax(three, 0.5, to_device<double>("diagonal", {2, 0, 4}), x, to_device<double>("product", {5, 1, -6}), y);
-  CHECK(to_host(y) == std::vector<double>{-4, 7, 4});
+  CHECK(to_host(y) == std::vector<double>{-5, 7, 2});
 }
 
 }  // namespace tuisku::test

@@ -170,14 +170,14 @@ TEST_CASE("What lost and entering particles book keeps the node charge equal to 
   plasma.push(setup.domain.field("zero"));
   plasma.finish_step(0);
   const Vector change = setup.domain.field("change");
-  plasma.settle_charge(change);
+  plasma.take_booked_charge(change);
   CHECK(plasma.take_counts()[plasma.ledger().absorbed(0, high_wall(0))] > 0);
   CHECK(sum(change) == Approx(total_charge() - before).margin(1e-9));
 
-  const Real3 p{0.2, 0.7, 0.4}, v{0.3, -1, 2}, inverse_h{1, 0.5, 0.25};
-  for (int corner = 0; corner < 8; ++corner)
-    CHECK(carried_shape(p, v, 0.5, inverse_h)[corner] ==
-          Approx(shape(corner, p) + dot(v, shape_gradient(corner, p, inverse_h)) / 2));
+  // All of it lies on the walls that the particles crossed, however fast they were.
+  const std::vector<double> values = to_host(change);
+  const Block& block = setup.domain.block();
+  for_each_index({{1, 0, 0}, {9, 5, 6}}, [&](const Int3& node) { CHECK(values[block.layout(node)] == 0); });
 }
 
 }  // namespace tuisku::test

@@ -49,6 +49,15 @@ TEST_CASE("A plate without thickness absorbs a particle that would pass it, also
   CHECK(travel(beside, {-5, 0, 0}, scene_of(tree.surfaces()), 0).target < 0);
 }
 
+TEST_CASE("A surface that does not absorb a particle mirrors its path") {
+  const Tree tree(disc_patches({5, 5, 5}, {1, 0, 1}, 3));
+  Particle particle{{3, 5, 5}, {3, 0, 0}};
+  const auto only_walls = [](int target, const Real3& /*normal*/) { return target < wall_count; };
+  CHECK(travel(particle, {3, 0, 0}, scene_of(tree.surfaces()), 0, only_walls).target < 0);
+  CHECK(relative_difference(particle.x, Real3{5, 5, 4}) < 1e-7);
+  CHECK(relative_difference(particle.v, Real3{0, 0, -3}) < 1e-14);
+}
+
 TEST_CASE("No path leaves a closed shape, and the tree agrees with the shape's equation") {
   const Real3 centre{5, 5, 5};
   const auto box = [&](const Real3& x) { return Bounds{{3, 2, 4}, {7, 8, 6}}.distance(x) == 0; };

@@ -1,0 +1,136 @@
+"""A run knows its range: warnings before and during it, --strict, and the step and length that it chooses."""
+
+import json
+
+import pytest
+
+CALM = """
+units: normalized
+grid: {cells: [12, 1, 1], size: [12, 1, 1]}
+walls: {x: {potential: 0, particles: open}}
+time: {dt: 0.5, steps: 40}
+species:
+  e: {charge: -1, mass: 1, density: 1, temperature: 1, particles_per_cell: 100}
+  i: {charge: 1, mass: 4, density: 1, temperature: 1, particles_per_cell: 100}
+"""
+CUBE = ["grid={cells: [12, 12, 12], size: [12, 12, 12]}", "walls.y={potential: 0, particles: open}"]
+FEW = ["species.e.particles_per_cell=4", "species.i.particles_per_cell=4"]
+
+
+@pytest.fixture
+def calm(program):
+    program.deck.write_text(CALM)
+    return program
+
+
+def report(program, name="out/report.json"):
+    return json.loads((program.directory / name).read_bytes())
+
+
+def planned(program, *words):
+    log = program.run("out", *words, "--dry-run", "--plan", "plan.json")
+    warnings = report(program, "plan.json")["warnings"]
+    assert all(f"Warning ({warning['name']}): {warning['message']}" in log for warning in warnings)
+    return [warning["name"] for warning in warnings]
+
+
+def test_a_deck_in_range_has_no_warning_even_when_strict(calm):
+    assert "Warning" not in calm.run("out", "--strict")
+    assert report(calm)["warnings"] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("step", ["time.dt=2"]),
+        ("step", ["scheme=explicit", "time.dt=1"]),
+        ("step", ["time.dt=1", "species.e.perturbation={amplitude: 0.1, mode: [1, 0, 0]}"]),
+        ("step", ["walls.x_high={potential: -1}", "magnetic_field=[0, 0, 4]", "time.dt=0.7"]),
+        ("noise", ["grid.size=[120, 1, 1]", "time.dt=5", "walls.x_high={potential: -1}"]),
+        ("noise", [*FEW, "walls.x_high={potential: -5}"]),
+        ("unsettled", ["time.steps=5", "walls.x_high={potential: -1}"]),
+        ("clipped", [*CUBE, "conductors.p={sphere: {center: [1, 6, 6], radius: 3}, potential: 0}"]),
+        ("resolution", [*CUBE, "conductors.p={sphere: {center: [6, 6, 6], radius: 0.8}, potential: 0}"]),
+        ("step", [*CUBE, "grid.size=[240, 240, 240]", "time.dt=15", "walls.x_high={potential: -1}"]),
+        ("noise", [*CUBE, *FEW, "walls={}", "grid.size=[120, 120, 120]"]),
+    ],
+)
+def test_a_dry_run_warns(calm, name, words):
+    assert planned(calm, *words) == [name]
+
+
+def stl_of_boxes(*boxes):
+    facets = ""
+    for low, high in boxes:
+        for axis in range(3):
+            for side in (low, high):
+                u, v = (axis + 1) % 3, (axis + 2) % 3
+                corners = [{axis: side[axis], u: a[u], v: b[v]} for a, b in ((low, low), (high, low), (high, high), (low, high))]
+                for triangle in (corners[:3], [corners[0], *corners[2:]]):
+                    vertices = "".join(f"vertex {x[0]} {x[1]} {x[2]}\n" for x in triangle)
+                    facets += f"facet normal 0 0 0\nouter loop\n{vertices}endloop\nendfacet\n"
+    return f"solid s\n{facets}endsolid s\n"
+
+
+@pytest.mark.parametrize(("part", "names"), [(((6, 5.9, 5.9), (11, 6.05, 6.05)), ["resolution"]), (((6, 4, 5.9), (11, 8, 6)), [])])
+def test_a_boom_that_the_grid_misses_is_named_and_a_thin_panel_is_not(calm, part, names):
+    (calm.directory / "body.stl").write_text(stl_of_boxes(((2, 4, 4), (6, 8, 8)), part))
+    assert planned(calm, *CUBE, "conductors.p={stl: {file: body.stl}, potential: 0}") == names
+
+
+def test_strict_ends_with_2_before_any_step(calm):
+    assert "Warning (step)" in calm.run("out", "time.dt=2")
+    (warning,) = report(calm)["warnings"]
+    assert (warning["value"], warning["limit"]) == (2, 1.5) and "time.dt" in warning["message"]
+    calm.run("out", "time.dt=2", "--strict", "--dry-run", status=2)
+    calm.run("out", "time.dt=2", "--strict", status=2, ranks=2)
+    assert [report(calm)[key] for key in ("status", "steps", "warnings")] == ["invalid", 0, [warning]]
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("heating", [*FEW, "walls={}", "scheme=explicit", "time={dt: 0.8, steps: 3000}"]),
+        ("momentum", [*FEW, "walls={}", "species.i.mass=900", "species.i.drift=[0.2, 0, 0]", "species.e.drift=[0.2, 0, 0]", "time.steps=6000"]),
+        ("emptying", ["walls={x: {potential: 0}}", "time.steps=200"]),
+    ],
+)
+def test_a_run_warns_of_what_it_sees_also_across_a_restart(calm, name, words):
+    words = [*words, "output.history_every=50"]
+    assert name not in planned(calm, *words)
+    assert f"Warning ({name})" in calm.run("out", *words, "--restart")
+    whole = report(calm)["warnings"]
+    assert name in [warning["name"] for warning in whole]
+    calm.run("out", *words, "--restart")
+    assert report(calm)["warnings"] == whole
+    calm.run("strict", *words, "--strict", status=2, ranks=2)
+    assert report(calm, "strict/report.json")["steps"] > 0
+
+
+def test_auto_is_the_longest_step_without_a_warning_and_a_duration_sets_the_steps(calm):
+    words = ["species.e.drift=[0.7, 0, 0]", "species.i.drift=[0.7, 0, 0]"]
+    calm.run("out", *words, "time={dt: auto, duration: 50}", "--strict")
+    time = report(calm)["deck"]["time"]
+    assert time["dt"] * (time["steps"] - 1) < 50 <= time["dt"] * time["steps"]
+    assert planned(calm, *words, f"time.dt={1.01 * time['dt']}") == ["step"]
+    calm.run("out", "time.duration=3")
+    assert report(calm)["steps"] == 6
+
+
+@pytest.mark.parametrize(
+    ("word", "message"),
+    [
+        ("time={dt: 1}", "time.steps: missing"),
+        ("time={dt: 1, steps: 2, duration: 2}", "keep one of the two"),
+        ("time={dt: 1.0e-9, duration: 1.0e+9}", "the limit is"),
+        ("species.i.same_places_as=ee", "the nearest is 'e'"),
+        ("species.i.same_places_as=i", "has this key too"),
+    ],
+)
+def test_mistakes_of_the_time_and_the_places_are_named(calm, word, message):
+    assert message in calm.run("out", word, status=1)
+
+
+def test_a_restart_cannot_change_the_historys_columns(calm):
+    calm.run("out", "--restart")
+    assert "output.moments" in calm.run("out", "--restart", "output.moments=true", status=1)
