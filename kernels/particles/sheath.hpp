@@ -27,7 +27,7 @@ struct Sheath {
   std::array<bool, wall_count> on_wall{};  ///< the walls that have one
   Array<double> mean_potential;
   Array<double> potential;   ///< for barriers: the step's own, or on coarse cells one nearer to the mean
-  Array<double> clearance;   ///< per cell: no conductor, and no wall with a sheath, is nearer than this
+  Array<double> clearance;   ///< per cell: no conductor is nearer than this, nor a wall with a sheath to its centre
   Array<int> orbits;         ///< per species: whether it is fast enough to need its orbit followed
   Array<double> potentials;  ///< of the targets
 

@@ -7,14 +7,14 @@ namespace {
 /// lengths a cell, a repelled current is then four times too large.
 constexpr std::int64_t memory = 20;
 
-/// In cells a step. A slower species is as well served by the step's one kick.
-constexpr double least_speed = 0.1;
-
 double largest(const Real3& x) { return std::max({std::abs(x[0]), std::abs(x[1]), std::abs(x[2])}); }
 
-bool needs_orbits(const Population& population, const Mesh& mesh) {
-  return std::max(largest(population.thermal_speed * mesh.inverse_h()),
-                  largest(population.drift * mesh.inverse_h()) / 3) > least_speed;
+/// One kick serves a species that takes many steps to cross a sheath, which is a cell or a few Debye lengths thick.
+bool needs_orbits(const Population& population, const Problem& problem) {
+  const Real3 inverse_h = problem.mesh.inverse_h();
+  const double cells_a_step =
+      std::max(largest(population.thermal_speed * inverse_h), largest(population.drift * inverse_h) / 3);
+  return cells_a_step > std::clamp(0.25 * problem.debye_length, 0.1, 0.25);
 }
 
 /// The barrier at a conductor is Zσ, and σ answers to what was absorbed a step before. On coarse cells one step's
@@ -78,7 +78,7 @@ Sheaths::Sheaths(const Domain& domain, const Problem& problem, const Scene& scen
   measure_clearance(sheath_, scene, sheath_.depth + (sheath_.reach + 4) * norm(mesh.h * mesh.active()));
 
   std::vector<int> orbits;
-  for (const SpeciesSetup& species : problem.species) orbits.push_back(int(needs_orbits(species.population, mesh)));
+  for (const SpeciesSetup& species : problem.species) orbits.push_back(int(needs_orbits(species.population, problem)));
   sheath_.orbits = to_device("tuisku::sheath::orbits", orbits);
   potentials_.assign(problem.wall_potentials.begin(), problem.wall_potentials.end());
   potentials_.resize(conductor_target(conductors));
