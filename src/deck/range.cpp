@@ -30,9 +30,9 @@ double radius_of(const Json& conductor, double otherwise) {
   return size[1] / 2;
 }
 
-class Range {
+class RangeRules {
  public:
-  explicit Range(const Json& deck)
+  explicit RangeRules(const Json& deck)
       : deck_(deck), scales_(deck), size_(deck["grid"]["size"].get<Real3>()), implicit_(deck["scheme"] == "implicit") {
     for (const auto& entry : deck["species"].items())
       if (const SpeciesValues values(deck, entry.value()); values.density > 0)
@@ -226,7 +226,7 @@ class Range {
 }  // namespace
 
 Warnings range_warnings(const Json& deck) {
-  const Range range(deck);
+  const RangeRules range(deck);
   Warnings warnings;
   range.warn_of_noise(warnings);
   range.warn_of_step(warnings);
@@ -236,7 +236,7 @@ Warnings range_warnings(const Json& deck) {
 
 double longest_step(const Json& deck) {
   double longest = Spec::unbounded;
-  for (const StepLimit& limit : Range(deck).step_limits()) longest = std::min(longest, limit.most / limit.rate);
+  for (const StepLimit& limit : RangeRules(deck).step_limits()) longest = std::min(longest, limit.most / limit.rate);
   return three_digits_under(longest);
 }
 
