@@ -16,6 +16,10 @@ constexpr double most_rays = 1e10;
 /// eight cells away is far below one in a million.
 constexpr int piece_margin = 16;
 
+/// Samples lie on a lattice, so distances are often equal. If rounding chose between those, each compiler would place
+/// other points.
+constexpr double tie = 1e-9;
+
 /// The window in pieces at least twice as wide as their margin. Ranks past the last piece get none.
 Bounds piece_of(const Bounds& window, int rank, int ranks) {
   const Real3 size = window.high - window.low;
@@ -52,7 +56,7 @@ class Sites {
       if (bin == by_cell_.end()) return;
       for (const int site : bin->second) {
         const double distance = dot(x - sites_[site], x - sites_[site]);
-        if (distance >= least) continue;
+        if (distance > least + (site < best ? tie : -tie)) continue;
         least = distance;
         best = site;
       }
@@ -164,7 +168,7 @@ std::vector<SurfacePoint> place_points(const Samples& piece, const Mesh& mesh, i
   for (std::size_t n = 0; n < samples.size(); ++n) {
     const Real3& centre = sites.all()[site_of[n]];
     const Sample*& best = chosen[site_of[n]];
-    if (best == nullptr || norm(samples[n].x - centre) < norm(best->x - centre)) best = &samples[n];
+    if (best == nullptr || norm(samples[n].x - centre) < norm(best->x - centre) - tie) best = &samples[n];
   }
   std::vector<SurfacePoint> points;
   for (std::size_t s = 0; s < area.size(); ++s)
