@@ -29,12 +29,13 @@ target_link_libraries(tuisku_core
   PRIVATE ${yaml_target} HDF5::HDF5 LAPACK::LAPACK Threads::Threads ${CMAKE_DL_LIBS})
 
 include(scripts/cmake/peers.cmake)
-include(scripts/cmake/profiler.cmake)
 include(scripts/cmake/models.cmake)
 
 add_executable(tuisku src/main.cpp)
 target_link_libraries(tuisku PRIVATE tuisku_core CLI11::CLI11)
-add_dependencies(tuisku tuisku_profiler)
+if(NOT Kokkos_EMULATED)
+  include(scripts/cmake/profiler.cmake)
+endif()
 
 include(scripts/cmake/package.cmake)
 

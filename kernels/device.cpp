@@ -14,14 +14,39 @@
 #endif
 
 namespace tuisku {
+namespace {
 
-void share_cores([[maybe_unused]] long ranks_on_node) {
+/// The first of the launchers' variables that is set. Before MPI starts, only they tell of the node's other ranks.
+const char* first_variable(std::initializer_list<const char*> names) {
+  for (const char* name : names)
+    if (const char* value = std::getenv(name)) return value;
+  return nullptr;
+}
+
+/// Unless the user has set a thread count, keeps the ranks of a node from each taking all its cores.
+void share_cores() {
 #ifdef KOKKOS_ENABLE_OPENMP
   // This is OpenMP's default; saying so stops Kokkos from warning on every rank.
   setenv("OMP_PROC_BIND", "false", 0);
+  const char* ranks =
+      first_variable({"OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS", "PALS_LOCAL_SIZE", "SLURM_STEP_TASKS_PER_NODE"});
+  const long sharers = ranks != nullptr ? std::max(1L, std::strtol(ranks, nullptr, 10)) : 1;
   if (std::getenv("OMP_NUM_THREADS") == nullptr)
-    omp_set_num_threads(std::clamp(int(sysconf(_SC_NPROCESSORS_ONLN) / ranks_on_node), 1, omp_get_max_threads()));
+    omp_set_num_threads(std::clamp(int(sysconf(_SC_NPROCESSORS_ONLN) / sharers), 1, omp_get_max_threads()));
 #endif
+}
+
+}  // namespace
+
+// Kokkos deals out a node's GPUs by local rank. Version 3.4 does not know the variables of MPICH's Hydra or Cray's
+// PALS, so their value is lent to Open MPI's, which every version reads first.
+void start_device(int& argc, char** argv) {
+  share_cores();
+  const char* known = "OMPI_COMM_WORLD_LOCAL_RANK";
+  const char* rank = std::getenv(known) == nullptr ? first_variable({"MPI_LOCALRANKID", "PALS_LOCAL_RANKID"}) : nullptr;
+  if (rank != nullptr) setenv(known, rank, 0);
+  Kokkos::initialize(argc, argv);
+  if (rank != nullptr) unsetenv(known);
 }
 
 #ifdef TUISKU_GPU
@@ -50,6 +75,8 @@ const Gpu& gpu() {
   return chosen;
 }
 
+std::int64_t peak_bytes = 0;
+
 }  // namespace
 
 std::string device_model() { return gpu().properties.name; }
@@ -69,7 +96,48 @@ std::string device_runtime() {
 
 double device_memory() { return double(gpu().properties.totalGlobalMem); }
 
-bool device_idle() { return TUISKU_GPU(StreamQuery)(gpu().stream) != TUISKU_GPU(ErrorNotReady); }
+int device_lanes() { return gpu().properties.warpSize; }
+
+void note_device_memory() {
+  std::size_t free = 0, total = 0;
+  (void)TUISKU_GPU(MemGetInfo)(&free, &total);
+  peak_bytes = std::max(peak_bytes, std::int64_t(total - free));
+}
+
+std::optional<std::int64_t> peak_device_bytes() { return peak_bytes; }
+
+std::shared_ptr<const Device> make_urgent_queue() {
+  if (KOKKOS_VERSION < 30600) return std::make_shared<Device>();
+  int least = 0, greatest = 0;
+  TUISKU_GPU(Stream_t) stream = nullptr;
+  (void)TUISKU_GPU(DeviceGetStreamPriorityRange)(&least, &greatest);
+  (void)TUISKU_GPU(StreamCreateWithPriority)(&stream, TUISKU_GPU(StreamNonBlocking), greatest);
+  return {new Device(stream), [stream](const Device* queue) {
+            delete queue;
+            (void)TUISKU_GPU(StreamDestroy)(stream);
+          }};
+}
+
+struct Moment::Event {
+  TUISKU_GPU(Event_t) handle = nullptr;
+
+  Event() { (void)TUISKU_GPU(EventCreate)(&handle); }
+  Event(const Event&) = delete;
+  Event& operator=(const Event&) = delete;
+  ~Event() { (void)TUISKU_GPU(EventDestroy)(handle); }
+};
+
+void Moment::record() {
+  if (!event_) event_ = std::make_shared<Event>();
+  (void)TUISKU_GPU(EventRecord)(event_->handle, gpu().stream);
+}
+
+double Moment::seconds_since(const Moment& earlier) const {
+  float milliseconds = 0;
+  (void)TUISKU_GPU(EventSynchronize)(event_->handle);
+  (void)TUISKU_GPU(EventElapsedTime)(&milliseconds, earlier.event_->handle, event_->handle);
+  return 1e-3 * milliseconds;
+}
 
 #else
 
@@ -92,7 +160,19 @@ std::string device_runtime() {
 
 double device_memory() { return double(sysconf(_SC_PHYS_PAGES)) * double(sysconf(_SC_PAGESIZE)); }
 
-bool device_idle() { return true; }
+int device_lanes() { return 32; }
+
+void note_device_memory() {}
+
+std::optional<std::int64_t> peak_device_bytes() { return std::nullopt; }
+
+std::shared_ptr<const Device> make_urgent_queue() { return std::make_shared<Device>(); }
+
+void Moment::record() { time_ = std::chrono::steady_clock::now(); }
+
+double Moment::seconds_since(const Moment& earlier) const {
+  return std::chrono::duration<double>(time_ - earlier.time_).count();
+}
 
 #endif
 

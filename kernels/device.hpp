@@ -1,23 +1,57 @@
 // What this rank computes on.
 #pragma once
 
+#include <chrono>
+#include <optional>
+
 #include "kernels/portability.hpp"
 
 namespace tuisku {
+
+/// Starts Kokkos, before MPI, on a GPU or a share of the cores that the node's other ranks leave to this one.
+void start_device(int& argc, char** argv);
 
 /// The processor's or the GPU's model; and the same with a GPU's PCI bus id.
 std::string device_model();
 std::string device_name();
 /// The version of HIP, CUDA or OpenMP that runs the kernels.
 std::string device_runtime();
+/// The width of a GPU's warp or wavefront. A host gives 32.
+int device_lanes();
 /// The bytes of a GPU's memory, or of the node's.
 double device_memory();
+/// The most of a GPU's memory that has been in use, also by its runtime and by other processes.
+std::optional<std::int64_t> peak_device_bytes();
 
-/// Whether all work given to the device is done. It does not wait.
-bool device_idle();
+/// The host's memory that a GPU can copy to and from while the host goes on.
+#if defined(KOKKOS_ENABLE_CUDA)
+using PinnedSpace = Kokkos::CudaHostPinnedSpace;
+#elif defined(KOKKOS_ENABLE_HIP) && KOKKOS_VERSION >= 40000
+using PinnedSpace = Kokkos::HIPHostPinnedSpace;
+#elif defined(KOKKOS_ENABLE_HIP)
+using PinnedSpace = Kokkos::Experimental::HIPHostPinnedSpace;
+#else
+using PinnedSpace = Kokkos::HostSpace;
+#endif
 
-/// Before Kokkos starts: unless the user has set a thread count, keeps the ranks of a node from each taking all its
-/// cores. Kokkos itself deals out the node's GPUs by local rank.
-void share_cores(long ranks_on_node);
+/// A second queue, whose work a GPU does beside the default queue's, and sooner. It is the default queue on a host, and
+/// before Kokkos Kernels 3.6, whose gemm knows no other.
+std::shared_ptr<const Device> make_urgent_queue();
+
+/// The time at which the device has done all that was queued before `record`. Recording does not wait.
+class Moment {
+ public:
+  void record();
+  /// Waits until this moment has come.
+  [[nodiscard]] double seconds_since(const Moment& earlier) const;
+
+ private:
+#if TUISKU_CPU_SHAPE
+  std::chrono::steady_clock::time_point time_;
+#else
+  struct Event;
+  std::shared_ptr<Event> event_;
+#endif
+};
 
 }  // namespace tuisku

@@ -1,4 +1,4 @@
-// What differs between back ends and between Kokkos 3.4 and 4, and the arrays that every kernel works on.
+// What differs between back ends and between versions of Kokkos, and the arrays that every kernel works on.
 #pragma once
 
 #include <sys/mman.h>
@@ -23,13 +23,8 @@ namespace tuisku {
 using Device = Kokkos::DefaultExecutionSpace;
 using Host = Kokkos::DefaultHostExecutionSpace;
 inline constexpr bool device_is_host = std::is_same_v<Device, Host>;
-
-/// The width of a GPU's warp or wavefront.
-#if defined(KOKKOS_ENABLE_HIP)
-inline constexpr int device_lanes = 64;
-#else
-inline constexpr int device_lanes = 32;
-#endif
+static_assert(device_is_host == bool(TUISKU_CPU_SHAPE),
+              "Tuisku's only GPU back ends are CUDA and HIP; docs/contributing.md says how to add another");
 
 /// Without the bound, HIP would allow for blocks of 1024 threads, and leave each too few registers.
 using Range = Kokkos::RangePolicy<Device, Kokkos::IndexType<std::int64_t>, Kokkos::LaunchBounds<256, 1>>;
@@ -59,6 +54,9 @@ using Array = Kokkos::View<T*>;
 template <class T>
 using HostSpan = Kokkos::View<T*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
 
+/// Keeps `peak_device_bytes` of device.hpp up to date.
+void note_device_memory();
+
 /// An array left unset. On a host, large ones ask for huge pages, which spares the streaming kernels TLB misses.
 template <class T>
 Array<T> allocate(const std::string& label, std::size_t size) {
@@ -68,6 +66,7 @@ Array<T> allocate(const std::string& label, std::size_t size) {
   std::size_t bytes = size * sizeof(T);
   if (device_is_host && std::align(huge_page, huge_page, start, bytes) != nullptr)
     madvise(start, bytes / huge_page * huge_page, MADV_HUGEPAGE);
+  note_device_memory();
   return array;
 }
 
@@ -75,6 +74,12 @@ Array<T> allocate(const std::string& label, std::size_t size) {
 inline void wait_for_device() {
   Kokkos::Profiling::markEvent("tuisku::fence");
   Kokkos::fence();
+}
+
+/// The same for the work of one queue.
+inline void wait_for(const Device& queue) {
+  Kokkos::Profiling::markEvent("tuisku::fence");
+  queue.fence();
 }
 
 /// Like a kernel, these two are only queued on a GPU.
@@ -100,17 +105,6 @@ Array<T> slice(const Array<T>& array, std::size_t first, std::size_t size) {
   return Kokkos::subview(array, std::make_pair(first, first + size));
 }
 
-/// Makes room for `size` elements, with some to spare, and keeps the first `kept`.
-template <class T>
-void reserve(Array<T>& array, std::size_t size, std::size_t kept = 0) {
-  if (size <= array.size()) return;
-  const std::string label = array.label();
-  if (kept == 0) array = {};
-  const Array<T> larger = allocate<T>(label, size + size / 4);
-  if (kept > 0) Kokkos::deep_copy(slice(larger, 0, kept), slice(array, 0, kept));
-  array = larger;
-}
-
 template <class T>
 void copy_to_device(const Array<T>& array, const std::vector<T>& values) {
   if (!values.empty()) Kokkos::deep_copy(array, HostSpan<const T>(values.data(), values.size()));
@@ -128,6 +122,19 @@ std::vector<T> to_host(const Array<T>& array) {
   std::vector<T> values(array.size());
   if (!values.empty()) Kokkos::deep_copy(HostSpan<T>(values.data(), values.size()), array);
   return values;
+}
+
+/// Makes room for `size` elements, with some to spare, and keeps the first `kept`. On a GPU those wait on the host, so
+/// that the device never holds both arrays.
+template <class T>
+void reserve(Array<T>& array, std::size_t size, std::size_t kept = 0) {
+  if (size <= array.size()) return;
+  const std::string label = array.label();
+  typename Array<T>::host_mirror_type values;
+  if (kept > 0) values = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), slice(array, 0, kept));
+  array = {};
+  array = allocate<T>(label, size + size / 4);
+  if (kept > 0) Kokkos::deep_copy(slice(array, 0, kept), values);
 }
 
 /// The array itself where the host can read it, and otherwise a copy.
@@ -177,11 +184,21 @@ void for_each_piece(const char* label, int pieces, const Work& work) {
   if (pieces > 0) Kokkos::parallel_for(label, Kokkos::RangePolicy<Device, Kokkos::IndexType<int>>(0, pieces), work);
 }
 
-/// `count` elements of a team's scratch memory, for which the launch asks `scratch_bytes`.
+/// The sum over a team, on all its threads. Before Kokkos 3.7.01, a second reduction would write over the result while
+/// slower warps still read it; the barrier prevents that.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T team_sum(const Team& team, T value) {
+  team.team_reduce(Kokkos::Sum<T>(value));
+  team.team_barrier();  // for the readers
+  return value;
+}
+
+/// `count` elements of a team's scratch memory, for which the launch asks `scratch_bytes`. The address stays a pointer
+/// throughout, so that a GPU's compiler knows which memory it is in.
 template <class T>
 KOKKOS_INLINE_FUNCTION T* scratch(const Team& team, int count) {
-  const auto address = reinterpret_cast<std::uintptr_t>(team.team_shmem().get_shmem(count * sizeof(T) + alignof(T)));
-  return reinterpret_cast<T*>((address + alignof(T) - 1) / alignof(T) * alignof(T));  // NOLINT(*-no-int-to-ptr)
+  char* const start = static_cast<char*>(team.team_shmem().get_shmem(count * sizeof(T) + alignof(T)));
+  return reinterpret_cast<T*>(start + -reinterpret_cast<std::uintptr_t>(start) % alignof(T));
 }
 template <class T>
 constexpr int scratch_bytes(int count) {

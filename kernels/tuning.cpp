@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "kernels/portability.hpp"
+#include "kernels/device.hpp"
 
 namespace tuisku {
 namespace {
@@ -82,7 +82,7 @@ void ask_tool(std::size_t context, Tunable kernel, std::int64_t size, ShapeChoic
 const std::array<TunableKernel, 4>& tunable_kernels() {
   static const std::array<TunableKernel, 4> kernels{{
       {"symv_single", "bytes", symv_knobs(16)},
-      {"symv_double", "bytes", symv_knobs(device_lanes == 32 ? 32 : 16)},
+      {"symv_double", "bytes", symv_knobs(device_lanes() == 32 ? 32 : 16)},
       {"deposit", "particles_per_cell", deposit_knobs()},
       {"stencil", "nodes", {{"band_rows", {4, 8, 16, 32, 64, 4096}, device_is_host ? 32 : 4096}}},
   }};

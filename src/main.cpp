@@ -122,8 +122,7 @@ int main(int argc, char** argv) {
     if (comm.is_root()) std::cerr << failure.what() << '\n';
     return int(failure.status);
   } catch (const std::exception& error) {
-    std::cerr << "rank " << comm.rank() << ": " << error.what() << '\n';
-    comm.abort(int(tuisku::Status::error));
+    comm.fail_alone(error.what());
   }
   return int(tuisku::Status::valid);
 }

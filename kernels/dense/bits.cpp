@@ -1,14 +1,12 @@
 #include "kernels/dense/bits.hpp"
 
+#include "kernels/dense/long_loops.hpp"
+
 namespace tuisku {
 
 std::uint64_t word_sum(const void* data, std::size_t bytes) {
   const auto* words = static_cast<const std::uint32_t*>(data);
-  std::uint64_t total = 0;
-  Kokkos::parallel_reduce(
-      "tuisku::bits::word_sum", Range(0, bytes / sizeof(*words)),
-      KOKKOS_LAMBDA(std::int64_t n, std::uint64_t & sum) { sum += words[n]; }, total);
-  return total;
+  return long_sum<std::uint64_t>("tuisku::bits::word_sum", words, std::int64_t(bytes / sizeof(*words)));
 }
 
 void flip_bit(void* data, std::size_t bit) {

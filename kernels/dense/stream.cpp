@@ -1,9 +1,12 @@
 #include "kernels/dense/stream.hpp"
 
+#include "kernels/dense/long_loops.hpp"
 #include "kernels/simd.hpp"
 #include "physics/real3.hpp"
 
 namespace tuisku {
+
+#if TUISKU_CPU_SHAPE
 namespace {
 
 /// One core keeps more reads in flight on several streams than on one.
@@ -25,44 +28,44 @@ double read_streams(const double* a, std::int64_t size) {
 }
 
 }  // namespace
+#endif
 
 void stream_copy(const Array<double>& a, const Array<double>& c) {
-  Kokkos::parallel_for(
-      "tuisku::stream::copy", Range(0, a.size()), KOKKOS_LAMBDA(std::int64_t i) { c(i) = a(i); });
+  long_for(
+      "tuisku::stream::copy", a.size(), KOKKOS_LAMBDA(std::int64_t i) { c(i) = a(i); });
 }
 
 void stream_scale(double s, const Array<double>& c, const Array<double>& b) {
-  Kokkos::parallel_for(
-      "tuisku::stream::scale", Range(0, b.size()), KOKKOS_LAMBDA(std::int64_t i) { b(i) = s * c(i); });
+  long_for(
+      "tuisku::stream::scale", b.size(), KOKKOS_LAMBDA(std::int64_t i) { b(i) = s * c(i); });
 }
 
 void stream_add(const Array<double>& a, const Array<double>& b, const Array<double>& c) {
-  Kokkos::parallel_for(
-      "tuisku::stream::add", Range(0, a.size()), KOKKOS_LAMBDA(std::int64_t i) { c(i) = a(i) + b(i); });
+  long_for(
+      "tuisku::stream::add", a.size(), KOKKOS_LAMBDA(std::int64_t i) { c(i) = a(i) + b(i); });
 }
 
 void stream_triad(const Array<double>& b, double s, const Array<double>& c, const Array<double>& a) {
-  Kokkos::parallel_for(
-      "tuisku::stream::triad", Range(0, a.size()), KOKKOS_LAMBDA(std::int64_t i) { a(i) = b(i) + s * c(i); });
+  long_for(
+      "tuisku::stream::triad", a.size(), KOKKOS_LAMBDA(std::int64_t i) { a(i) = b(i) + s * c(i); });
 }
 
 double stream_read(const Array<double>& a) {
   const char* label = "tuisku::stream::read";
   const auto size = std::int64_t(a.size());
+#if TUISKU_CPU_SHAPE
+  const std::int64_t threads = thread_count();
   double total = 0;
-  if (device_is_host) {
-    const std::int64_t threads = thread_count();
-    Kokkos::parallel_reduce(
-        label, HostRange(0, threads),
-        [&](std::int64_t t, double& sum) {
-          sum += read_streams(a.data() + size * t / threads, size * (t + 1) / threads - size * t / threads);
-        },
-        total);
-  } else {
-    Kokkos::parallel_reduce(
-        label, Range(0, size), KOKKOS_LAMBDA(std::int64_t i, double& sum) { sum += a(i); }, total);
-  }
+  Kokkos::parallel_reduce(
+      label, HostRange(0, threads),
+      [&](std::int64_t t, double& sum) {
+        sum += read_streams(a.data() + size * t / threads, size * (t + 1) / threads - size * t / threads);
+      },
+      total);
   return total;
+#else
+  return long_sum<double>(label, a.data(), size);
+#endif
 }
 
 }  // namespace tuisku

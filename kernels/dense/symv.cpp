@@ -47,9 +47,9 @@ auto kernel_for(SymvMode mode, int columns) {
 #if TUISKU_CPU_SHAPE
   if (mode.shape == SymvShape::cpu)
     return columns == 4 ? symv_cpu<Real, 4> : (columns == 8 ? symv_cpu<Real, 8> : symv_cpu<Real, 16>);
-  if (mode.shape == SymvShape::wavefront) return team_kernel<Real, 64>(mode.reproducible, columns);
 #endif
-  return team_kernel<Real, device_lanes>(mode.reproducible, columns);
+  return mode.shape == SymvShape::wavefront ? team_kernel<Real, 64>(mode.reproducible, columns)
+                                            : team_kernel<Real, 32>(mode.reproducible, columns);
 }
 
 }  // namespace

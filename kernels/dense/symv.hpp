@@ -2,16 +2,16 @@
 #pragma once
 
 #include "kernels/dense/tiles.hpp"
+#include "kernels/device.hpp"
 #include "kernels/grid/indexed.hpp"
 
 namespace tuisku {
 
-/// For a CPU, for a GPU with warps of 32 lanes, and for one with wavefronts of 64. A host runs all three,
-/// and a GPU its own.
+/// For a CPU, for a GPU with warps of 32 lanes, and for one with wavefronts of 64. A host runs all three.
 enum class SymvShape { cpu, warp, wavefront };
 
 struct SymvMode {
-  SymvShape shape = device_is_host ? SymvShape::cpu : (device_lanes == 64 ? SymvShape::wavefront : SymvShape::warp);
+  SymvShape shape = device_is_host ? SymvShape::cpu : (device_lanes() == 64 ? SymvShape::wavefront : SymvShape::warp);
   /// Adds in a fixed order, so that a layout gives the same bits every time. The cpu shape always does.
   bool reproducible = false;
 };

@@ -57,9 +57,8 @@ struct TeamStrips {
       if (k + 1 < end && tiles.index(order(k + 1)).column == at.column) continue;
       TUISKU_UNROLL
       for (int c = 0; c < columns; ++c) {
-        Real total = dots[c];
+        const Real total = team_sum(team, dots[c]);
         dots[c] = 0;
-        team.team_reduce(Kokkos::Sum<Real>(total));
         if (team.team_rank() != 0) continue;
         if constexpr (Reproducible)
           own[tile_order + first_column + c] = total;
@@ -75,8 +74,9 @@ void symv_team(const Tiles<Real>& tiles, const SymvPlan<Real>& plan, const SymvV
                int longest_run) {
   using S = TeamStrips<Real, Lanes, Columns, Reproducible>;
   // Long runs spread the cost of the column sums; a small matrix takes shorter ones, to keep every team busy.
-  const int count = int(plan.tiles.size());
-  const int run_length = std::clamp(count * S::teams_per_run / (4 * worker_count(Shape::team)), 1, longest_run);
+  // The runs set the order of the sums, and which blocks of `partial` stay zero, so a reproducible one is not tuned.
+  const int count = int(plan.tiles.size()), longest = Reproducible ? 16 : longest_run;
+  const int run_length = std::clamp(count * S::teams_per_run / (4 * worker_count(Shape::team)), 1, longest);
   const Kokkos::TeamPolicy<Device, Kokkos::LaunchBounds<S::threads, 1>> teams(
       ceil_div(count, run_length) * S::teams_per_run, device_is_host ? team_size() : S::threads);
   Kokkos::parallel_for(

@@ -1,22 +1,19 @@
 #include "kernels/dense/tile_algebra.hpp"
 
-#include <KokkosBlas3_gemm.hpp>
-
 #include "kernels/dense/lapack.hpp"
+#include "kernels/dense/long_loops.hpp"
 
 namespace tuisku {
 namespace {
 
-template <class T>
-using TileView = Kokkos::View<T**, Kokkos::LayoutLeft, Device, Kokkos::MemoryUnmanaged>;
 template <class T>
 using FlatTile = Kokkos::View<T*, Device, Kokkos::MemoryUnmanaged>;
 
 /// Calls visit(offset, i, j) for each stored element, with its row and column in the whole matrix.
 template <class Visit>
 void for_each_element(const char* label, const Array<TileIndex>& index, Visit visit) {
-  Kokkos::parallel_for(
-      label, Range(0, std::int64_t(index.size()) * tile_size), KOKKOS_LAMBDA(std::int64_t n) {
+  long_for(
+      label, std::int64_t(index.size()) * tile_size, KOKKOS_LAMBDA(std::int64_t n) {
         const TileIndex at = index(n / tile_size);
         visit(n, std::int64_t{at.row} * tile_order + n % tile_order,
               std::int64_t{at.column} * tile_order + n / tile_order % tile_order);
@@ -25,39 +22,38 @@ void for_each_element(const char* label, const Array<TileIndex>& index, Visit vi
 
 }  // namespace
 
-void tile_product(double alpha, const double* a, Transposed ta, const double* b, Transposed tb, double beta, double* c,
-                  int count) {
-  if (count == 0) return;
-  const std::size_t width = std::size_t(count) * tile_order;
-  KokkosBlas::gemm(ta == Transposed::yes ? "T" : "N", tb == Transposed::yes ? "T" : "N", alpha,
-                   TileView<const double>(a, tile_order, tile_order), TileView<const double>(b, tile_order, width),
-                   beta, TileView<double>(c, tile_order, width));
+void tile_product(const Device& queue, double alpha, const double* a, Transposed ta, const double* b, Transposed tb,
+                  double beta, double* c, int count) {
+  const std::int64_t width = std::int64_t{count} * tile_order;
+  if (count > 0)
+    gemm<double>(queue, alpha, {a, tile_order, tile_order, ta}, {b, tile_order, width, tb}, beta,
+                 {c, tile_order, width});
 }
 
-void copy_tile(const double* from, double* to) {
-  Kokkos::deep_copy(FlatTile<double>(to, tile_size), FlatTile<const double>(from, tile_size));
+void copy_tile(const Device& queue, const double* from, double* to) {
+  Kokkos::deep_copy(queue, FlatTile<double>(to, tile_size), FlatTile<const double>(from, tile_size));
 }
 
-std::vector<double> tile_to_host(const double* tile) {
-  std::vector<double> values(tile_size);
-  Kokkos::deep_copy(HostSpan<double>(values.data(), tile_size), FlatTile<const double>(tile, tile_size));
-  return values;
-}
-
-int invert_cholesky_factor(std::vector<double>& tile, double* inverse) {
+int invert_cholesky_factor(const Device& queue, const double* tile, double* inverse) {
+  std::vector<double> factor(tile_size);
+  const HostSpan<double> on_host(factor.data(), tile_size);
+  Kokkos::deep_copy(queue, on_host, FlatTile<const double>(tile, tile_size));
+  wait_for(queue);
   int info = 0;
-  dpotrf_("L", &tile_order, tile.data(), &tile_order, &info, 1);
+  dpotrf_("L", &tile_order, factor.data(), &tile_order, &info, 1);
   if (info != 0) return info - 1;
-  dtrtri_("L", "N", &tile_order, tile.data(), &tile_order, &info, 1, 1);
-  for (std::ptrdiff_t j = 1; j < tile_order; ++j) std::fill_n(tile.begin() + j * tile_order, j, 0.0);
-  Kokkos::deep_copy(FlatTile<double>(inverse, tile_size), HostSpan<double>(tile.data(), tile_size));
+  dtrtri_("L", "N", &tile_order, factor.data(), &tile_order, &info, 1, 1);
+  for (std::ptrdiff_t j = 1; j < tile_order; ++j) std::fill_n(factor.begin() + j * tile_order, j, 0.0);
+  Kokkos::deep_copy(queue, FlatTile<double>(inverse, tile_size), on_host);
+  wait_for(queue);
   return -1;
 }
 
 void overlap(int count, const std::function<void(int)>& products, const std::function<void()>& urgent) {
   if (!device_is_host) {
     for (int n = 0; n < count; ++n) products(n);
-    return urgent();
+    urgent();
+    return wait_for_device();
   }
   // The last rows are the longest, so they start first. Only the main thread may call MPI.
 #pragma omp parallel num_threads(thread_count())
@@ -88,8 +84,8 @@ void fill_test_matrix(const Tiles<double>& tiles) {
 
 template <class Real>
 void fill_test_matrix(const Array<Real>& full, std::int64_t order) {
-  Kokkos::parallel_for(
-      "tuisku::dense::fill_test", Range(0, order * order),
+  long_for(
+      "tuisku::dense::fill_test", order * order,
       KOKKOS_LAMBDA(std::int64_t n) { full(n) = Real(test_matrix_entry(n % order, n / order)); });
 }
 

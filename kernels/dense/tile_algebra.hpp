@@ -3,25 +3,24 @@
 
 #include <functional>
 
+#include "kernels/dense/gemm.hpp"
 #include "kernels/dense/tiles.hpp"
 #include "physics/green.hpp"
 
 namespace tuisku {
 
-enum class Transposed : bool { no, yes };
-
 /// c = alpha · op(a) op(b) + beta · c, where b, unless transposed, and c may be rows of `count` tiles.
-void tile_product(double alpha, const double* a, Transposed ta, const double* b, Transposed tb, double beta, double* c,
-                  int count = 1);
-void copy_tile(const double* from, double* to);
-std::vector<double> tile_to_host(const double* tile);
+void tile_product(const Device& queue, double alpha, const double* a, Transposed ta, const double* b, Transposed tb,
+                  double beta, double* c, int count = 1);
+void copy_tile(const Device& queue, const double* from, double* to);
 
-/// Writes L⁻¹ to the device, for the Cholesky factor L of a tile on the host, which it uses up. Returns the first row
-/// at which the tile is not positive definite, or −1.
-int invert_cholesky_factor(std::vector<double>& tile, double* inverse);
+/// Writes L⁻¹, for the Cholesky factor L of a tile, by the host's LAPACK. Returns the first row at which the tile is
+/// not positive definite, or −1. It waits for this queue alone.
+int invert_cholesky_factor(const Device& queue, const double* tile, double* inverse);
 
-/// Runs products(0 … count − 1) while this thread runs `urgent`, and returns when all are done or, on a GPU, queued.
-/// On a host OpenMP deals them to threads as they come free, each with a single-threaded BLAS.
+/// Runs products(0 … count − 1) while this thread runs `urgent`, and returns when all are done. On a GPU the two must
+/// use different queues. On a host OpenMP deals the products to threads as they come free, each with a single-threaded
+/// BLAS.
 void overlap(int count, const std::function<void(int)>& products, const std::function<void()>& urgent);
 
 /// Fills whole tiles with P + Z. Past the matrix's order they hold the identity.

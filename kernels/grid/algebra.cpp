@@ -5,17 +5,11 @@
 #include <KokkosBlas1_nrminf.hpp>
 #include <KokkosBlas1_scal.hpp>
 #include <KokkosBlas1_sum.hpp>
-#include <KokkosBlas2_gemv.hpp>
 #include <KokkosSparse_CrsMatrix.hpp>
 #include <KokkosSparse_spmv.hpp>
 #include <numeric>
 
 namespace tuisku {
-namespace {
-
-using Columns = Kokkos::View<const double**, Kokkos::LayoutLeft, Device, Kokkos::MemoryUnmanaged>;
-
-}  // namespace
 
 double sum(const Vector& x) { return x.size() == 0 ? 0 : KokkosBlas::sum(x); }
 double largest_magnitude(const Vector& x) { return x.size() == 0 ? 0 : KokkosBlas::nrminf(x); }
@@ -23,15 +17,6 @@ void axpby(double a, const Vector& x, double b, const Vector& y) { KokkosBlas::a
 void scale(double a, const Vector& x, const Vector& y) { KokkosBlas::scal(y, a, x); }
 void multiply(double a, const Vector& d, const Vector& x, double b, const Vector& y) {
   KokkosBlas::mult(b, y, a, d, x);
-}
-
-void project(const Vector& basis, const Vector& x, const Vector& h) {
-  if (x.size() == 0) return set_zero(h);
-  KokkosBlas::gemv("T", 1.0, Columns(basis.data(), x.size(), h.size()), x, 0.0, h);
-}
-
-void combine(double a, const Vector& basis, const Vector& h, double b, const Vector& x) {
-  if (x.size() > 0) KokkosBlas::gemv("N", a, Columns(basis.data(), x.size(), h.size()), h, b, x);
 }
 
 void take_square_root(const Vector& x) {

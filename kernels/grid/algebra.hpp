@@ -18,10 +18,6 @@ void multiply(double a, const Vector& d, const Vector& x, double b, const Vector
 void take_square_root(const Vector& x);
 /// x += value
 void add_constant(double value, const Vector& x);
-/// h = Vᵀ x, where V is the first vectors of `basis`, as many as h has elements.
-void project(const Vector& basis, const Vector& x, const Vector& h);
-/// x = a V h + b x
-void combine(double a, const Vector& basis, const Vector& h, double b, const Vector& x);
 /// y = a x, from single precision
 void convert(double a, const Array<float>& x, const Vector& y);
 

@@ -18,13 +18,11 @@ namespace {
 static_assert(Symv::edge == tile_order && Particles::cells == Tiling::most_cells && Particles::page == Page::size &&
               sizeof(Page) == Particles::page_doubles * sizeof(double));
 
-template <class T = double>
-Array<T> view(const double* values, std::size_t size) {
-  return Array<T>(reinterpret_cast<T*>(const_cast<double*>(values)), size);
-}
+Array<double> view(const double* values, std::size_t size) { return Array<double>(const_cast<double*>(values), size); }
 
-Array<int> multiples(int step, int count) {
-  std::vector<int> values(count);
+template <class T>
+Array<T> multiples(T step, int count) {
+  std::vector<T> values(count);
   for (int n = 0; n < count; ++n) values[n] = n * step;
   return to_device("tuisku::models::table", values);
 }
@@ -57,10 +55,10 @@ Store store_of(const Particles& p) {
   const int edge = p.tiles_per_edge * Particles::edge, pages = p.tiles() * Particles::pages_per_tile;
   return {Tiling::of({{}, {edge, edge, edge}}, Particles::per_tile / Particles::cells),
           1,
-          view<Page>(p.pages, pages),
           to_device("tuisku::models::count", std::vector<int>(p.tiles(), Particles::per_tile)),
           multiples(Particles::pages_per_tile, p.tiles() + 1),
-          multiples(1, pages)};
+          multiples<PageOffset>(sizeof(Page), pages),
+          reinterpret_cast<char*>(const_cast<double*>(p.pages))};
 }
 
 // A run's pass also deposits and sorts, so the push alone is put together here from that pass's parts.

@@ -31,49 +31,13 @@ void share_out_tiles(const Store& store, const Array<Worker>& workers) {
       });
 }
 
-/// Whether the worker has another tile, and room should all its particles leave.
-KOKKOS_INLINE_FUNCTION bool can_go_on(Worker& worker, const Store& store, int room) {
-  if (worker.next_tile == worker.end_tile) return false;
+/// How many slots the worker's next tile may need.
+KOKKOS_INLINE_FUNCTION int particles_ahead(Worker& worker, const Store& store) {
   int particles = 0;
   for (int species = 0; species < store.species; ++species)
     particles += store.count(store.bin(worker.next_tile, species));
   worker.largest_tile = std::max(worker.largest_tile, particles);
-  return particles <= room;
-}
-
-template <class Pass>
-void launch(const Pass& pass, const Array<Worker>& workers, const Outbox& all, int segment) {
-  const char* label = "tuisku::particles::advance";
-#if TUISKU_CPU_SHAPE
-  if (pass.stage.shape == Shape::cpu) {
-    Kokkos::parallel_for(label, as_threads_come_free(workers.size()), [&](std::int64_t w) {
-      Worker worker = workers(w);
-      Outbox out{all.particles + w * segment, all.keys + w * segment, 0};
-      while (can_go_on(worker, pass.store, segment - out.used)) run_tile(pass, worker.next_tile++, out);
-      std::fill(out.keys + out.used, out.keys + segment, Router::discarded);
-      worker.letters += out.used;
-      workers(w) = worker;
-    });
-    return;
-  }
-#endif
-  const auto teams = BoundedTeams(int(workers.size()), team_size())
-                         .set_scratch_size(0, Kokkos::PerTeam(scratch_bytes<TileScratch>(1)));
-  Kokkos::parallel_for(
-      label, teams, KOKKOS_LAMBDA(const Team& team) {
-        const std::int64_t w = team.league_rank();
-        TileScratch& shared = *scratch<TileScratch>(team, 1);
-        Worker worker = workers(w);
-        Outbox out{all.particles + w * segment, all.keys + w * segment, 0};
-        while (can_go_on(worker, pass.store, segment - out.used)) run_tile(pass, team, worker.next_tile++, shared, out);
-        for (int n = out.used + team.team_rank(); n < segment; n += team.team_size()) out.keys[n] = Router::discarded;
-        worker.letters += out.used;
-        team.team_barrier();
-        if (team.team_rank() == 0) workers(w) = worker;
-      });
-  Kokkos::parallel_for(
-      "tuisku::particles::advance::follow", Range(0, std::int64_t{segment} * workers.size()),
-      KOKKOS_LAMBDA(std::int64_t n) { pass.follow_later(all.particles[n], all.keys[n]); });
+  return particles;
 }
 
 /// Slots for the tiles that a worker has left, if they lose particles as those before them did.
@@ -84,19 +48,99 @@ std::int64_t room_to_finish(const Worker& worker) {
   return std::int64_t(per_tile * left) + worker.largest_tile;
 }
 
+void read_progress(Crew& crew) {
+  Kokkos::deep_copy(HostSpan<Worker>(crew.progress.data(), crew.progress.size()), crew.workers);
+}
+
+constexpr const char* pass_label = "tuisku::particles::advance";
+
+#if TUISKU_CPU_SHAPE
 template <class Pass>
-void advance(const Pass& pass, Crew& crew, Mailbox& mail) {
-  share_out_tiles(pass.store, crew.workers);
+void advance_threads(const Pass& pass, Crew& crew, Mailbox& mail) {
   std::int64_t segment = crew.segment;
   do {
     const int first = add_slots(mail, segment * std::int64_t(crew.workers.size()));
-    launch(pass, crew.workers, {mail.particles.data() + first, mail.keys.data() + first, 0}, int(segment));
-    Kokkos::deep_copy(HostSpan<Worker>(crew.progress.data(), crew.progress.size()), crew.workers);
+    Kokkos::parallel_for(pass_label, as_threads_come_free(crew.workers.size()), [&](std::int64_t w) {
+      Worker worker = crew.workers(w);
+      Outbox out{mail.particles.data() + first + w * segment, mail.keys.data() + first + w * segment, 0};
+      while (worker.next_tile < worker.end_tile && particles_ahead(worker, pass.store) <= segment - out.used)
+        run_tile(pass, worker.next_tile++, out);
+      std::fill(out.keys + out.used, out.keys + segment, Router::discarded);
+      worker.letters += out.used;
+      crew.workers(w) = worker;
+    });
+    read_progress(crew);
     segment = 0;
     for (const Worker& worker : crew.progress) segment = std::max(segment, room_to_finish(worker));
   } while (segment > 0);
   for (const Worker& worker : crew.progress)
     crew.segment = std::max(crew.segment, std::int64_t(1.05 * worker.letters) + worker.largest_tile);
+}
+#endif
+
+/// A team's first thread keeps the books, and tells the others which tile is next.
+template <class Pass>
+void launch_teams(const Pass& pass, const Array<Worker>& workers, const SharedOutbox& out) {
+  constexpr int no_tile = -1;
+  const auto teams = BoundedTeams(int(workers.size()), team_size())
+                         .set_scratch_size(0, Kokkos::PerTeam(scratch_bytes<TileScratch>(1) + scratch_bytes<int>(1)));
+  Kokkos::parallel_for(
+      pass_label, teams, KOKKOS_LAMBDA(const Team& team) {
+        TileScratch& shared = *scratch<TileScratch>(team, 1);
+        int& tile = *scratch<int>(team, 1);
+        Worker& worker = workers(team.league_rank());
+        for (int particles = 0;;) {
+          if (team.team_rank() == 0) {
+            tile = no_tile;
+            if (worker.next_tile < worker.end_tile) {
+              particles = particles_ahead(worker, pass.store);
+              if (out.promise(particles)) tile = worker.next_tile++;
+            }
+          }
+          team.team_barrier();
+          if (tile == no_tile) return;
+          run_tile(pass, team, tile, shared, out);
+          if (team.team_rank() == 0) {
+            worker.letters += shared.sent;
+            out.give_back(particles - shared.sent);
+          }
+        }
+      });
+}
+
+template <class Pass>
+void advance_teams(const Pass& pass, Crew& crew, Mailbox& mail) {
+  const int first = mail.size;
+  for (bool done = false; !done;) {
+    set_zero(crew.counters);
+    launch_teams(pass, crew.workers,
+                 {mail.particles.data() + mail.size, mail.keys.data() + mail.size, unsigned(mail.room()),
+                  crew.counters.data(), crew.counters.data() + 1});
+    read_progress(crew);
+    std::int64_t wanted = 0;
+    mail.size = first;
+    for (const Worker& worker : crew.progress) {
+      mail.size += worker.letters;
+      wanted += room_to_finish(worker);
+    }
+    reserve_slots(mail, wanted);
+    done = std::all_of(crew.progress.begin(), crew.progress.end(),
+                       [](const Worker& worker) { return worker.next_tile == worker.end_tile; });
+  }
+  Particle* const particles = mail.particles.data();
+  int* const keys = mail.keys.data();
+  Kokkos::parallel_for(
+      "tuisku::particles::advance::follow", Range(first, mail.size),
+      KOKKOS_LAMBDA(std::int64_t n) { pass.follow_later(particles[n], keys[n]); });
+}
+
+template <class Pass>
+void advance(const Pass& pass, Crew& crew, Mailbox& mail) {
+  share_out_tiles(pass.store, crew.workers);
+#if TUISKU_CPU_SHAPE
+  if (pass.stage.shape == Shape::cpu) return advance_threads(pass, crew, mail);
+#endif
+  advance_teams(pass, crew, mail);
 }
 
 }  // namespace
@@ -104,7 +148,8 @@ void advance(const Pass& pass, Crew& crew, Mailbox& mail) {
 Crew make_crew(Shape shape, int runs) {
   const int count =
       shape == default_shape && worker_count(shape) > 1 ? runs * worker_count(shape) : worker_count(shape);
-  return {allocate<Worker>("tuisku::particles::workers", count), std::vector<Worker>(count)};
+  return {allocate<Worker>("tuisku::particles::workers", count), std::vector<Worker>(count), 0,
+          allocate<unsigned>("tuisku::particles::counters", 2)};
 }
 
 void push(const Stage& stage, Sums kind, const Array<double>& potential, const Store& store, Crew& crew,

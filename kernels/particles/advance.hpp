@@ -5,9 +5,8 @@
 
 namespace tuisku {
 
-/// Each worker has a run of tiles and a segment of the mailbox to itself. One whose segment might not hold the next
-/// tile's leavers stops, and goes on in another launch with a new segment, so nothing is dropped and no worst case
-/// is allocated.
+/// Each worker has a run of tiles. One that might find no room in the mailbox for the next tile's leavers stops, and
+/// goes on in another launch, so nothing is dropped and no worst case is allocated.
 struct Worker {
   int first_tile, next_tile, end_tile;
   int letters;       ///< written in this pass
@@ -17,7 +16,10 @@ struct Worker {
 struct Crew {
   Array<Worker> workers;
   std::vector<Worker> progress;
-  std::int64_t segment = 0;  ///< slots for each worker, learnt from earlier passes
+  /// In the cpu shape each worker has so many slots to itself, which keeps the letters in a fixed order. It is learnt
+  /// from earlier passes.
+  std::int64_t segment = 0;
+  Array<unsigned> counters;  ///< in the team shape, of the slots that all share
 };
 
 /// With several runs for each thread or team, one that is held up does not hold up the rest.

@@ -27,7 +27,7 @@ struct BinEnds {
   }
   KOKKOS_INLINE_FUNCTION const void* next(const Store& store) {
     --lines;
-    const char* line = reinterpret_cast<const char*>(&store.pool(store.pages(listed - 1 - lines / lines_per_page))) +
+    const char* line = reinterpret_cast<const char*>(&store.at(store.pages(listed - 1 - lines / lines_per_page))) +
                        (lines_per_page - 1 - lines % lines_per_page) * 64;
     next_bin(store);
     return line;
@@ -193,10 +193,10 @@ void deposit_all(const Stage& stage, const Store& store, Sums kind, Sources& sou
   assemble(stage, store, nullptr, kind, sources);
 }
 
-void deposit_arrivals(const Stage& stage, Store& store, Mailbox& mail, Sums kind, Sources& sources) {
+void deposit_arrivals(const Stage& stage, PooledStore& store, Mailbox& mail, Sums kind, Sources& sources) {
   make_room(store, mail, stage.shape);
   assemble(stage, store, &mail, kind, sources);
-  mail.size = 0;
+  empty(mail);
 }
 
 }  // namespace tuisku

@@ -16,6 +16,6 @@ struct Sources {
 void deposit_all(const Stage& stage, const Store& store, Sums kind, Sources& sources);
 
 /// After a pass: admits the mailbox's letters, deposits them while they are in the cache, and assembles.
-void deposit_arrivals(const Stage& stage, Store& store, Mailbox& mail, Sums kind, Sources& sources);
+void deposit_arrivals(const Stage& stage, PooledStore& store, Mailbox& mail, Sums kind, Sources& sources);
 
 }  // namespace tuisku

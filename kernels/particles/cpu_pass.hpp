@@ -10,6 +10,13 @@
 
 namespace tuisku {
 
+/// A thread's own segment of the mailbox.
+struct Outbox {
+  Particle* particles;
+  int* keys;
+  int used;
+};
+
 /// How far a species must keep from the surfaces near a tile, if there are any.
 struct Margin {
   bool near;
@@ -71,17 +78,18 @@ void run_tile(const TilePass<Motion, Sum>& pass, int tile, Outbox& outbox) {
     const Motion motion(stage.species(species), stage.block.mesh.inverse_h(), pass.strength);
     const Margin margin{near, pass.depth_for(species), stage.block.mesh.h};
     PageDeposit<Sum> deposit(stage.species(species), stage.sums_of(Sum::sums, tile, species));
-    const int* const pages = store.pages.data() + store.first_page(bin);
-    Page* const pool = store.pool.data();
+    const auto page_at = [origin = store.origin, pages = store.pages.data() + store.first_page(bin)](int n) -> Page& {
+      return *reinterpret_cast<Page*>(origin + pages[n]);
+    };
     Lanes work{};
     unsigned remaining = total;
     for (int n = ceil_div(total, int{Page::size}) - 1; n >= 0; --n) {
-      Page& page = pool[pages[n]];
+      Page& page = page_at(n);
       const int size = std::min(total - n * Page::size, int{Page::size});
       alignas(64) double distance[3][Page::size];
       const PageMask stayers = move_page(page, size, motion, frame, margin, field, deposit, distance, work);
-      const int upcoming = n > 0 ? pages[n - 1] : store.pages(store.first_page(std::min(bin + 2, store.bins())) - 1);
-      deposit.flush(stayers, pool + upcoming);
+      const Page& upcoming = n > 0 ? page_at(n - 1) : store.page(std::min(bin + 2, store.bins()), -1);
+      deposit.flush(stayers, &upcoming);
 
       for (PageMask leavers = first_particles(size) & ~stayers; leavers != 0;) {
         const int i = Page::size - 1 - __builtin_clzll(leavers);
@@ -92,7 +100,7 @@ void run_tile(const TilePass<Motion, Sum>& pass, int tile, Outbox& outbox) {
             pass.template send_off<Shape::cpu>(letter, {distance[0][i], distance[1][i], distance[2][i]}, species,
                                                field[near ? frame(letter.x).cell : 0].value[0] - margin.depth);
         --remaining;
-        page.set(i, pool[pages[remaining / Page::size]].get(int(remaining % Page::size)));
+        page.set(i, page_at(int(remaining / Page::size)).get(int(remaining % Page::size)));
       }
     }
     store.count(bin) = int(remaining);

@@ -17,10 +17,12 @@ void count_in_tiles(const Stage& stage, const Store& store, int species, double*
         Corners* const moments = scratch<Corners>(team, Tiling::most_cells);
         for (int n = me; n < Tiling::most_cells; n += threads) moments[n] = {};
         team.team_barrier();
+        // Neighbouring threads read neighbouring particles.
         const int total = store.count(bin), pages = ceil_div(total, int{Page::size});
-        for (int n = me; n < pages; n += threads) {
+        const int across = std::min(threads, int{Page::size});
+        for (int n = me / across; n < pages; n += threads / across) {
           const Page &page = store.page(bin, n), &upcoming = store.page(bin, std::min(n + 1, pages - 1));
-          for (int i = 0, size = std::min(total - n * Page::size, int{Page::size}); i < size; ++i) {
+          for (int i = me % across, size = std::min(total - n * Page::size, int{Page::size}); i < size; i += across) {
             prefetch(&upcoming.x[0][0] + 3 * i);
             const Place place = frame(page.get(i).x);
             const Corners terms = monomials(place.p);

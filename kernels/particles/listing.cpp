@@ -10,7 +10,8 @@ constexpr std::int64_t picked(std::int64_t n, std::int64_t stride) {
   return stride == 1 ? n : n * stride + std::int64_t(Random(n).uniform() * double(stride));
 }
 
-/// Writes the page whose first particle has place `start` in the columns, as far as it lies from 0 to `end`.
+/// Writes the page whose first particle has place `start` in the columns, as far as it lies from 0 to `end`. For a
+/// host.
 KOKKOS_INLINE_FUNCTION void copy_page(const Page& page, std::int64_t start, std::int64_t end, std::int64_t length,
                                       const Particle& scale, const Particle& offset, double* columns) {
   const std::int64_t from = start < 0 ? -start : 0, to = end - start < Page::size ? end - start : Page::size;
@@ -53,9 +54,9 @@ void ParticleList::copy(std::int64_t first, std::int64_t count, const Particle& 
         const std::int64_t low = before(tile), high = before(tile + 1),
                            end = std::min(first + count, ceil_div(high, stride));
         const int bin = store.bin(tile, species);
-        if (stride == 1) {
-          for (std::int64_t start = low + team.team_rank() * Page::size; start < end;
-               start += team.team_size() * Page::size)
+        // On a GPU, neighbouring threads take neighbouring particles.
+        if (device_is_host && stride == 1) {
+          for (std::int64_t start = low; start < end; start += Page::size)
             copy_page(store.page(bin, int((start - low) / Page::size)), start - first, end - first, count, scale,
                       offset, columns.data());
           return;

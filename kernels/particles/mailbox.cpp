@@ -1,6 +1,5 @@
 #include "kernels/particles/mailbox.hpp"
 
-#include <limits>
 #include <stdexcept>
 
 #include "kernels/particles/scan.hpp"
@@ -20,14 +19,14 @@ template <class Visit>
 void for_each_letter(const char* label, const Mailbox& mail, const Buckets& buckets, Shape shape, Visit visit) {
   const int* keys = mail.keys.data();
   int* tally = mail.tally.data();
-  const std::int64_t letters = mail.size - buckets.first_slot;
-  const std::int64_t runs = shape == Shape::cpu ? thread_count() : letters;
+  const std::int64_t letters = mail.size - buckets.first_slot, threads = thread_count();
+  const std::int64_t length = shape == Shape::cpu ? ceil_div(letters, threads) : 1;
   Kokkos::parallel_for(
-      label, Range(0, runs), KOKKOS_LAMBDA(std::int64_t run) {
+      label, Range(0, shape == Shape::cpu ? threads : letters), KOKKOS_LAMBDA(std::int64_t run) {
         const Buckets local = buckets;
         int* counters = tally + (shape == Shape::cpu ? run * local.count : 0);
-        const int end = local.first_slot + int(letters * (run + 1) / runs);
-        for (int slot = local.first_slot + int(letters * run / runs); slot < end; ++slot) {
+        const int end = local.first_slot + int(std::min(letters, (run + 1) * length));
+        for (int slot = local.first_slot + int(std::min(letters, run * length)); slot < end; ++slot) {
           const int bucket = bucket_of(keys[slot], local);
           if (bucket >= 0)
             visit(slot, shape == Shape::cpu ? counters[bucket]++ : Kokkos::atomic_fetch_add(counters + bucket, 1));
@@ -35,30 +34,51 @@ void for_each_letter(const char* label, const Mailbox& mail, const Buckets& buck
       });
 }
 
+void allocate_slots(Mailbox& mail, std::int64_t slots) {
+  mail.particles = {};
+  mail.keys = mail.order = {};
+  mail.particles = allocate<Particle>("tuisku::mailbox::particles", slots);
+  mail.keys = allocate<int>("tuisku::mailbox::keys", slots);
+  mail.order = allocate<int>("tuisku::mailbox::order", slots);
+}
+
 }  // namespace
 
-Mailbox make_mailbox() {
-  return {allocate<Particle>("tuisku::mailbox::particles", 0),
-          allocate<int>("tuisku::mailbox::keys", 0),
-          0,
-          allocate<int>("tuisku::mailbox::order", 0),
-          allocate<int>("tuisku::mailbox::first", 0),
-          allocate<int>("tuisku::mailbox::tally", 0)};
+Mailbox make_mailbox(int slots) {
+  Mailbox mail;
+  mail.planned = slots;
+  allocate_slots(mail, slots);
+  mail.first = allocate<int>("tuisku::mailbox::first", 0);
+  mail.tally = allocate<int>("tuisku::mailbox::tally", 0);
+  return mail;
+}
+
+void reserve_slots(Mailbox& mail, std::int64_t count) {
+  if (mail.size + count > INT_MAX)
+    throw std::length_error("more than 2^31 particles change tiles on one rank in one step; use more ranks");
+  reserve(mail.particles, mail.size + count, mail.size);
+  reserve(mail.keys, mail.size + count, mail.size);
 }
 
 int add_slots(Mailbox& mail, std::int64_t count) {
-  const int first = mail.size;
-  if (first + count > std::numeric_limits<int>::max())
-    throw std::length_error("more than 2^31 particles change tiles on one rank in one step; use more ranks");
+  reserve_slots(mail, count);
   mail.size += int(count);
-  reserve(mail.particles, mail.size, first);
-  reserve(mail.keys, mail.size, first);
-  return first;
+  return mail.size - int(count);
+}
+
+void empty(Mailbox& mail) {
+  constexpr int period = 64;
+  mail.fullest = std::max(mail.fullest, mail.size);
+  mail.size = 0;
+  if (++mail.emptied < period) return;
+  const std::int64_t enough = std::int64_t{mail.planned} + mail.fullest;
+  if (std::int64_t(mail.keys.size()) > enough + mail.fullest) allocate_slots(mail, enough);
+  mail.emptied = mail.fullest = 0;
 }
 
 void sort_letters(Mailbox& mail, const Buckets& buckets, Shape shape) {
   const int sets = shape == Shape::cpu ? thread_count() : 1, count = buckets.count;
-  reserve(mail.order, mail.keys.size());
+  reserve(mail.order, mail.size);
   reserve(mail.first, count + 1);
   reserve(mail.tally, std::size_t(sets) * count);
   const Array<int> tally = slice(mail.tally, 0, std::size_t(sets) * count), first = mail.first;

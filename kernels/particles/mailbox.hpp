@@ -2,6 +2,8 @@
 // waits here as a letter, with a key that says where it goes.
 #pragma once
 
+#include <climits>
+
 #include "kernels/particles/tiling.hpp"
 #include "physics/push.hpp"
 
@@ -59,6 +61,10 @@ struct Mailbox {
   int size = 0;
   /// After a sort, bucket b holds the letters order[first[b]], … up to first[b + 1].
   Array<int> order, first, tally;
+  int planned = 0;               ///< slots, which it always has
+  int emptied = 0, fullest = 0;  ///< since it was last fitted to its use
+
+  [[nodiscard]] int room() const { return int(std::min<std::size_t>(keys.size(), INT_MAX)) - size; }
 };
 
 /// A letter as it travels between ranks.
@@ -67,10 +73,16 @@ struct Parcel {
   std::int64_t key;
 };
 
-Mailbox make_mailbox();
+Mailbox make_mailbox(int slots);
+
+/// Grows the mailbox, if it has no room for `count` more letters.
+void reserve_slots(Mailbox& mail, std::int64_t count);
 
 /// Adds `count` slots, which the caller must fill or mark as discarded, and returns the first.
 int add_slots(Mailbox& mail, std::int64_t count);
+
+/// Drops all letters. Now and then it gives back the memory that a burst of them took.
+void empty(Mailbox& mail);
 
 /// The letters from `first_slot` on whose keys fall in `count` buckets, each `2 · width` keys wide, from `first_key`.
 struct Buckets {

@@ -5,92 +5,103 @@
 namespace tuisku {
 namespace {
 
-/// Puts the pages from `first` on the free stack, lowest on top, so that a new bin's pages follow one another.
-void free_new_pages(Store& store, int first) {
-  const int total = int(store.pool.size()), added = total - first;
-  reserve(store.free_pages, total, store.free_count);
-  const int top = store.free_count;
-  const Array<int> stack = store.free_pages;
+/// Puts the new pages on the free stack, lowest on top, so that a new bin's pages follow one another.
+void add_slab(PooledStore& store, int size) {
+  store.slabs.push_back(allocate<Page>("tuisku::store::pool", std::max(size, 1)));
+  store.origin = reinterpret_cast<char*>(store.slabs.front().data());
+  const PageOffset slab = std::intptr_t(store.slabs.back().data()) - std::intptr_t(store.origin);
+  store.pool_pages += size;
+  reserve(store.free_pages, store.pool_pages, store.free_count);
+  PageOffset* const top = store.free_pages.data() + store.free_count;
   Kokkos::parallel_for(
-      "tuisku::store::new_pages", Range(0, added),
-      KOKKOS_LAMBDA(std::int64_t n) { stack(top + n) = total - 1 - int(n); });
-  store.free_count += added;
+      "tuisku::store::new_pages", Range(0, size),
+      KOKKOS_LAMBDA(std::int64_t n) { top[n] = slab + (size - 1 - n) * PageOffset{sizeof(Page)}; });
+  store.free_count += size;
 }
 
-KOKKOS_INLINE_FUNCTION int pages_held(const Store& s, int bin) { return s.first_page(bin + 1) - s.first_page(bin); }
-KOKKOS_INLINE_FUNCTION int pages_due(const Store& s, int bin) {
-  return s.next_first_page(bin + 1) - s.next_first_page(bin);
-}
+/// The page table as it is and as it will be, and the stack of free pages.
+struct Tables {
+  const int *first, *next_first, *change;
+  PageOffset *pages, *next_pages, *top;
 
-void release_surplus_pages(Store& store) {
-  const Store s = store;
+  explicit Tables(const PooledStore& s)
+      : first(s.first_page.data()),
+        next_first(s.next_first_page.data()),
+        change(s.page_change.data()),
+        pages(s.pages.data()),
+        next_pages(s.next_pages.data()),
+        top(s.free_pages.data() + s.free_count) {}
+
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION int held(int bin) const { return first[bin + 1] - first[bin]; }
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION int due(int bin) const { return next_first[bin + 1] - next_first[bin]; }
+};
+
+void release_surplus_pages(PooledStore& store) {
+  const Tables t(store);
   store.free_count += offsets(
-      "tuisku::store::count_released", s.bins(), s.page_change,
-      KOKKOS_LAMBDA(int bin) { return std::max(0, pages_held(s, bin) - pages_due(s, bin)); });
+      "tuisku::store::count_released", store.bins(), store.page_change,
+      KOKKOS_LAMBDA(int bin) { return std::max(0, t.held(bin) - t.due(bin)); });
   Kokkos::parallel_for(
-      "tuisku::store::release", Range(0, s.bins()), KOKKOS_LAMBDA(int bin) {
-        int top = s.free_count + s.page_change(bin);
-        for (int n = pages_due(s, bin); n < pages_held(s, bin); ++n)
-          s.free_pages(top++) = s.pages(s.first_page(bin) + n);
+      "tuisku::store::release", Range(0, store.bins()), KOKKOS_LAMBDA(int bin) {
+        PageOffset* top = t.top + t.change[bin];
+        for (int n = t.due(bin); n < t.held(bin); ++n) *top++ = t.pages[t.first[bin] + n];
+      });
+}
+
+void take_missing_pages(PooledStore& store) {
+  const Tables t(store);
+  store.free_count -= offsets(
+      "tuisku::store::count_taken", store.bins(), store.page_change,
+      KOKKOS_LAMBDA(int bin) { return std::max(0, t.due(bin) - t.held(bin)); });
+  Kokkos::parallel_for(
+      "tuisku::store::take", Range(0, store.bins()), KOKKOS_LAMBDA(int bin) {
+        PageOffset* top = t.top - t.change[bin];
+        for (int n = 0; n < t.due(bin); ++n)
+          t.next_pages[t.next_first[bin] + n] = n < t.held(bin) ? t.pages[t.first[bin] + n] : *--top;
       });
 }
 
 /// Gives every bin just the pages that it needs once its letters have arrived.
-void resize_bins(Store& store, const Array<int>& first_letter) {
+void resize_bins(PooledStore& store, const Array<int>& first_letter) {
   const Array<int> count = store.count;
   const int needed = offsets(
       "tuisku::store::count_pages", store.bins(), store.next_first_page, KOKKOS_LAMBDA(int bin) {
         return ceil_div(count(bin) + first_letter(bin + 1) - first_letter(bin), int{Page::size});
       });
-  if (const int total = int(store.pool.size()); needed > total) {
-    reserve(store.pool, needed, store.pool.size());
-    free_new_pages(store, total);
-  }
-  reserve(store.next_pages, store.pool.size());
+  if (needed > store.pool_pages) add_slab(store, needed + needed / 32 - store.pool_pages);
+  reserve(store.next_pages, store.pool_pages);
   release_surplus_pages(store);
-
-  const Store s = store;
-  store.free_count -= offsets(
-      "tuisku::store::count_taken", s.bins(), s.page_change,
-      KOKKOS_LAMBDA(int bin) { return std::max(0, pages_due(s, bin) - pages_held(s, bin)); });
-  Kokkos::parallel_for(
-      "tuisku::store::take", Range(0, s.bins()), KOKKOS_LAMBDA(int bin) {
-        int top = s.free_count - s.page_change(bin);
-        for (int n = 0; n < pages_due(s, bin); ++n)
-          s.next_pages(s.next_first_page(bin) + n) =
-              n < pages_held(s, bin) ? s.pages(s.first_page(bin) + n) : s.free_pages(--top);
-      });
+  take_missing_pages(store);
   std::swap(store.first_page, store.next_first_page);
   std::swap(store.pages, store.next_pages);
 }
 
 }  // namespace
 
-Store make_store(const Tiling& tiling, int species, std::int64_t expected_particles) {
-  Store store;
+PooledStore make_store(const Tiling& tiling, int species, int pages) {
+  PooledStore store;
   store.tiling = tiling;
   store.species = species;
-  const std::size_t bins = store.bins(), pages = pages_for(expected_particles, store.bins());
-  store.pool = allocate<Page>("tuisku::store::pool", pages);
+  const std::size_t bins = store.bins();
   store.count = zeros<int>("tuisku::store::count", bins);
-
   store.first_page = zeros<int>("tuisku::store::first_page", bins + 1);
   store.next_first_page = zeros<int>("tuisku::store::first_page", bins + 1);
   store.page_change = zeros<int>("tuisku::store::page_change", bins + 1);
-  store.pages = allocate<int>("tuisku::store::pages", pages);
-  store.next_pages = allocate<int>("tuisku::store::pages", pages);
-  store.free_pages = allocate<int>("tuisku::store::free_pages", pages);
-  free_new_pages(store, 0);
+  store.pages = allocate<PageOffset>("tuisku::store::pages", pages);
+  store.next_pages = allocate<PageOffset>("tuisku::store::pages", pages);
+  store.free_pages = allocate<PageOffset>("tuisku::store::free_pages", pages);
+  add_slab(store, pages);
   return store;
 }
 
-void make_room(Store& store, Mailbox& mail, Shape shape) {
+void make_room(PooledStore& store, Mailbox& mail, Shape shape) {
   sort_letters(mail, {0, 0, 1, store.bins()}, shape);
   resize_bins(store, mail.first);
 }
 
-void admit(Store& store, Mailbox& mail, Shape shape) {
-  make_room(store, mail, shape);
+void admit(PooledStore& pooled, Mailbox& mail, Shape shape) {
+  make_room(pooled, mail, shape);
+  const Store store = pooled;
   const Teams teams(store.bins(), shape == Shape::cpu ? 1 : team_size());
   Kokkos::parallel_for(
       "tuisku::store::admit", teams, KOKKOS_LAMBDA(const Team& team) {
@@ -98,7 +109,7 @@ void admit(Store& store, Mailbox& mail, Shape shape) {
         team.team_barrier();
         if (team.team_rank() == 0) store.count(team.league_rank()) = count;
       });
-  mail.size = 0;
+  empty(mail);
 }
 
 std::int64_t count_particles(const Store& store, int species) {

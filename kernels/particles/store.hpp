@@ -26,21 +26,25 @@ struct alignas(64) Page {
   }
 };
 
+/// A page's distance in bytes from the store's origin. Of a pointer read from a table, an AMD GPU's compiler would not
+/// know which memory it is in.
+using PageOffset = std::int64_t;
+
+/// What a kernel needs of the store.
 struct Store {
   Tiling tiling;
   int species = 0;
-  Array<Page> pool;
-  Array<int> count;              ///< particles in each bin
-  Array<int> first_page, pages;  ///< bin b has pages[first_page[b]], … up to first_page[b + 1]
-  Array<int> free_pages;
-  int free_count = 0;
-  Array<int> next_first_page, next_pages, page_change;  ///< room to rebuild the page table
+  Array<int> count;       ///< particles in each bin
+  Array<int> first_page;  ///< bin b has pages[first_page[b]], … up to first_page[b + 1]
+  Array<PageOffset> pages;
+  char* origin = nullptr;
 
   [[nodiscard]] KOKKOS_INLINE_FUNCTION int bins() const { return tiling.tiles() * species; }
   [[nodiscard]] KOKKOS_INLINE_FUNCTION int bin(int tile, int kind) const { return tile * species + kind; }
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Page& page(int bin, int n) const {
-    return pool(pages(first_page(bin) + n));
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Page& at(PageOffset offset) const {
+    return *reinterpret_cast<Page*>(origin + offset);
   }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Page& page(int bin, int n) const { return at(pages(first_page(bin) + n)); }
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Particle get(int bin, unsigned n) const {
     return page(bin, int(n / Page::size)).get(int(n % Page::size));
   }
@@ -62,19 +66,23 @@ struct Store {
   }
 };
 
-/// Pages enough for `particles` spread over `bins`, with room for them to gather.
-constexpr std::int64_t pages_for(std::int64_t particles, std::int64_t bins) {
-  return (particles + particles / 8) / Page::size + bins;
-}
+/// A store with its pool of pages. The pool grows by a slab at a time, so no page is ever copied.
+struct PooledStore : Store {
+  std::vector<Array<Page>> slabs;
+  int pool_pages = 0, free_count = 0;
+  Array<PageOffset> free_pages;
+  Array<PageOffset> next_pages;  ///< room to rebuild the page table, as are the next two
+  Array<int> next_first_page, page_change;
+};
 
-Store make_store(const Tiling& tiling, int species, std::int64_t expected_particles);
+PooledStore make_store(const Tiling& tiling, int species, int pages);
 
 /// Sorts the letters, which must all be addressed to this rank, and gives each bin pages for its own. The pool
 /// grows if need be.
-void make_room(Store& store, Mailbox& mail, Shape shape);
+void make_room(PooledStore& store, Mailbox& mail, Shape shape);
 
 /// Makes room, appends the letters to their bins, and empties the mailbox. 96 bytes a letter.
-void admit(Store& store, Mailbox& mail, Shape shape);
+void admit(PooledStore& store, Mailbox& mail, Shape shape);
 
 std::int64_t count_particles(const Store& store, int species);
 

@@ -34,7 +34,9 @@ class TeamDeposit {
  public:
   KOKKOS_FORCEINLINE_FUNCTION TeamDeposit(const Team& team, ChunkLists& chunk, const Species& species, int cells)
       : team_(team), chunk_(chunk), deposit_(species), cells_(cells) {
-    ChunkLists::for_own(team, [&](int, int n) { chunk.heads[0][n / 4] = ChunkLists::none; });
+    ChunkLists::for_own(team, [&](int, int n) {
+      if (n < ChunkLists::lists) chunk.heads[0][n] = ChunkLists::none;
+    });
     team.team_barrier();
   }
 
@@ -51,8 +53,8 @@ class TeamDeposit {
     chunk_.next[n] = Kokkos::atomic_exchange(&chunk_.heads[set_][(place.cell + n * cells_) % ChunkLists::lists], n);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void end_chunk() {
-    team_.team_barrier();
+  /// Sums what was added to the chunk. A barrier must come before this, and one after.
+  KOKKOS_FORCEINLINE_FUNCTION void sum_chunk() {
     ChunkLists::for_own(team_, [&](int turn, int n) {
       const int lane = n % 4, a = lane < 3 ? next_axis(lane) : 3, b = lane < 3 ? previous_axis(lane) : 3;
       for (int k = chunk_.heads[set_][n / 4]; k != ChunkLists::none; k = chunk_.next[k]) {
@@ -63,7 +65,6 @@ class TeamDeposit {
       if (lane == 0) chunk_.heads[1 - set_][n / 4] = ChunkLists::none;
     });
     set_ = 1 - set_;
-    team_.team_barrier();
   }
 
   /// Adds all that was deposited to the tile's sums.
@@ -105,11 +106,12 @@ KOKKOS_FORCEINLINE_FUNCTION double deposit_chunks(const Team& team, ChunkLists& 
       deposit.add(n, frame(particle.x), particle.v);
       speed_squared += dot(particle.v, particle.v);
     });
-    deposit.end_chunk();
+    team.team_barrier();
+    deposit.sum_chunk();
+    team.team_barrier();
   }
   deposit.flush(sums);
-  team.team_reduce(Kokkos::Sum<double>(speed_squared));
-  return species.mass / 2 * speed_squared;
+  return species.mass / 2 * team_sum(team, speed_squared);
 }
 
 }  // namespace tuisku

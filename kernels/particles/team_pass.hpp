@@ -1,8 +1,8 @@
 // One tile's share of the pass over the particles, in the shape for a GPU.
 //
-// Each thread takes a particle of a chunk. Counters give the stayers their places at the front of the bin, and the
-// leavers theirs in the outbox. A chunk is read one round early, which hides the wait for it, and lets the round
-// after write over it.
+// Each thread takes a particle of a chunk. A counter gives the stayers their places at the front of the bin. Leavers
+// wait in scratch memory while the chunk is summed, and one atomic addition takes slots in the mailbox for them all.
+// A chunk is read one round early, which hides the wait for it, and lets the round after write over it.
 #pragma once
 
 #include "kernels/particles/team_deposit.hpp"
@@ -10,15 +10,49 @@
 
 namespace tuisku {
 
+/// The mailbox's free slots, which all teams fill without gaps. A team starts a tile only if there is room should all
+/// its particles leave, so nothing is dropped, and the worst case is allocated only for the tiles in hand.
+struct SharedOutbox {
+  Particle* particles;
+  int* keys;
+  unsigned room;
+  unsigned *used, *promised;  ///< the second counts the first too
+
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION bool promise(unsigned slots) const {
+    if (Kokkos::atomic_fetch_add(promised, slots) + slots <= room) return true;
+    give_back(slots);
+    return false;
+  }
+  KOKKOS_INLINE_FUNCTION void give_back(unsigned slots) const { add_atomically(*promised, 0U - slots); }
+};
+
 struct TileScratch {
   double field[Tiling::most_cells][9];  ///< the spare element spreads the cells over the memory's banks
   ChunkLists chunk;
-  int kept, sent;
+  int kept;
+  int leaving, first_slot;  ///< of the chunk
+  int sent;                 ///< from the tile
+
+  /// A leaver is not deposited, so it can wait in its place of the chunk.
+  KOKKOS_FORCEINLINE_FUNCTION void hold(int n, const Particle& particle, int key) {
+    TUISKU_UNROLL
+    for (int a = 0; a < 3; ++a) {
+      chunk.records[n][a] = particle.x[a];
+      chunk.records[n][3 + a] = particle.v[a];
+    }
+    chunk.next[n] = key;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void send(int n, int leaver, const SharedOutbox& out) const {
+    const double* record = chunk.records[n];
+    out.particles[first_slot + leaver] = {{record[0], record[1], record[2]}, {record[3], record[4], record[5]}};
+    out.keys[first_slot + leaver] = chunk.next[n];
+  }
 };
 
 template <class Motion, class Sum>
 KOKKOS_FORCEINLINE_FUNCTION void run_tile(const TilePass<Motion, Sum>& pass, const Team& team, int tile,
-                                          TileScratch& shared, Outbox& out) {
+                                          TileScratch& shared, const SharedOutbox& out) {
   const Stage& stage = pass.stage;
   const Store& store = pass.store;
   const TileFrame frame(stage.router.tiling, tile);
@@ -27,7 +61,7 @@ KOKKOS_FORCEINLINE_FUNCTION void run_tile(const TilePass<Motion, Sum>& pass, con
   for (int n = me; n < cells; n += threads) pass.read_field(frame, tile, near, n, shared.field[n]);
   for (int n = me; n < stage.sets(Sum::sums) * stage.set_size(Sum::sums); n += threads)
     stage.sums_of(Sum::sums, tile, 0)[n] = Vec{};
-  if (me == 0) shared.sent = out.used;
+  if (me == 0) shared.sent = shared.leaving = 0;
 
   double pushed = 0, kinetic = 0;
   for (int species = 0; species < store.species; ++species) {
@@ -43,7 +77,9 @@ KOKKOS_FORCEINLINE_FUNCTION void run_tile(const TilePass<Motion, Sum>& pass, con
     TeamDeposit<Sum> deposit(team, shared.chunk, stage.species(species), cells);
 
     for (int first = 0; first < total; first += ChunkLists::size) {
+      int leaver[ChunkLists::most_turns];  // its number in the chunk
       ChunkLists::for_own(team, [&](int turn, int n) {
+        leaver[turn] = ChunkLists::none;
         if (first + n >= total) return;
         Particle particle = upcoming[turn];
         if (const int later = first + n + ChunkLists::size; later < total) upcoming[turn] = store.get(bin, later);
@@ -58,19 +94,29 @@ KOKKOS_FORCEINLINE_FUNCTION void run_tile(const TilePass<Motion, Sum>& pass, con
           deposit.add(n, frame(particle.x), particle.v);
           kinetic += half_mass * dot(particle.v, particle.v);
         } else {
-          const int slot = Kokkos::atomic_fetch_add(&shared.sent, 1);
-          out.keys[slot] = pass.template send_off<Shape::team>(particle, move.distance, species, room);
-          out.particles[slot] = particle;
+          leaver[turn] = Kokkos::atomic_fetch_add(&shared.leaving, 1);
+          const int key = pass.template send_off<Shape::team>(particle, move.distance, species, room);
+          shared.hold(n, particle, key);
         }
       });
-      deposit.end_chunk();
+      team.team_barrier();  // the chunk is complete
+      const unsigned first_slot = me == 0 ? Kokkos::atomic_fetch_add(out.used, unsigned(shared.leaving)) : 0;
+      deposit.sum_chunk();
+      if (me == 0) {
+        shared.first_slot = int(first_slot);
+        shared.sent += shared.leaving;
+        shared.leaving = 0;
+      }
+      team.team_barrier();
+      ChunkLists::for_own(team, [&](int turn, int n) {
+        if (leaver[turn] != ChunkLists::none) shared.send(n, leaver[turn], out);
+      });
     }
     if (me == 0) store.count(bin) = shared.kept;
-    out.used = shared.sent;
     deposit.flush(stage.sums_of(Sum::sums, tile, species));
   }
-  team.team_reduce(Kokkos::Sum<double>(pushed));
-  team.team_reduce(Kokkos::Sum<double>(kinetic));
+  pushed = team_sum(team, pushed);
+  kinetic = team_sum(team, kinetic);
   if (me == 0) {
     stage.sums.pushed(tile) = pushed;
     stage.sums.kinetic(tile) = kinetic;

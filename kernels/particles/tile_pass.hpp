@@ -5,13 +5,6 @@
 
 namespace tuisku {
 
-/// Where a worker writes its leavers.
-struct Outbox {
-  Particle* particles;
-  int* keys;
-  int used;
-};
-
 template <class Motion, class Sum>
 struct TilePass {
   static constexpr Sums kind = Sum::sums;

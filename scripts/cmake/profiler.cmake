@@ -10,3 +10,4 @@ target_link_libraries(tuisku_profiler
 set_target_properties(tuisku_profiler PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 install(TARGETS tuisku_profiler LIBRARY DESTINATION lib)
+add_dependencies(tuisku tuisku_profiler)

@@ -30,7 +30,7 @@ void run_coupled(Acceptance& test) {
       seconds += findings.step_seconds.emplace_back(comm.max(timer.seconds()));
       // Jitter is measured on like steps, so not on the first or on those with a Gauss correction.
       if (simulation.steps_done() % plan.problem.gauss_every == 1) findings.step_seconds.pop_back();
-      test.fault.pass(Fault::Place::particles, simulation.plasma().store().pool.data(), 8 * offsetof(Page, v) + 52);
+      test.fault.pass(Fault::Place::particles, simulation.plasma().store().slabs[0].data(), 8 * offsetof(Page, v) + 52);
       if (built.words != 0) test.fault.pass(Fault::Place::matrix, capacitance.storage(), 5 * 32);
     }
     const double figure = simulation.particle_steps() / seconds;

@@ -69,15 +69,16 @@ Trial gemm_trial(int tiles) {
   const Vector left = to_device("tuisku::accept::a", a), right = to_device("tuisku::accept::b", b),
                expected = to_device("tuisku::accept::expected", product),
                c = zeros<double>("tuisku::accept::c", b.size());
-  return {"gemm",
-          "Gflop/s",
-          2e-9 * tiles * tile_size * tile_order,
-          [=] { tile_product(1, left.data(), Transposed::no, right.data(), Transposed::no, 0, c.data(), tiles); },
-          [=] {
-            axpby(-1, expected, 1, c);
-            return largest_error(c);
-          },
-          0};
+  return {
+      "gemm",
+      "Gflop/s",
+      2e-9 * tiles * tile_size * tile_order,
+      [=] { tile_product(Device(), 1, left.data(), Transposed::no, right.data(), Transposed::no, 0, c.data(), tiles); },
+      [=] {
+        axpby(-1, expected, 1, c);
+        return largest_error(c);
+      },
+      0};
 }
 
 /// Each step checks itself, and the closed box must keep its energy.

@@ -19,7 +19,8 @@ constexpr Real3 test_inverse_h{1, 0.8, 0.5};
 template <class Value>
 HostArray tabulate(std::size_t size, Value value) {
   const std::string label = "tuisku::models::data";
-  HostArray array = device_is_host ? Kokkos::create_mirror_view(allocate<double>(label, size)) : HostArray(label, size);
+  HostArray array =
+      device_is_host ? HostArray(Kokkos::create_mirror_view(allocate<double>(label, size))) : HostArray(label, size);
   Kokkos::parallel_for(label, HostRange(0, size), [&](std::int64_t i) { array(i) = value(i); });
   return array;
 }

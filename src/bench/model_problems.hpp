@@ -8,7 +8,7 @@
 
 namespace tuisku::models {
 
-using HostArray = Array<double>::HostMirror;
+using HostArray = Array<double>::host_mirror_type;
 
 struct Problem {
   std::int64_t n;  ///< elements, the matrix's order, cells along an edge, or particles

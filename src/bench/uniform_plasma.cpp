@@ -5,7 +5,8 @@
 namespace tuisku {
 namespace {
 
-constexpr std::int64_t triad_length = std::int64_t{1} << (device_is_host ? 24 : 27);
+/// Far past any cache, and at most a tenth of a small GPU.
+std::int64_t triad_length() { return device_is_host ? 1 << 24 : std::int64_t(std::min(0x1p27, device_memory() / 256)); }
 
 Deck uniform_deck(std::int64_t edge, int particles_per_cell) {
   if (edge > 1'000'000) throw Failure(Status::error, "--n is the cells along an edge here; choose a smaller one");
@@ -22,7 +23,7 @@ species: {{electrons: {{charge: -1, mass: 1, density: 1, temperature: 1, particl
 
 Plan plan_that_fits(const Bench& bench, Deck deck) {
   Plan plan = make_plan(bench.comm, std::move(deck));
-  bench.require_memory(plan.memory.total() + 3.0 * sizeof(double) * triad_length);
+  bench.require_memory(plan.memory.total() + 3.0 * sizeof(double) * double(triad_length()));
   return plan;
 }
 
@@ -32,11 +33,11 @@ UniformPlasma::UniformPlasma(Bench& bench, std::int64_t edge, int particles_per_
     : Plan(plan_that_fits(bench, uniform_deck(edge, particles_per_cell))), domain(bench.comm, problem.mesh, parts) {}
 
 Bench::Contender triad_contender(const Bench& bench) {
-  const Vector a = zeros<double>("tuisku::stream::a", triad_length),
-               b = zeros<double>("tuisku::stream::b", triad_length),
-               c = zeros<double>("tuisku::stream::c", triad_length);
-  const double bytes = 3.0 * sizeof(double) * triad_length * bench.comm.size();
-  return {{"triad", "tuisku", triad_length, "double", 0, 0, bytes}, [=] { stream_triad(b, 0.5, c, a); }};
+  const std::int64_t length = triad_length();
+  const Vector a = zeros<double>("tuisku::stream::a", length), b = zeros<double>("tuisku::stream::b", length),
+               c = zeros<double>("tuisku::stream::c", length);
+  const double bytes = 3.0 * sizeof(double) * double(length) * bench.comm.size();
+  return {{"triad", "tuisku", length, "double", 0, 0, bytes}, [=] { stream_triad(b, 0.5, c, a); }};
 }
 
 void print_phases(const Log& log, const std::vector<KernelTiming>& phases, const KernelTiming& triad) {

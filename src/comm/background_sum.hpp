@@ -1,37 +1,50 @@
-// A sum over ranks that runs while this rank computes.
+// Sums over ranks that run while this rank computes.
 #pragma once
 
 #include "src/comm/communicator.hpp"
 
 namespace tuisku {
 
-/// Sums one array in place, any number of times. The array is MPI's from `start` to `finish`.
+/// Sums some arrays in place, each over its own ranks, any number of times. They are MPI's from `start` to `finish`.
+/// Only `start` waits for the device, and only once.
 template <class Real>
-class BackgroundSum {
+class BackgroundSums {
  public:
-  BackgroundSum(Communicator comm, Array<Real> values) : comm_(std::move(comm)), values_(std::move(values)) {}
+  void add(const Communicator& comm, const Array<Real>& values) {
+    if (comm.size() > 1 && values.size() > 0) sums_.push_back({comm, values});
+  }
 
   void start() const {
-    if (comm_.size() == 1 || values_.size() == 0) return;
+    if (sums_.empty()) return;
+    for (Sum& sum : sums_) {
+      sum.data = sum.staged() ? reinterpret_cast<Real*>(sum.buffer.make_room(sum.bytes())) : sum.values.data();
+      if (sum.staged()) sum.buffer.fetch(Device(), sum.values.data(), 0, sum.bytes());
+    }
     wait_for_device();
-    // Even a GPU-aware Open MPI does a non-blocking reduction on the host, so a GPU's array is always staged.
-    const bool staged = comm_.staged() || !device_is_host;
-    stage_.resize(staged ? values_.size() : 0);
-    if (staged) Kokkos::deep_copy(HostSpan<Real>(stage_.data(), stage_.size()), values_);
-    request_ = comm_.start_sum(staged ? stage_.data() : values_.data(), int(values_.size()));
+    for (Sum& sum : sums_) sum.request = sum.comm.start_sum(sum.data, int(sum.values.size()));
   }
 
   void finish() const {
-    if (request_ == MPI_REQUEST_NULL) return;
-    comm_.wait(request_);
-    copy_to_device(values_, stage_);
+    for (Sum& sum : sums_) {
+      sum.comm.wait(sum.request);
+      if (sum.staged()) sum.buffer.deliver(Device(), sum.values.data(), 0, sum.bytes());
+    }
   }
 
  private:
-  Communicator comm_;
-  Array<Real> values_;
-  mutable std::vector<Real> stage_;
-  mutable MPI_Request request_ = MPI_REQUEST_NULL;
+  struct Sum {
+    Communicator comm;
+    Array<Real> values;
+    HostBuffer buffer;
+    Real* data = nullptr;  ///< where MPI sums them
+    MPI_Request request = MPI_REQUEST_NULL;
+
+    /// Even a GPU-aware Open MPI does a non-blocking reduction on the host, so a GPU's array is always staged.
+    [[nodiscard]] bool staged() const { return comm.staged() || !device_is_host; }
+    [[nodiscard]] std::size_t bytes() const { return values.size() * sizeof(Real); }
+  };
+
+  mutable std::vector<Sum> sums_;
 };
 
 }  // namespace tuisku

@@ -1,6 +1,7 @@
 #include "src/comm/communicator.hpp"
 
 #include <climits>
+#include <cstdio>
 #include <cstdlib>
 #include <limits>
 #include <numeric>
@@ -11,16 +12,6 @@
 
 namespace tuisku {
 namespace {
-
-using DeviceBytes = Kokkos::View<char*, Device, Kokkos::MemoryUnmanaged>;
-
-void copy_out(void* device, void* host, std::size_t bytes) {
-  Kokkos::deep_copy(HostSpan<char>(static_cast<char*>(host), bytes), DeviceBytes(static_cast<char*>(device), bytes));
-}
-
-void copy_in(void* host, void* device, std::size_t bytes) {
-  Kokkos::deep_copy(DeviceBytes(static_cast<char*>(device), bytes), HostSpan<char>(static_cast<char*>(host), bytes));
-}
 
 int message_size(std::size_t bytes) {
   if (bytes > std::size_t(std::numeric_limits<int>::max()))
@@ -40,18 +31,10 @@ std::vector<int> starts(const std::vector<int>& counts) {
   return first;
 }
 
-/// Before MPI starts, only the launchers' variables tell.
-long ranks_on_node() {
-  for (const char* name : {"OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS", "SLURM_STEP_TASKS_PER_NODE"})
-    if (const char* ranks = std::getenv(name)) return std::max(1L, std::strtol(ranks, nullptr, 10));
-  return 1;
-}
-
 }  // namespace
 
 Runtime::Runtime(int& argc, char**& argv) {
-  share_cores(ranks_on_node());
-  Kokkos::initialize(argc, argv);
+  start_device(argc, argv);
   int provided = 0;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
 }
@@ -114,15 +97,15 @@ void Communicator::reduce(void* data, std::size_t count, MPI_Datatype type, MPI_
   MPI_Allreduce(MPI_IN_PLACE, data, message_size(count), type, op, *comm_);
 }
 
-void Communicator::on_device(void* data, std::size_t bytes, const std::function<void(void*)>& call) const {
+void Communicator::on_device(const Device& queue, void* data, std::size_t bytes,
+                             const std::function<void(void*)>& call) const {
   if (size_ == 1 || bytes == 0) return;
-  wait_for_device();
-  if (!staged()) return call(data);
-  std::vector<char>& stage = shared_->stage;
-  stage.resize(std::max(stage.size(), bytes));
-  copy_out(data, stage.data(), bytes);
-  call(stage.data());
-  copy_in(stage.data(), data, bytes);
+  HostBuffer& stage = shared_->stage;
+  void* const readable = staged() ? stage.make_room(bytes) : data;
+  if (staged()) stage.fetch(queue, data, 0, bytes);
+  wait_for(queue);
+  call(readable);
+  if (staged()) stage.deliver(queue, data, 0, bytes);
 }
 
 void Communicator::wait(MPI_Request& request) const {
@@ -155,8 +138,8 @@ void Communicator::broadcast_on_host(void* data, std::size_t bytes, int root) co
   MPI_Bcast(data, message_size(bytes), MPI_CHAR, root, *comm_);
 }
 
-void Communicator::broadcast(double* device_data, std::size_t count, int root) const {
-  on_device(device_data, count * sizeof(double), [&](void* data) {
+void Communicator::broadcast(const Device& queue, double* device_data, std::size_t count, int root) const {
+  on_device(queue, device_data, count * sizeof(double), [&](void* data) {
     const Waiting waiting;
     MPI_Bcast(data, message_size(count), MPI_DOUBLE, root, *comm_);
   });
@@ -215,9 +198,6 @@ void Communicator::post(const std::vector<Message>& sends, const std::vector<Mes
 
 void Communicator::wait(std::vector<MPI_Request>& requests) const {
   if (requests.empty()) return;
-  // A GPU works on while MPI makes progress, so only the wait that outlasts that work is MPI's time.
-  for (int done = 0; done == 0 && !device_idle();)
-    MPI_Testall(int(requests.size()), requests.data(), &done, MPI_STATUSES_IGNORE);
   const PhaseClock::Scope scope(clock(), Phase::mpi_wait, "tuisku::mpi::exchange");
   const Waiting waiting;
   MPI_Waitall(int(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
@@ -232,19 +212,21 @@ void Communicator::exchange_on_host(const std::vector<Message>& sends, const std
 void Communicator::start_exchange(const std::vector<Message>& sends, const std::vector<Message>& receives,
                                   Transit& transit) const {
   if (sends.empty() && receives.empty()) return;
-  wait_for_device();
-  if (!staged()) return post(sends, receives, transit.requests);
-  transit.stage.resize(std::max(transit.stage.size(), total_bytes(sends) + total_bytes(receives)));
-  place_in_turn(transit.receives = receives, place_in_turn(transit.sends = sends, transit.stage.data()));
-  if (!sends.empty()) copy_out(sends[0].data, transit.stage.data(), total_bytes(sends));
-  if (!receives.empty()) transit.destination = receives[0].data;
-  post(transit.sends, transit.receives, transit.requests);
+  if (staged()) {
+    char* const stage = transit.stage.make_room(total_bytes(sends) + total_bytes(receives));
+    place_in_turn(transit.receives = receives, place_in_turn(transit.sends = sends, stage));
+    if (!sends.empty()) transit.stage.fetch(Device(), sends[0].data, 0, total_bytes(sends));
+    if (!receives.empty()) transit.destination = receives[0].data;
+  }
+  wait_for_device();  // for what is to be sent
+  staged() ? post(transit.sends, transit.receives, transit.requests) : post(sends, receives, transit.requests);
 }
 
 void Communicator::finish_exchange(Transit& transit) const {
   wait(transit.requests);
   if (transit.destination != nullptr)
-    copy_in(transit.receives[0].data, std::exchange(transit.destination, nullptr), total_bytes(transit.receives));
+    transit.stage.deliver(Device(), std::exchange(transit.destination, nullptr), total_bytes(transit.sends),
+                          total_bytes(transit.receives));
 }
 
 std::string Communicator::first_given(std::string own) const {
@@ -267,8 +249,9 @@ void Communicator::on_root(const std::function<void()>& work) const {
   if (!message.empty()) throw Failure(Status::error, message);
 }
 
-void Communicator::abort(int status) const {
-  MPI_Abort(*comm_, status);
+void Communicator::fail_alone(const std::string& message) const {
+  std::fprintf(stderr, "rank %d: %s\n", rank_, message.c_str());
+  MPI_Abort(*comm_, int(Status::error));
   std::abort();
 }
 

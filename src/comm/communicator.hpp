@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "kernels/portability.hpp"
+#include "src/comm/host_buffer.hpp"
 #include "src/comm/phase_clock.hpp"
 
 namespace tuisku {
@@ -35,7 +35,7 @@ char* place_in_turn(std::vector<Message>& messages, void* start);
 /// An exchange under way. One that is kept and used again allocates nothing.
 struct Transit {
   std::vector<MPI_Request> requests;
-  std::vector<char> stage;
+  HostBuffer stage;
   std::vector<Message> sends, receives;  ///< in the stage
   void* destination = nullptr;           ///< of the staged receives
 };
@@ -89,14 +89,14 @@ class Communicator {
   }
   template <class T>
   void sum_each(const Array<T>& values) const {
-    on_device(values.data(), values.size() * sizeof(T),
+    on_device(Device(), values.data(), values.size() * sizeof(T),
               [&](void* data) { reduce(data, values.size(), type_of<T>(), MPI_SUM); });
   }
 
   /// The sum over the ranks before this one.
   [[nodiscard]] std::int64_t sum_before(std::int64_t value) const;
 
-  /// Starts a sum in place, of memory that MPI can read. See BackgroundSum.
+  /// Starts a sum in place, of memory that MPI can read. See BackgroundSums.
   template <class T>
   [[nodiscard]] MPI_Request start_sum(T* data, int count) const {
     MPI_Request request = MPI_REQUEST_NULL;
@@ -109,7 +109,8 @@ class Communicator {
   void barrier() const;
   void broadcast(std::string& text, int root = 0) const;
   void broadcast_on_host(void* data, std::size_t bytes, int root = 0) const;
-  void broadcast(double* device_data, std::size_t count, int root) const;
+  /// After the work of one queue, and without waiting for any other.
+  void broadcast(const Device& queue, double* device_data, std::size_t count, int root) const;
   /// Every rank's text, on the root.
   [[nodiscard]] std::vector<std::string> gather(const std::string& text) const;
   /// Every rank's values, rank after rank, on all ranks.
@@ -125,7 +126,7 @@ class Communicator {
   [[nodiscard]] std::vector<std::vector<int>> all_to_all(const std::vector<std::vector<int>>& lists) const;
 
   /// Sends and receives device memory. The sends lie one after another, as do the receives, so that each side is
-  /// staged in one copy.
+  /// staged in one copy. An exchange waits for the device once, at its start.
   void start_exchange(const std::vector<Message>& sends, const std::vector<Message>& receives, Transit& transit) const;
   void finish_exchange(Transit& transit) const;
 
@@ -139,14 +140,15 @@ class Communicator {
 
   /// Runs `work` on the root. If it throws there, all ranks throw a Failure with its message.
   void on_root(const std::function<void()>& work) const;
-  [[noreturn]] void abort(int status) const;
+  /// For a failure that the other ranks do not know of: prints it with this rank's number, and ends the job.
+  [[noreturn]] void fail_alone(const std::string& message) const;
 
  private:
   struct Shared {
     PhaseClock clock;
     Traffic traffic;
     bool staged = !device_is_host;
-    std::vector<char> stage;
+    HostBuffer stage;
     std::vector<MPI_Request> requests;
   };
 
@@ -164,7 +166,7 @@ class Communicator {
             std::vector<MPI_Request>& requests) const;
   void wait(std::vector<MPI_Request>& requests) const;
   /// Lets a collective call change device bytes in place, through the stage if need be.
-  void on_device(void* data, std::size_t bytes, const std::function<void(void*)>& call) const;
+  void on_device(const Device& queue, void* data, std::size_t bytes, const std::function<void(void*)>& call) const;
 
   std::shared_ptr<MPI_Comm> comm_;
   std::shared_ptr<Shared> shared_;

@@ -1,7 +1,5 @@
 #include "src/comm/phase_clock.hpp"
 
-#include "kernels/portability.hpp"
-
 namespace tuisku {
 
 PhaseClock::Scope::Scope(PhaseClock& clock, Phase phase, const char* region) : clock_(clock), outer_(clock.current_) {
@@ -17,17 +15,26 @@ PhaseClock::Scope::~Scope() {
   Kokkos::Profiling::popRegion();
 }
 
-double PhaseClock::loop_seconds() const {
+double PhaseTimes::loop_seconds() const {
   return seconds(Phase::particles) + seconds(Phase::sparse) + seconds(Phase::symv) + seconds(Phase::mpi_wait);
+}
+
+PhaseTimes PhaseClock::times() {
+  while (counted_ + 1 < made_) count_oldest();
+  return times_;
 }
 
 void PhaseClock::switch_to(Phase phase) {
   if (phase == current_) return;
-  wait_for_device();
-  const auto now = std::chrono::steady_clock::now();
-  seconds_[int(current_)] += std::chrono::duration<double>(now - since_).count();
-  since_ = now;
-  current_ = phase;
+  if (made_ - counted_ == changes_.size()) count_oldest();
+  Change& change = changes_[made_++ % changes_.size()];
+  change.moment.record();
+  change.to = current_ = phase;
+}
+
+void PhaseClock::count_oldest() {
+  const Change& start = changes_[counted_++ % changes_.size()];
+  times_.by_phase[int(start.to)] += changes_[counted_ % changes_.size()].moment.seconds_since(start.moment);
 }
 
 }  // namespace tuisku

@@ -46,20 +46,20 @@ Json provenance(const Communicator& comm) {
           {"slurm_job", job != nullptr ? Json(job) : Json()}};
 }
 
-std::vector<std::pair<std::string, double>> phase_seconds(const PhaseClock& clock) {
-  return {{"setup", clock.seconds(Phase::setup)},         {"loop", clock.loop_seconds()},
-          {"particles", clock.seconds(Phase::particles)}, {"sparse", clock.seconds(Phase::sparse)},
-          {"symv", clock.seconds(Phase::symv)},           {"mpi_wait", clock.seconds(Phase::mpi_wait)},
-          {"output", clock.seconds(Phase::output)}};
+std::vector<std::pair<std::string, double>> phase_seconds(const PhaseTimes& times) {
+  return {{"setup", times.seconds(Phase::setup)},         {"loop", times.loop_seconds()},
+          {"particles", times.seconds(Phase::particles)}, {"sparse", times.seconds(Phase::sparse)},
+          {"symv", times.seconds(Phase::symv)},           {"mpi_wait", times.seconds(Phase::mpi_wait)},
+          {"output", times.seconds(Phase::output)}};
 }
 
-Json over_ranks(const Communicator& comm, const PhaseClock& clock, const Report& report) {
+Json over_ranks(const Communicator& comm, const PhaseTimes& times, const Report& report) {
   const auto spread = [&](double value) {
     return Json{{"min", comm.min(value)}, {"mean", comm.sum(value) / comm.size()}, {"max", comm.max(value)}};
   };
   const Traffic traffic = comm.traffic();
   Json json;
-  for (const auto& [name, seconds] : phase_seconds(clock)) json["seconds"][name] = spread(seconds);
+  for (const auto& [name, seconds] : phase_seconds(times)) json["seconds"][name] = spread(seconds);
   std::map<std::string, double> values = report.per_rank;
   values.insert({{"messages", traffic.messages},
                  {"bytes", traffic.bytes},
@@ -71,11 +71,11 @@ Json over_ranks(const Communicator& comm, const PhaseClock& clock, const Report&
 }
 
 /// The loop and its parts are those of the slowest rank.
-Json seconds_by_phase(const Communicator& comm, const PhaseClock& clock) {
+Json seconds_by_phase(const Communicator& comm, const PhaseTimes& times) {
   const bool slowest =
-      comm.max(comm.max(clock.loop_seconds()) == clock.loop_seconds() ? comm.rank() : -1) == comm.rank();
+      comm.max(comm.max(times.loop_seconds()) == times.loop_seconds() ? comm.rank() : -1) == comm.rank();
   Json json;
-  for (const auto& [name, seconds] : phase_seconds(clock))
+  for (const auto& [name, seconds] : phase_seconds(times))
     json[name] = comm.max(slowest || name == "setup" || name == "output" ? seconds : 0.0);
   return json;
 }
@@ -117,8 +117,8 @@ void Report::judge() {
 
 Json report_json(const Communicator& comm, const Report& report) {
   constexpr std::array<const char*, 6> status_names{"valid", "error", "invalid", "interrupted", "", "slow"};
-  const PhaseClock clock = comm.clock();  // a copy, which the waiting below does not advance
-  const Json seconds = seconds_by_phase(comm, clock), origin = provenance(comm);
+  const PhaseTimes times = comm.clock().times();
+  const Json seconds = seconds_by_phase(comm, times), origin = provenance(comm);
   const double loop = seconds["loop"];
   const bool has_figure = (report.status == Status::valid || report.status == Status::slow) && !report.deck.is_null();
   Json json{{"schema", 1},
@@ -130,8 +130,9 @@ Json report_json(const Communicator& comm, const Report& report) {
             {"first_step", report.first_step},
             {"fom", {{"particle_steps_per_second", has_figure ? Json(report.figure_of_merit(loop)) : Json()}}},
             {"seconds", seconds},
-            {"over_ranks", over_ranks(comm, clock, report)},
+            {"over_ranks", over_ranks(comm, times, report)},
             {"peak_host_bytes", comm.max(peak_host_bytes())},
+            {"peak_device_bytes", peak_device_bytes() ? Json(comm.max(*peak_device_bytes())) : Json()},
             {"solver",
              {{"iterations_mean", report.iterations_mean},
               {"iterations_max", report.iterations_max},

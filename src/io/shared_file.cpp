@@ -115,13 +115,19 @@ std::string SharedFile::fill_in(const std::filesystem::path& file, Options optio
     std::string error;
     {
       SlabWriter writer(root, transfer, options.durable);
-      for (const auto& work : fills_) work(writer);
+      try {
+        for (const auto& work : fills_) work(writer);
+      } catch (const std::exception& failure) {
+        // The other ranks are inside a collective write, and closing the file would wait for them forever.
+        if (options.collective) comm_.fail_alone(fmt::format("{}: cannot write: {}", file.string(), failure.what()));
+        throw;
+      }
       error = writer.error();
     }
     root.close();
     if (options.durable) write_to_disk(file);
     return error;
-  } catch (const std::runtime_error& failure) {
+  } catch (const std::exception& failure) {
     return failure.what();
   }
 }

@@ -2,6 +2,8 @@
 
 #include <string_view>
 
+#include "src/comm/host_buffer.hpp"
+
 namespace tuisku {
 namespace {
 
@@ -29,7 +31,9 @@ LaunchLog::LaunchLog() : others_(tools::get_callbacks()) {
                            std::uint64_t) {
     // The host's side of a copy has no label. Kokkos names a fill's value, and the result of `element`, "Scalar".
     const bool fills = std::string_view(from) == "Scalar" || std::string_view(from) == "(none)";
-    if (!fills && source != nullptr && !(is_ours(to) && is_ours(from))) ++listening->synchronisations;
+    const bool queued =
+        (is_ours(to) && is_ours(from)) || std::string_view(is_ours(to) ? to : from) == HostBuffer::label;
+    if (!fills && source != nullptr && !queued) ++listening->synchronisations;
     listening->begin(is_ours(to) ? to : from);
   };
   own.end_deep_copy = [] { listening->end(); };
@@ -38,6 +42,7 @@ LaunchLog::LaunchLog() : others_(tools::get_callbacks()) {
   };
   own.push_region = [](const char* name) {
     listening->reductions_over_ranks += long(std::string_view(name) == "tuisku::mpi::allreduce");
+    listening->exchanges += long(std::string_view(name) == "tuisku::mpi::post");
   };
   own.allocate_data = [](auto, const char*, const void*, std::uint64_t) { ++listening->allocations; };
   tools::set_callbacks(own);

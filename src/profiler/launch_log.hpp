@@ -27,7 +27,7 @@ class LaunchLog {
   /// Where the host waits for the device: reductions, scans, copies to and from the host, and fences.
   long synchronisations = 0;
   long allocations = 0;
-  long reductions_over_ranks = 0;
+  long reductions_over_ranks = 0, exchanges = 0;
 
  private:
   void begin(const char* label);

@@ -6,6 +6,14 @@
 
 namespace tuisku {
 
+/// What a block's particles are given at the start. In floating point, as no deck can overflow that.
+struct ParticleBudget {
+  double pages, letters;
+};
+
+/// For every species at its nominal density, also one that has yet to come in through a wall.
+ParticleBudget budget_particles(const Problem& problem, const Tiling& tiling, std::int64_t surface_points);
+
 /// In bytes, and in floating point so that no deck can overflow them.
 struct MemoryEstimate {
   double particles, mailbox, grid, krylov, matrix, matrix_setup;

@@ -4,6 +4,7 @@
 #include "kernels/particles/create.hpp"
 #include "kernels/particles/listing.hpp"
 #include "kernels/particles/losses.hpp"
+#include "src/sim/estimate.hpp"
 
 namespace tuisku {
 namespace {
@@ -58,12 +59,12 @@ Plasma::Plasma(const Domain& domain, const Problem& problem, const Bodies& bodie
       sheaths_(domain, problem, scene(), int(bodies.set.names.size())),
       stage_(make_stage(domain, problem, scene(), sheaths_.view(), int(bodies.set.names.size()), shape,
                         tuned_[knob::tile_cells])),
-      store_(make_store(stage_.router.tiling, stage_.router.species,
-                        domain.block().cells.size() * problem.particles_per_cell(true))),
       sources_(make_sources(domain, problem.scheme)),
-      mail_(make_mailbox()),
       crew_(make_crew(shape, tuned_[knob::workers])),
       migration_(domain) {
+  const ParticleBudget budget = budget_particles(problem, stage_.router.tiling, bodies.points());
+  store_ = make_store(stage_.router.tiling, stage_.router.species, int(budget.pages));
+  mail_ = make_mailbox(int(std::min<double>(budget.letters, INT_MAX)));
   for (int wall = 0; wall < wall_count; ++wall) open_ = open_ || problem.absorbs(wall);
   if (problem.writes_fields)
     landings_ = make_landings(problem.lattice.plot(problem.mesh, true), bodies.set.points, store_.species);

@@ -53,7 +53,7 @@ class Plasma {
   [[nodiscard]] double kinetic_energy() const { return sum(stage_.sums.kinetic); }
   /// How many particles left their tiles in the last pass.
   [[nodiscard]] std::int64_t leavers() const;
-  [[nodiscard]] const Store& store() const { return store_; }
+  [[nodiscard]] const PooledStore& store() const { return store_; }
 
   /// The fixed background's charge on the owned nodes. There is none inside solid conductors. Collective.
   [[nodiscard]] Vector background() const;
@@ -79,7 +79,7 @@ class Plasma {
   Array<int> solid_;
   Sheaths sheaths_;
   Stage stage_;
-  Store store_;
+  PooledStore store_;
   Sources sources_;
   Mailbox mail_;
   Crew crew_;

@@ -42,10 +42,9 @@ struct Problem {
   }
   /// Whether a wall may be at another potential than the plasma beside it.
   [[nodiscard]] bool has_sheath(int wall) const;
-  /// Of all species, or only of those that fill the box at the start.
-  [[nodiscard]] std::int64_t particles_per_cell(bool loaded_only = false) const {
+  [[nodiscard]] std::int64_t particles_per_cell() const {
     std::int64_t total = 0;
-    for (const SpeciesSetup& s : species) total += s.fill || !loaded_only ? s.population.per_cell : 0;
+    for (const SpeciesSetup& s : species) total += s.population.per_cell;
     return total;
   }
 };

@@ -107,7 +107,7 @@ class Run {
   void save(bool final) {
     write_checkpoint(comm_, plan_, simulation_.steps_done(), history_.text(), final ? nullptr : &row_store_,
                      [&](Archive& archive) {
-                       double figure = report_.figure_of_merit(comm_.max(comm_.clock().loop_seconds()));
+                       double figure = report_.figure_of_merit(comm_.max(comm_.clock().times().loop_seconds()));
                        archive.value("figure_of_merit", figure);
                        simulation_.persist(archive);
                        snapshots_.persist(archive, simulation_);
@@ -157,7 +157,8 @@ Report simulate(const Communicator& comm, const Plan& plan, std::unique_ptr<Chec
   if (const std::int64_t n = plan.bodies.points(); n > 0)
     report.kernels.push_back(
         {"symv", "tuisku", n, plan.problem.single_precision_symv ? "single" : "double",
-         plan.problem.lattice.copies() > 1 ? comm.sum(calls) : calls, comm.max(comm.clock().seconds(Phase::symv)),
+         plan.problem.lattice.copies() > 1 ? comm.sum(calls) : calls,
+         comm.max(comm.clock().times().seconds(Phase::symv)),
          plan.problem.single_precision_symv ? triangle_bytes<float>(n) : triangle_bytes<double>(n)});
   return report;
 }

@@ -57,10 +57,7 @@ void Capacitance::set_plasma(const Vector& susceptibility) {
 }
 
 void Capacitance::apply_in_vacuum(const Vector& potential, const Vector& charge) const {
-  for (std::size_t copy = 0; copy < copies_; ++copy) {
-    const auto part = [&](const Vector& v) { return slice(v, copy * (v.size() / copies_), v.size() / copies_); };
-    std::visit([&](const auto& matrix) { matrix.apply(part(potential), part(charge)); }, c_);
-  }
+  std::visit([&](const auto& matrix) { matrix.apply_to_each(potential, charge, copies_); }, c_);
 }
 
 void Capacitance::apply(const Vector& potential, const Vector& charge) const {

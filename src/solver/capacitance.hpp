@@ -31,7 +31,7 @@ class Capacitance {
   /// Whether the mean ε at the points is above 7.
   [[nodiscard]] bool screened() const { return steps_ >= 3; }
   void apply(const Vector& potential, const Vector& charge) const;
-  /// One SYMV with C, or with its block for each copy at home.
+  /// One SYMV with C, or the product of its block with each copy at home.
   void apply_in_vacuum(const Vector& potential, const Vector& charge) const;
 
   [[nodiscard]] MatrixChecksum checksum() const {

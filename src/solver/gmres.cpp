@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "kernels/grid/basis.hpp"
 #include "kernels/grid/reductions.hpp"
 
 namespace tuisku {
@@ -54,8 +55,7 @@ Gmres::Gmres(const Communicator& comm, const Memory& memory, std::size_t size, F
       size_(size),
       form_(form),
       basis_(slice(memory.vectors, 0, size * (form.length + 1))),
-      directions_(slice(memory.vectors, basis_.size(), size * form.vectors() - basis_.size())),
-      coefficients_(memory.coefficients) {}
+      directions_(slice(memory.vectors, basis_.size(), size * form.vectors() - basis_.size())) {}
 
 // Classical Gram–Schmidt takes one reduction for the whole basis, and the new vector's length follows from the same
 // one by Pythagoras. A z is nearly v, so v is taken off first, which avoids most of the cancellation. Once what is left
@@ -69,7 +69,7 @@ void Gmres::run(const LinearSystem& system, const Vector& x, double residual,
   int j = 0;
   for (bool more = true; more; ++j) {
     const Vector v = slice(basis_, j * size_, size_), w = slice(basis_, (j + 1) * size_, size_);
-    const Vector z = slice(directions_, form_.flexible ? j * size_ : 0, size_), h = slice(coefficients_, 0, j + 1);
+    const Vector z = slice(directions_, form_.flexible ? j * size_ : 0, size_);
     system.precondition(v, 1, z);
     if (j == cleared_) {
       set_zero(w);
@@ -78,11 +78,10 @@ void Gmres::run(const LinearSystem& system, const Vector& x, double residual,
     system.apply(z, w);
     axpby(-1, v, 1, w);
 
-    const Vector products = slice(coefficients_, 0, j + 2);  // h, and w·w
-    project(basis_, w, products);
-    comm_.sum_each(products);
-    std::vector<double> column = to_host(products);
-    const double left = column.back() - std::inner_product(column.begin(), column.end() - 1, column.begin(), 0.0);
+    std::vector<double> column = project(basis_, w, j + 2);  // h, and w·w
+    comm_.sum_each(column);
+    const std::vector<double> h(column.begin(), column.end() - 1);
+    const double left = column.back() - std::inner_product(h.begin(), h.end(), h.begin(), 0.0);
     growth *= column.back() / left;
     const bool measured = !(left > 0 && growth < 1e10);
     if (measured) {
@@ -94,8 +93,7 @@ void Gmres::run(const LinearSystem& system, const Vector& x, double residual,
     more = go_on(problem.add(std::move(column))) && j + 1 < form_.length;
     if (more) measured ? scale(1 / length, w, w) : combine(-1 / length, basis_, h, 1 / length, w);
   }
-  const Vector y = slice(coefficients_, 0, j);
-  copy_to_device(y, problem.solution());
+  const std::vector<double> y = problem.solution();
   if (form_.flexible) return combine(1, directions_, y, 1, x);
   const Vector unused = slice(basis_, j * size_, size_);
   combine(1, basis_, y, 0, unused);

@@ -12,19 +12,18 @@ class Gmres {
  public:
   /// A flexible solver takes any preconditioner. The other needs a linear one, and about half the memory.
   struct Form {
-    int length;
+    int length;  ///< under `longest_basis`
     bool flexible = true;
 
     [[nodiscard]] constexpr int vectors() const { return length + 1 + (flexible ? length : 1); }
   };
 
-  /// Solvers that run inside each other's preconditioners need their own vectors, and may share the coefficients.
+  /// At least form.vectors() · size elements. Solvers that run inside each other's preconditioners need their own.
   struct Memory {
-    Vector vectors;       ///< at least form.vectors() · size elements
-    Vector coefficients;  ///< at least form.length + 1
+    Vector vectors;
 
     [[nodiscard]] Memory after(std::size_t elements) const {
-      return {slice(vectors, elements, vectors.size() - elements), coefficients};
+      return {slice(vectors, elements, vectors.size() - elements)};
     }
   };
 
@@ -45,7 +44,7 @@ class Gmres {
   Communicator comm_;
   std::size_t size_;
   Form form_;
-  Vector basis_, directions_, coefficients_;
+  Vector basis_, directions_;
   /// The operator leaves a vector's outer layer alone, so each of the basis is zeroed on first use; until then it takes
   /// no memory on a host.
   mutable int cleared_ = 0;

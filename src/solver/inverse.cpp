@@ -7,10 +7,11 @@
 // stay evenly loaded to the end, and all but the pivot's work is matrix products, a row of tiles at a time.
 //
 // The sweep looks one step ahead: the next pivot is factored, and its panel formed and sent, during the bulk of the
-// present step's updates.
+// present step's updates. On a GPU that work has a queue of its own, and waits for no other.
 #include "src/solver/inverse.hpp"
 
 #include "kernels/dense/tile_algebra.hpp"
+#include "kernels/device.hpp"
 
 namespace tuisku {
 namespace {
@@ -31,18 +32,14 @@ class Sweep {
       row_start_.push_back(std::exchange(first, first + columns_before(i + 1)));
   }
 
-  /// Brings pivot k up to date, on its rank, and takes it to the host.
-  void fetch_pivot(int k) {
-    if (!in_row(k) || !in_column(k)) return;
-    update(k - 1, k, k, k + 1);
-    pivot_ = tile_to_host(tile(k, k));
-  }
-
-  /// Factors that pivot and gives every rank its panel. Returns the row at which the factorisation failed, or −1.
-  int prepare(int k) {
-    const int failed = grid_.all.max(in_row(k) && in_column(k) ? invert_cholesky_factor(pivot_, inverse_factor()) : -1);
+  /// Brings pivot k up to date, factors it, and gives every rank its panel. Returns the row at which the factorisation
+  /// failed, or −1.
+  int prepare(int k) const {
+    const bool has_pivot = in_row(k) && in_column(k);
+    if (has_pivot) update(*urgent_, k - 1, k, k, k + 1);
+    const int failed = grid_.all.max(has_pivot ? invert_cholesky_factor(*urgent_, tile(k, k), inverse_factor()) : -1);
     if (failed >= 0) return failed;
-    grid_.all.broadcast(inverse_factor(), tile_size, grid_.map.home(k));
+    grid_.all.broadcast(*urgent_, inverse_factor(), tile_size, grid_.map.home(k));
     form_panel(k);
     share_panel(k);
     return -1;
@@ -52,46 +49,46 @@ class Sweep {
   void update_row(int k, int n) const {
     const int i = rows_.blocks_of(grid_.row)[n];
     if (i == k || i == k + 1) return;
-    update(k, i, 0, std::min(k, i + 1));
-    update(k, i, k + 2, i + 1);
+    update(Device(), k, i, 0, std::min(k, i + 1));
+    update(Device(), k, i, k + 2, i + 1);
   }
 
  private:
   /// Applies step k to the tiles of row i with first ≤ column < end.
-  void update(int k, int i, int first, int end) const {
+  void update(const Device& queue, int k, int i, int first, int end) const {
     const int from = columns_before(first), count = columns_before(end) - from;
     if (k >= 0 && count > 0)
-      tile_product(-1, of_row(k, i), transposed, column_panel(k) + from * tile_size, plain, 1,
+      tile_product(queue, -1, of_row(k, i), transposed, column_panel(k) + from * tile_size, plain, 1,
                    row_of(i) + from * tile_size, count);
   }
 
   void form_panel(int k) const {
     const double* l = inverse_factor();
     if (in_row(k)) {
-      update(k - 1, k, 0, k - 1);
-      tile_product(1, l, plain, row_of(k), plain, 0, column_panel(k), columns_before(k));
-      tile_product(1, l, transposed, column_panel(k), plain, 0, row_of(k), columns_before(k));
-      if (in_column(k)) tile_product(-1, l, transposed, l, plain, 0, tile(k, k));
+      update(*urgent_, k - 1, k, 0, k - 1);
+      tile_product(*urgent_, 1, l, plain, row_of(k), plain, 0, column_panel(k), columns_before(k));
+      tile_product(*urgent_, 1, l, transposed, column_panel(k), plain, 0, row_of(k), columns_before(k));
+      if (in_column(k)) tile_product(*urgent_, -1, l, transposed, l, plain, 0, tile(k, k));
     }
     for (const int i : rows_.blocks_of(grid_.row)) {
       if (i <= k || !in_column(k)) continue;
-      update(k - 1, i, k, k + 1);
-      tile_product(1, l, plain, tile(i, k), transposed, 0, of_row(k, i));
-      tile_product(1, of_row(k, i), transposed, l, plain, 0, tile(i, k));
+      update(*urgent_, k - 1, i, k, k + 1);
+      tile_product(*urgent_, 1, l, plain, tile(i, k), transposed, 0, of_row(k, i));
+      tile_product(*urgent_, 1, of_row(k, i), transposed, l, plain, 0, tile(i, k));
     }
   }
 
   /// V_i goes along the row or column in which it was formed, turns at block i's home, and goes along the other.
   void share_panel(int k) const {
     const int below = rows_.count_before(grid_.row, k + 1);
-    grid_.along_row.broadcast(row_panel(k) + below * tile_size, (grid_.row_blocks - below) * tile_size,
+    grid_.along_row.broadcast(*urgent_, row_panel(k) + below * tile_size, (grid_.row_blocks - below) * tile_size,
                               columns_.holder(k));
-    grid_.along_column.broadcast(column_panel(k), columns_before(k) * tile_size, rows_.holder(k));
+    grid_.along_column.broadcast(*urgent_, column_panel(k), columns_before(k) * tile_size, rows_.holder(k));
     for (int i = 0; i < grid_.map.blocks(); ++i) {
       if (i != k && in_row(i) && in_column(i))
-        i > k ? copy_tile(of_row(k, i), of_column(k, i)) : copy_tile(of_column(k, i), of_row(k, i));
-      if (i > k && in_column(i)) grid_.along_column.broadcast(of_column(k, i), tile_size, rows_.holder(i));
-      if (i < k && in_row(i)) grid_.along_row.broadcast(of_row(k, i), tile_size, columns_.holder(i));
+        i > k ? copy_tile(*urgent_, of_row(k, i), of_column(k, i)) : copy_tile(*urgent_, of_column(k, i), of_row(k, i));
+      if (i > k && in_column(i)) grid_.along_column.broadcast(*urgent_, of_column(k, i), tile_size, rows_.holder(i));
+      if (i < k && in_row(i)) grid_.along_row.broadcast(*urgent_, of_row(k, i), tile_size, columns_.holder(i));
     }
   }
 
@@ -114,17 +111,17 @@ class Sweep {
   int panel_tiles_;
   Array<double> work_;
   std::vector<int> row_start_;
-  std::vector<double> pivot_;
+  std::shared_ptr<const Device> urgent_ = make_urgent_queue();
 };
 
 }  // namespace
 
 std::optional<std::int64_t> invert_negated(const ProcessGrid& grid, const Tiles<double>& tiles) {
-  Sweep sweep(grid, tiles);
+  const Sweep sweep(grid, tiles);
+  wait_for_device();
   const int blocks = grid.map.blocks();
   for (int next = 0; next <= blocks; ++next) {
     int failed = -1;
-    if (next < blocks) sweep.fetch_pivot(next);
     overlap(
         next > 0 ? grid.row_blocks : 0, [&](int row) { sweep.update_row(next - 1, row); },
         [&] { failed = next < blocks ? sweep.prepare(next) : -1; });
@@ -138,7 +135,8 @@ std::vector<double> product_speeds(const Communicator& comm) {
   constexpr double seconds = 0.25;
   const Array<double> a = zeros<double>("tuisku::inverse::trial", (2 * tiles + 1) * tile_size);
   const auto multiply = [&] {
-    tile_product(1, a.data(), transposed, a.data() + tile_size, plain, 1, a.data() + (1 + tiles) * tile_size, tiles);
+    tile_product(Device(), 1, a.data(), transposed, a.data() + tile_size, plain, 1, a.data() + (1 + tiles) * tile_size,
+                 tiles);
     wait_for_device();
   };
   multiply();

@@ -1,10 +1,14 @@
 #include "src/solver/krylov.hpp"
 
+#include "kernels/grid/basis.hpp"
+
 namespace tuisku {
 namespace {
 
 /// A solve that is on course for more iterations than this tries harder.
 constexpr int most_iterations_wanted = 45;
+
+static_assert(Krylov::restart_length < longest_basis);
 
 /// CG needs only the residual.
 constexpr Gmres::Form form_of(Krylov::Method method) {
@@ -40,8 +44,7 @@ double CgSteps::take() {
 
 Krylov::Krylov(const Communicator& comm, std::size_t size, Method method)
     : comm_(comm),
-      memory_{allocate<double>("tuisku::krylov::basis", size * form_of(method).vectors()),
-              zeros<double>("tuisku::krylov::coefficients", form_of(method).length + 1)},
+      memory_{allocate<double>("tuisku::krylov::basis", size * form_of(method).vectors())},
       gmres_(comm, memory_, size, form_of(method)),
       r_(gmres_.residual()) {
   set_zero(r_);

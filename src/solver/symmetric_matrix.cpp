@@ -1,6 +1,7 @@
 #include "src/solver/symmetric_matrix.hpp"
 
 #include "kernels/dense/bits.hpp"
+#include "kernels/dense/symm.hpp"
 #include "kernels/dense/tile_algebra.hpp"
 
 namespace tuisku {
@@ -42,29 +43,43 @@ SymmetricMatrix<Real>::SymmetricMatrix(const ProcessGrid& grid, const Tiles<doub
 }
 
 template <class Real>
-typename SymmetricMatrix<Real>::GridSum SymmetricMatrix<Real>::sum_of(const Array<Real>& vector, int first_block,
-                                                                      int end_block) const {
+BackgroundSums<Real> SymmetricMatrix<Real>::sum_of(const Array<Real>& vector, int first_block, int end_block) const {
   const auto part = [&](const Deal& deal, int holder, std::size_t offset) {
     const std::size_t first = deal.count_before(holder, first_block), end = deal.count_before(holder, end_block);
     return slice(vector, (offset + first) * tile_order, (end - first) * tile_order);
   };
-  return {{{grid_.along_row, part(grid_.map.rows(), grid_.row, 0)},
-           {grid_.along_column, part(grid_.map.columns(), grid_.column, grid_.row_blocks)}}};
+  BackgroundSums<Real> sums;
+  sums.add(grid_.along_row, part(grid_.map.rows(), grid_.row, 0));
+  sums.add(grid_.along_column, part(grid_.map.columns(), grid_.column, grid_.row_blocks));
+  return sums;
 }
 
 template <class Real>
 void SymmetricMatrix<Real>::apply(const Vector& x, const Vector& y) const {
   const PhaseClock::Scope scope(grid_.all.clock(), Phase::symv, "tuisku::symv");
   spread(x, home_block_, vectors_);
-  for (const BackgroundSum<Real>& sum : x_sums_) sum.start();
-  for (const BackgroundSum<Real>& sum : x_sums_) sum.finish();
+  x_sums_.start();
+  x_sums_.finish();
   for (const Part& part : parts_) {
     symv(tiles_, part.plan, vectors_);
-    for (const BackgroundSum<Real>& sum : part.sums) sum.start();
+    part.sums.start();
   }
-  for (const Part& part : parts_)
-    for (const BackgroundSum<Real>& sum : part.sums) sum.finish();
+  for (const Part& part : parts_) part.sums.finish();
   collect(vectors_, places_, y);
+}
+
+template <class Real>
+void SymmetricMatrix<Real>::apply_to_each(const Vector& x, const Vector& y, std::size_t vectors) const {
+  // A vendor's gemm may add in any order.
+  constexpr std::size_t least_for_symm = 8;
+  if (vectors >= least_for_symm && !parts_[0].plan.mode.reproducible) {
+    const PhaseClock::Scope scope(grid_.all.clock(), Phase::symv, "tuisku::symv");
+    return symm(tiles_, x, y, symm_work_);
+  }
+  for (std::size_t n = 0; n < vectors; ++n) {
+    const std::size_t size = x.size() / vectors;
+    apply(slice(x, n * size, size), slice(y, n * size, size));
+  }
 }
 
 template <class Real>

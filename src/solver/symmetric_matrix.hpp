@@ -21,6 +21,8 @@ class SymmetricMatrix {
 
   /// y = A x on the entries at home on this rank. Ranks talk only along their row and column of the grid.
   void apply(const Vector& x, const Vector& y) const;
+  /// The same for each of the vectors that follow one another in x. More than one needs a grid of one rank.
+  void apply_to_each(const Vector& x, const Vector& y, std::size_t vectors) const;
 
   /// Needs no other rank. The product's repeats only in a reproducible mode.
   [[nodiscard]] MatrixChecksum checksum() const;
@@ -29,22 +31,22 @@ class SymmetricMatrix {
 
  private:
   /// The sums, along the process row and along the process column, of some blocks of a vector.
-  using GridSum = std::array<BackgroundSum<Real>, 2>;
-  [[nodiscard]] GridSum sum_of(const Array<Real>& vector, int first_block, int end_block) const;
+  [[nodiscard]] BackgroundSums<Real> sum_of(const Array<Real>& vector, int first_block, int end_block) const;
 
   /// The tile columns go in stages. In a lower triangle a stage finishes its own blocks of y, so their sums can
   /// travel while the next stage's tiles are read.
   struct Part {
     SymvPlan<Real> plan;
-    GridSum sums;
+    BackgroundSums<Real> sums;
   };
 
   ProcessGrid grid_;
   Tiles<Real> tiles_;
   SymvVectors<Real> vectors_;
-  GridSum x_sums_;
+  BackgroundSums<Real> x_sums_;
   std::vector<Part> parts_;
   Array<int> home_block_, places_;
+  mutable Array<Real> symm_work_ = allocate<Real>("tuisku::symm::work", 0);
 };
 
 }  // namespace tuisku

@@ -62,6 +62,29 @@ TEMPLATE_TEST_CASE("The SYMV is right in every width that tuning can choose", ""
   CHECK(relative_difference(found, system.y) < 100 * std::numeric_limits<TestType>::epsilon());
 }
 
+TEST_CASE("A reproducible SYMV gives the same bits whatever has been tuned between its calls") {
+  const System system(2500);
+  const SymmetricMatrix<double> matrix(system.grid, system.tiles, 1, {SymvShape::warp, true});
+  use_shapes({{Tunable::symv_double, 0, {16, 1}}});
+  const std::vector<double> first = product(matrix, system.x);
+  use_shapes({{Tunable::symv_double, 0, {8, 32}}});
+  CHECK(product(matrix, system.x) == first);
+  use_shapes({});
+}
+
+TEMPLATE_TEST_CASE("The product with several vectors at once is that with each", "", double, float) {
+  const System system(GENERATE(37, 256, 600));
+  const int vectors = GENERATE(3, 11);
+  std::vector<double> x, expected;
+  for (int n = 1; n <= vectors; ++n) {
+    for (const double entry : system.x) x.push_back(n * entry);
+    for (const double entry : system.y) expected.push_back(n * entry);
+  }
+  const Vector y = zeros<double>("y", x.size());
+  SymmetricMatrix<TestType>(system.grid, system.tiles, 1).apply_to_each(to_device("x", x), y, vectors);
+  CHECK(relative_difference(to_host(y), expected) < 100 * std::numeric_limits<TestType>::epsilon());
+}
+
 TEST_CASE("The inverse undoes the matrix, with equal and with unequal shares", "[ranks]") {
   std::vector<double> speeds(GENERATE(0, Communicator().size()));
   std::iota(speeds.begin(), speeds.end(), 1);

@@ -1,5 +1,6 @@
 #include <numeric>
 
+#include "kernels/grid/basis.hpp"
 #include "kernels/grid/reductions.hpp"
 #include "kernels/grid/reset.hpp"
 #include "kernels/grid/smoother.hpp"
@@ -199,15 +200,15 @@ TEST_CASE("The fused passes of the Krylov solvers match their parts") {
 }
 
 TEST_CASE("The vector algebra and the sparse product give their definitions") {
-  const Vector x = to_device<double>("x", {1, -4, 2}), y = to_device<double>("y", {3, 1, 0}), h = zeros<double>("h", 2);
+  const Vector x = to_device<double>("x", {1, -4, 2}), y = to_device<double>("y", {3, 1, 0}),
+               h = to_device<double>("h", {3, -8});
   CHECK(dot(x, y) == -1);
   CHECK(largest_magnitude(x) == 4);
   axpby(2, x, -1, y);
   CHECK(to_host(y) == std::vector<double>{-1, -9, 4});
   const Vector basis = to_device<double>("basis", {1, 0, 1, 0, 2, 0, 9, 9, 9});
-  project(basis, x, h);
-  CHECK(to_host(h) == std::vector<double>{3, -8});
-  combine(-1, basis, h, 1, y);
+  CHECK(project(basis, x, 2) == std::vector<double>{3, -8});
+  combine(-1, basis, {3, -8}, 1, y);
   CHECK(to_host(y) == std::vector<double>{-4, 7, 1});
   multiply(2, make_sparse(2, 3, {{1, 2, 5}, {0, 1, 1}, {1, 0, -1}}), x, 1, h);
   CHECK(to_host(h) == std::vector<double>{-5, 10});

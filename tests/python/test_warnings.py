@@ -65,14 +65,19 @@ def stl_of_boxes(*boxes):
         for axis in range(3):
             for side in (low, high):
                 u, v = (axis + 1) % 3, (axis + 2) % 3
-                corners = [{axis: side[axis], u: a[u], v: b[v]} for a, b in ((low, low), (high, low), (high, high), (low, high))]
+                corners = [
+                    {axis: side[axis], u: a[u], v: b[v]}
+                    for a, b in ((low, low), (high, low), (high, high), (low, high))
+                ]
                 for triangle in (corners[:3], [corners[0], *corners[2:]]):
                     vertices = "".join(f"vertex {x[0]} {x[1]} {x[2]}\n" for x in triangle)
                     facets += f"facet normal 0 0 0\nouter loop\n{vertices}endloop\nendfacet\n"
     return f"solid s\n{facets}endsolid s\n"
 
 
-@pytest.mark.parametrize(("part", "names"), [(((6, 5.9, 5.9), (11, 6.05, 6.05)), ["resolution"]), (((6, 4, 5.9), (11, 8, 6)), [])])
+@pytest.mark.parametrize(
+    ("part", "names"), [(((6, 5.9, 5.9), (11, 6.05, 6.05)), ["resolution"]), (((6, 4, 5.9), (11, 8, 6)), [])]
+)
 def test_a_boom_that_the_grid_misses_is_named_and_a_thin_panel_is_not(calm, part, names):
     (calm.directory / "body.stl").write_text(stl_of_boxes(((2, 4, 4), (6, 8, 8)), part))
     assert planned(calm, *CUBE, "conductors.p={stl: {file: body.stl}, potential: 0}") == names
@@ -91,7 +96,17 @@ def test_strict_ends_with_2_before_any_step(calm):
     ("name", "words"),
     [
         ("heating", [*FEW, "walls={}", "scheme=explicit", "time={dt: 0.8, steps: 3000}"]),
-        ("momentum", [*FEW, "walls={}", "species.i.mass=900", "species.i.drift=[0.2, 0, 0]", "species.e.drift=[0.2, 0, 0]", "time.steps=6000"]),
+        (
+            "momentum",
+            [
+                *FEW,
+                "walls={}",
+                "species.i.mass=900",
+                "species.i.drift=[0.2, 0, 0]",
+                "species.e.drift=[0.2, 0, 0]",
+                "time.steps=6000",
+            ],
+        ),
         ("emptying", ["walls={x: {potential: 0}}", "time.steps=200"]),
     ],
 )

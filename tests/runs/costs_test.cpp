@@ -1,4 +1,5 @@
 // What a step asks of the device and the network, counted and not timed.
+#include "kernels/dense/tile_algebra.hpp"
 #include "src/profiler/launch_log.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/trial.hpp"
@@ -50,9 +51,22 @@ TEST_CASE("An iteration takes one reduction, and the small levels one launch", "
   // The true residual takes one at the start and one at the end.
   CHECK(log.reductions_over_ranks == (domain.comm().size() > 1 ? convergence.iterations + 2 : 0));
   CHECK(log.total("tuisku::multigrid::small_levels").calls == (domain.comm().is_root() ? convergence.iterations : 0));
+  // An exchange with other ranks waits once.
+  CHECK(log.synchronisations <= convergence.iterations + 3 + log.exchanges);
   if (domain.comm().size() > 1) return;
-  CHECK(log.synchronisations <= convergence.iterations + 3);
   CHECK(log.total().calls <= 26 * (convergence.iterations + 1));
+}
+
+TEST_CASE("On one rank, neither a SYMV nor the phase clock waits for the device") {
+  const ProcessGrid grid(Communicator(MPI_COMM_SELF), 300);
+  const Tiles<double> tiles = grid.make_tiles<double>();
+  fill_test_matrix(tiles);
+  const SymmetricMatrix<float> matrix(grid, tiles, 1);
+  const Vector x = zeros<double>("tuisku::x", 300);
+  const LaunchLog log;
+  matrix.apply(x, x);
+  CHECK(log.synchronisations == 0);
+  CHECK(grid.all.clock().times().seconds(Phase::symv) > 0);
 }
 
 }  // namespace tuisku::test

@@ -79,6 +79,16 @@ TEST_CASE("The halo fill copies from owners, and the halo sum gathers each cell'
   }
 }
 
+TEST_CASE("A mailbox gives back the memory of a burst, and keeps its plan") {
+  Mailbox mail = make_mailbox(100);
+  add_slots(mail, 50'000);
+  for (int step = 0; step < 200; ++step) {
+    add_slots(mail, 20);
+    empty(mail);
+  }
+  CHECK(mail.room() == 120);
+}
+
 TEST_CASE("Particles reach their owners from anywhere, and a store grows to take them all", "[ranks]") {
   const Communicator comm;
   const bool crowd = GENERATE(false, true);
@@ -88,8 +98,8 @@ TEST_CASE("Particles reach their owners from anywhere, and a store grows to take
       mesh_of(cells, {1, 1, 1}, GENERATE(FieldWall::periodic, FieldWall::fixed), FieldWall::periodic, FieldWall::fixed);
   const Domain domain(comm, mesh, choose_parts(cells, comm.size()));
   const Router router{mesh, Tiling::of(domain.block().cells, 1), 2};
-  Store store = make_store(router.tiling, 2, 0);
-  Mailbox mail = make_mailbox();
+  PooledStore store = make_store(router.tiling, 2, 0);
+  Mailbox mail = make_mailbox(0);
   Migration migration(domain);
 
   Random random(comm.rank());

@@ -31,13 +31,14 @@ Table run(const std::string& text, const Overrides& overrides, const Communicato
 }
 
 std::vector<Particle> particles_in(const Store& store, int species) {
-  const std::vector<Page> pool = to_host(store.pool);
-  const std::vector<int> count = to_host(store.count), first_page = to_host(store.first_page),
-                         pages = to_host(store.pages);
+  const std::vector<int> count = to_host(store.count), first_page = to_host(store.first_page);
+  const std::vector<PageOffset> pages = to_host(store.pages);
   std::vector<Particle> particles;
   for (int bin = species; bin < int(count.size()); bin += store.species)
-    for (int n = 0; n < count[bin]; ++n)
-      particles.push_back(pool[pages[first_page[bin] + n / Page::size]].get(n % Page::size));
+    for (int first = 0; first < count[bin]; first += Page::size) {
+      const std::vector<Page> page = to_host(Array<Page>(&store.at(pages[first_page[bin] + first / Page::size]), 1));
+      for (int i = 0; i < Page::size && first + i < count[bin]; ++i) particles.push_back(page[0].get(i));
+    }
   return particles;
 }
 
