@@ -28,11 +28,13 @@ fetch_sources() (
   rm -rf trilinos_* lists cache
 )
 
-# Kokkos 3.4 is older than gfx90a and CUDA 12. It has no option for the first, and its default architecture and its
-# conversions of half precision no longer compile with the second.
+# Kokkos 3.4 is older than gfx90a, sm_90 and CUDA 12. It has no option for the first two, and its default architecture
+# and its conversions of half precision no longer compile with the third.
 patch_sources() (
   cd "$1/kokkos"
   sed -i 's/VEGA908 gfx908/VEGA908 gfx90a/' cmake/kokkos_arch.cmake
+  sed -i '/AMPERE86 .*\(8\.6\|sm_86\)/{p;s/AMPERE86/HOPPER90/;s/Ampere.*8\.6/Hopper/;s/sm_86/sm_90/}' cmake/kokkos_arch.cmake
+  sed -i 's/case 86:/& case 90:/' core/src/Cuda/Kokkos_Cuda_BlockSize_Deduction.hpp
   sed -i 's/^default_arch=.*/default_arch="sm_80"/' bin/nvcc_wrapper
   sed -i 's/#if (CUDA_VERSION < 11100)/#if 1/' core/src/Cuda/Kokkos_Cuda_Half.hpp
 )
@@ -47,15 +49,17 @@ build_and_install() {
 
 [[ $(cat "$prefix/complete" 2>/dev/null) != "${*:2}" ]] || exit 0
 echo "Building Kokkos and Kokkos Kernels in $prefix"
-if [[ ! -e $sources/complete ]]; then
+patches=$(declare -f patch_sources)
+if [[ $(cat "$sources/complete" 2>/dev/null) != "$patches" ]]; then
   rm -rf "$sources"
   mkdir -p "$sources"
   fetch_sources "$sources"
   patch_sources "$sources"
-  touch "$sources/complete"
+  echo "$patches" >"$sources/complete"
 fi
 rm -rf "$prefix"
 build_and_install kokkos "${@:2}"
-build_and_install kokkos-kernels -DKokkosKernels_ADD_DEFAULT_ETI=OFF -DKokkosKernels_ENABLE_TPL_CUBLAS=OFF \
+# With CUDA, Kokkos Kernels takes cuBLAS by itself.
+build_and_install kokkos-kernels -DKokkosKernels_ADD_DEFAULT_ETI=OFF \
   -DKokkosKernels_ENABLE_TPL_CUSPARSE=OFF -DKokkosKernels_ENABLE_TPL_BLAS=ON -DBLAS_LIBRARIES=openblas
 echo "${*:2}" >"$prefix/complete"

@@ -10,7 +10,7 @@ elseif(Kokkos_ENABLE_HIP)
   list(APPEND tuisku_options -munsafe-fp-atomics -Wno-unknown-pragmas -Wno-bitwise-instead-of-logical)
 else()
   # ISO mode would forbid fused multiply-adds, and errno would keep square roots out of vectorised loops.
-  list(APPEND tuisku_options -ffp-contract=fast -fno-math-errno -fopenmp-simd -Wno-psabi)
+  list(APPEND tuisku_options -ffp-contract=fast -fno-math-errno -fopenmp-simd -Wno-psabi -Wno-unknown-pragmas)
 endif()
 
 if(TUISKU_NATIVE AND NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP)

@@ -1,5 +1,9 @@
 # Optional libraries that `tuisku bench` sets Tuisku's kernels beside.
-find_library(SCALAPACK_LIBRARY NAMES scalapack-openmpi scalapack)
+
+# A ScaLAPACK for another MPI would bring that MPI into the program, so only Debian's pair is found unasked.
+if(NOT DEFINED SCALAPACK_LIBRARY AND MPI_C_LIBRARIES MATCHES "^/usr/lib/([^/]+)/openmpi/")
+  find_library(SCALAPACK_LIBRARY scalapack-openmpi PATHS /usr/lib/${CMAKE_MATCH_1} NO_DEFAULT_PATH)
+endif()
 if(SCALAPACK_LIBRARY)
   target_link_libraries(tuisku_core PRIVATE ${SCALAPACK_LIBRARY})
   set_source_files_properties(src/bench/scalapack.cpp PROPERTIES COMPILE_DEFINITIONS TUISKU_HAVE_SCALAPACK)

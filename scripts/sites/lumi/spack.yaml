@@ -2,7 +2,8 @@
 spack:
   include: [rocm.yaml]
   specs:
-    - kokkos@4 +rocm +serial amdgpu_target=gfx90a cxxstd=17
+    # From 4.6 Kokkos uses hipMallocAsync, which ROCm 6 may falsely find exhausted, and Spack has no variant for that.
+    - kokkos@4:4.5 +rocm +serial amdgpu_target=gfx90a cxxstd=17
     - kokkos-kernels@4 +rocblas
     - openblas ~fortran threads=none  # for the pivots, on a rank's one core
     - cli11

@@ -39,11 +39,14 @@ class Tuisku(CMakePackage, CudaPackage, ROCmPackage):
     depends_on("kokkos +openmp", when="+openmp")
     depends_on("openblas threads=openmp", when="+openmp ^[virtuals=blas] openblas")
 
+    depends_on("kokkos @4.2: ~alloc_async", when="+cuda")  # Cray's MPI cannot read what cudaMallocAsync gives
     depends_on("kokkos-kernels +cuda +cublas", when="+cuda")
     conflicts("cuda_arch=none", when="+cuda", msg="Name the GPU with cuda_arch")
     for arch in CudaPackage.cuda_arch_values:
         depends_on(f"kokkos +cuda +cuda_lambda +wrapper cuda_arch={arch}", when=f"+cuda cuda_arch={arch}")
 
+    # From 4.6 Kokkos uses hipMallocAsync, which ROCm 6 may falsely find exhausted. Spack turns it off only for ROCm 7.
+    depends_on("kokkos@:4.5", when="+rocm ^hip@:6")
     depends_on("kokkos-kernels +rocblas", when="+rocm")
     depends_on("rocblas", when="+rocm")
     depends_on("rocsolver", when="+rocm")
@@ -55,7 +58,7 @@ class Tuisku(CMakePackage, CudaPackage, ROCmPackage):
     def cmake_args(self) -> "list[str]":  # quoted, since Spack runs on Python 3.6 too
         spec = self.spec
         # Spack's wrapper gives the processor's flags.
-        options: dict[str, object] = {"TUISKU_NATIVE": False, "TUISKU_TESTS": False}
+        options: dict[str, object] = {"TUISKU_NATIVE": False, "TUISKU_TESTS": False, "SCALAPACK_LIBRARY": ""}
         if spec.satisfies("+rocm"):
             options["CMAKE_CXX_COMPILER"] = spec["hip"].hipcc
             options["GPU_TARGETS"] = list(spec.variants["amdgpu_target"].value)
