@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Formats and static checks, after scripts/with_models.sh, for SYCL's headers. Needs
+# Formats and static checks, after `scripts/test.sh emulated` and, for SYCL's headers, scripts/with_models.sh. Needs
 # clang-format, clang-tidy, shellcheck, ruff and mypy.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -9,16 +9,17 @@ files() { git ls-files --cached --others --exclude-standard "$@"; }
 # clang-tidy spends most of its time in the libraries' headers, so it takes several sources as one. They are passed
 # over while they, their headers and the settings are as they were when they last passed.
 tidy() {
-  local source key flags=(--extra-arg=-Wno-unknown-warning-option --extra-arg=-DTUISKU_HAVE_SCALAPACK)
+  local source key build=build flags=(--extra-arg=-Wno-unknown-warning-option --extra-arg=-DTUISKU_HAVE_SCALAPACK)
   for source in "${@:2}"; do flags+=(--extra-arg=-include --extra-arg="$PWD/$source"); done
   [[ $1 != kernels/models/ports/* ]] || flags+=(-- -std=c++17 -fopenmp "-I$PWD"{,/kernels/models/plain,/tests/models}
     -isystem "$HOME/.cache/tuisku/sycl/include" -idirafter "$(g++ -print-file-name=include)")
+  [[ $1 != tests/emulator/* ]] || build=build-emulated
   key=$({
     clang-tidy --version | head -n 1
     g++ -I. -MM -MG "$@" | grep -oF -f <(files '*.cpp' '*.hpp') | sort -u | xargs cat .clang-tidy scripts/cmake/flags.cmake
   } | sha256sum | cut -c 1-32)
   [[ -e $passed/$key ]] && return
-  clang-tidy -p build --quiet "$1" "${flags[@]}" 2>&1 | { grep -v 'warnings generated' || true; }
+  clang-tidy -p "$build" --quiet "$1" "${flags[@]}" 2>&1 | { grep -v 'warnings generated' || true; }
   ((PIPESTATUS[0] == 0)) && touch "$passed/$key"
 }
 export passed=$HOME/.cache/tuisku/tidy

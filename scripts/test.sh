@@ -3,21 +3,23 @@
 #
 #   scripts/test.sh           the quick tier
 #   scripts/test.sh long      the slower validation decks, the examples, and jobs under a private Slurm
+#   scripts/test.sh emulated  the GPU code, on an emulated GPU
 #   scripts/test.sh sanitize  the quick tier under AddressSanitizer, UBSan and Kokkos' bounds checks
 #   scripts/test.sh mpich     the quick tier with MPICH
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-tests=${1:-cpu} build=${1:-cpu}
+tests=${1:-cpu} build=${1:-cpu} options=()
 case $tests in
   cpu) packages=() ;;
   long) packages=(iproute2 libpmix-dev munge slurm-client slurmctld slurmd) build=cpu ;;
+  emulated) packages=() options=(-DEMULATOR_COVERAGE=ON) && scripts/build.sh tuisku ;;
   sanitize) packages=(clang libclang-rt-dev libomp-dev) ;;
   mpich) packages=(libhdf5-mpich-dev libmpich-dev mpich) ;;
-  *) echo "usage: $0 [long|sanitize|mpich]" >&2 && exit 1 ;;
+  *) echo "usage: $0 [long|emulated|sanitize|mpich]" >&2 && exit 1 ;;
 esac
 scripts/setup.sh "${packages[@]}"
 scripts/setup_python.sh
-cmake --preset "$build" --log-level=WARNING
-cmake --build --preset "$build" --parallel "$(nproc)"
+cmake --preset "$build" --log-level=WARNING "${options[@]}"
+cmake --build --preset "$build" --parallel "$(nproc)" --target all
 ctest --preset "$tests" --parallel "$(nproc)"

@@ -1,7 +1,10 @@
 find_package(Catch2 REQUIRED)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER test_sources EXCLUDE REGEX "/(profiler/.*|fuzz/plan_fuzzer|mpich/yield)\\.cpp$")
+list(FILTER test_sources EXCLUDE REGEX "/(emulator/.*|profiler/.*|fuzz/plan_fuzzer|mpich/yield)\\.cpp$")
+if(Kokkos_EMULATED)
+  list(FILTER test_sources INCLUDE REGEX "/tests/(kernels/|support/|src/comm_test|runs/costs_test)")
+endif()
 add_executable(tuisku_tests ${test_sources})
 target_link_libraries(tuisku_tests PRIVATE tuisku_core Catch2::Catch2)
 target_compile_definitions(tuisku_tests PRIVATE TUISKU_INPUTS="${PROJECT_SOURCE_DIR}/inputs")
@@ -12,18 +15,6 @@ set_target_properties(tuisku_tests PROPERTIES UNITY_BUILD OFF)
 if(TUISKU_FUZZ)
   add_subdirectory(fuzz)
 endif()
-
-# Programs that are not Tuisku, for python/test_profile.py.
-foreach(guest guest guest_mpi)
-  add_executable(${guest} profiler/guest.cpp)
-  target_link_libraries(${guest} PRIVATE Kokkos::kokkos Threads::Threads)
-  target_compile_options(${guest} PRIVATE -O1)
-endforeach()
-target_link_libraries(guest_mpi PRIVATE MPI::MPI_CXX)
-target_compile_definitions(guest_mpi PRIVATE GUEST_MPI)
-
-add_library(spoiler MODULE profiler/spoiler.cpp)
-target_include_directories(spoiler SYSTEM PRIVATE $<TARGET_PROPERTY:Kokkos::kokkos,INTERFACE_INCLUDE_DIRECTORIES>)
 
 # Open MPI's settings for containers and for more ranks than cores, and to start and end sooner. Other MPIs ignore them.
 set(environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
@@ -42,10 +33,36 @@ function(tuisku_test name)
   set(seconds 360)  # a hang must fail within minutes
   if(test_LABEL STREQUAL long OR CMAKE_CXX_FLAGS MATCHES -fsanitize)
     set(seconds 3000)
+  elseif(Kokkos_EMULATED)
+    set(seconds 900)
   endif()
   set_tests_properties(${name} PROPERTIES LABELS "${test_LABEL}" TIMEOUT ${seconds} PROCESSORS ${test_CORES}
     ENVIRONMENT "${environment};OMP_NUM_THREADS=${test_THREADS};TUISKU_SHAPES=")
 endfunction()
+
+set(TUISKU_PYTHON "" CACHE FILEPATH "A Python that has 'scripts/python[test]' installed, for the tests of output and restarts")
+function(python_test name script)
+  tuisku_test(${name} THREADS 1 CORES 1
+    COMMAND ${CMAKE_COMMAND} -E env TUISKU=$<TARGET_FILE:tuisku> MPIEXEC=${MPIEXEC_EXECUTABLE}
+      ${TUISKU_PYTHON} -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/${script})
+endfunction()
+
+if(Kokkos_EMULATED)
+  include(emulator/tests.cmake)
+  return()
+endif()
+
+# Programs that are not Tuisku, for python/test_profile.py.
+foreach(guest guest guest_mpi)
+  add_executable(${guest} profiler/guest.cpp)
+  target_link_libraries(${guest} PRIVATE Kokkos::kokkos Threads::Threads)
+  target_compile_options(${guest} PRIVATE -O1)
+endforeach()
+target_link_libraries(guest_mpi PRIVATE MPI::MPI_CXX)
+target_compile_definitions(guest_mpi PRIVATE GUEST_MPI)
+
+add_library(spoiler MODULE profiler/spoiler.cpp)
+target_include_directories(spoiler SYSTEM PRIVATE $<TARGET_PROPERTY:Kokkos::kokkos,INTERFACE_INCLUDE_DIRECTORIES>)
 
 tuisku_test(unit THREADS 2 CORES 2 COMMAND tuisku_tests)
 foreach(ranks 2 3 4 6)
@@ -56,14 +73,11 @@ endforeach()
 tuisku_test(command_line THREADS 1 CORES 2
   COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/runs/command_line.sh $<TARGET_FILE:tuisku> ${MPIEXEC_EXECUTABLE})
 
-set(TUISKU_PYTHON "" CACHE FILEPATH "A Python that has 'scripts/python[test]' installed, for the tests of output and restarts")
 if(TUISKU_PYTHON)
-  file(GLOB scripts CONFIGURE_DEPENDS python/test_*.py)
+  file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} python/test_*.py)
   foreach(script ${scripts})
     string(REGEX REPLACE ".*test_(.*)\\.py" "python.\\1" name ${script})
-    tuisku_test(${name} THREADS 1 CORES 1
-      COMMAND ${CMAKE_COMMAND} -E env TUISKU=$<TARGET_FILE:tuisku> MPIEXEC=${MPIEXEC_EXECUTABLE}
-        ${TUISKU_PYTHON} -m pytest -q -p no:cacheprovider ${script})
+    python_test(${name} ${script})
   endforeach()
   set_tests_properties(python.restart PROPERTIES COST 120)  # the longest, so it must not start last
 endif()

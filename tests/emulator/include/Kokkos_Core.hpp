@@ -1,0 +1,5 @@
+#pragma once
+
+#include <Kokkos_Macros.hpp>
+
+#include "tests/emulator/launch.hpp"

@@ -1,0 +1,35 @@
+// MPI may be handed device memory only by a program that has declared it GPU-aware, which Tuisku does by a trial.
+// Calls that are not wrapped here meet closed memory.
+#include <mpi.h>
+
+#include "tests/emulator/device.hpp"
+
+namespace {
+
+void* reach(const void* buffer, int count, MPI_Datatype type) {
+  if (!emulator::on_device(buffer)) return const_cast<void*>(buffer);
+  static bool declared = false;
+  declared = declared || emulator::label_at(buffer) == "tuisku::mpi::trial";
+  if (!declared) emulator::fail("MPI is not GPU-aware, and gets the array '" + emulator::label_at(buffer) + "'");
+  int bytes = 0;
+  MPI_Type_size(type, &bytes);
+  return emulator::engine_address(buffer, std::size_t(count) * bytes);
+}
+
+}  // namespace
+
+int MPI_Isend(const void* data, int count, MPI_Datatype type, int rank, int tag, MPI_Comm comm, MPI_Request* request) {
+  return PMPI_Isend(reach(data, count, type), count, type, rank, tag, comm, request);
+}
+
+int MPI_Irecv(void* data, int count, MPI_Datatype type, int rank, int tag, MPI_Comm comm, MPI_Request* request) {
+  return PMPI_Irecv(reach(data, count, type), count, type, rank, tag, comm, request);
+}
+
+int MPI_Bcast(void* data, int count, MPI_Datatype type, int root, MPI_Comm comm) {
+  return PMPI_Bcast(reach(data, count, type), count, type, root, comm);
+}
+
+int MPI_Allreduce(const void* terms, void* sums, int count, MPI_Datatype type, MPI_Op op, MPI_Comm comm) {
+  return PMPI_Allreduce(reach(terms, count, type), reach(sums, count, type), count, type, op, comm);
+}

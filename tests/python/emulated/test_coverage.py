@@ -1,0 +1,35 @@
+"""After the other tests: each line of kernels/ that a GPU build compiles has run."""
+
+import json
+import os
+import re
+import subprocess
+from collections import Counter
+from pathlib import Path
+
+ROOT = Path(__file__).parents[3]
+BUILD = Path(os.environ["TUISKU"]).parents[1]
+
+# What no small run on a GPU can reach, by file and the text of its line.
+UNREACHABLE = {
+    "kernels/particles/mailbox.cpp": r"more than 2\^31",
+}
+
+
+def test_no_line_is_left_out():
+    runs = Counter()
+    for notes in (BUILD / "CMakeFiles/tuisku_kernels.dir").rglob("*.gcno"):
+        text = subprocess.run(["gcov", "--json-format", "--stdout", notes], check=True, capture_output=True).stdout
+        for source in json.loads(text)["files"]:
+            path = (BUILD / source["file"]).resolve()
+            if path.is_relative_to(ROOT / "kernels"):
+                runs.update({(path, line["line_number"]): line["count"] for line in source["lines"]})
+    compiled = {path for path, _ in runs}
+    assert compiled >= set((ROOT / "kernels").rglob("*.cpp")) - set((ROOT / "kernels/models/ports").iterdir())
+
+    missed = []
+    for path, number in sorted(place for place, count in runs.items() if count == 0):
+        name, line = str(path.relative_to(ROOT)), path.read_text().splitlines()[number - 1].strip()
+        if not re.search(UNREACHABLE.get(name, "$^"), line):
+            missed.append(f"{name}:{number}: {line}")
+    assert not missed, "\n".join(missed)
