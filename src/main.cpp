@@ -6,7 +6,7 @@
 #include "src/io/build_info.hpp"
 #include "src/io/shape_file.hpp"
 #include "src/profiler/tools.hpp"
-#include "src/sim/run.hpp"
+#include "src/sim/running/run.hpp"
 #include "src/tune/tune.hpp"
 
 namespace tuisku {

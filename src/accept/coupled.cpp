@@ -1,7 +1,7 @@
 #include "src/accept/stages.hpp"
 #include "src/comm/memory.hpp"
 #include "src/comm/waiting.hpp"
-#include "src/sim/simulation.hpp"
+#include "src/sim/stepping/simulation.hpp"
 
 namespace tuisku {
 

@@ -5,7 +5,7 @@
 #include <regex>
 
 #include "kernels/dense/bits.hpp"
-#include "src/comm/failure.hpp"
+#include "src/base/failure.hpp"
 
 namespace tuisku {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "src/accept/fault.hpp"
 #include "src/accept/findings.hpp"
-#include "src/sim/plan.hpp"
+#include "src/sim/planning/plan.hpp"
 
 namespace tuisku {
 

@@ -2,7 +2,7 @@
 
 #include "kernels/dense/stream.hpp"
 #include "src/bench/test_system.hpp"
-#include "src/sim/simulation.hpp"
+#include "src/sim/stepping/simulation.hpp"
 
 namespace tuisku {
 namespace {

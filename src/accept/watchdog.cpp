@@ -3,7 +3,7 @@
 #include <fstream>
 #include <iostream>
 
-#include "src/comm/failure.hpp"
+#include "src/base/failure.hpp"
 #include "src/comm/waiting.hpp"
 
 namespace tuisku {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "src/bench/bench.hpp"
-#include "src/sim/plan.hpp"
-#include "src/sim/simulation.hpp"
+#include "src/sim/planning/plan.hpp"
+#include "src/sim/stepping/simulation.hpp"
 
 namespace tuisku {
 

@@ -7,7 +7,7 @@
 #include <numeric>
 
 #include "kernels/device.hpp"
-#include "src/comm/failure.hpp"
+#include "src/base/failure.hpp"
 #include "src/comm/waiting.hpp"
 
 namespace tuisku {

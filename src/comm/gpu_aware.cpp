@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <numeric>
 
-#include "src/comm/failure.hpp"
+#include "src/base/failure.hpp"
 
 #if __has_include(<mpi-ext.h>)
 #include <mpi-ext.h>

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "kernels/device.hpp"
-#include "src/comm/failure.hpp"
+#include "src/base/failure.hpp"
 
 namespace tuisku {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "src/comm/failure.hpp"
+#include "src/base/failure.hpp"
 
 namespace tuisku {
 namespace {

@@ -1,8 +1,8 @@
 // The range of step, cell and particles in which results are right to 10 %. docs/range.md has the runs behind it.
 #pragma once
 
+#include "src/base/warning.hpp"
 #include "src/deck/schema.hpp"
-#include "src/deck/warning.hpp"
 
 namespace tuisku {
 

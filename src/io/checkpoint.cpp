@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <hdf5.h>
 
-#include "src/comm/failure.hpp"
+#include "src/base/failure.hpp"
 #include "src/io/checksum.hpp"
 #include "src/io/files.hpp"
 

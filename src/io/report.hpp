@@ -3,10 +3,10 @@
 
 #include <filesystem>
 
+#include "src/base/failure.hpp"
+#include "src/base/warning.hpp"
 #include "src/comm/communicator.hpp"
-#include "src/comm/failure.hpp"
 #include "src/deck/schema.hpp"
-#include "src/deck/warning.hpp"
 
 namespace tuisku {
 

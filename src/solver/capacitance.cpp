@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "kernels/dense/tile_algebra.hpp"
-#include "src/comm/failure.hpp"
+#include "src/base/failure.hpp"
 #include "src/solver/green_table.hpp"
 #include "src/solver/inverse.hpp"
 #include "src/solver/krylov.hpp"

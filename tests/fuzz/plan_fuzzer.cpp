@@ -2,8 +2,8 @@
 #include <fstream>
 #include <random>
 
-#include "src/comm/failure.hpp"
-#include "src/sim/plan.hpp"
+#include "src/base/failure.hpp"
+#include "src/sim/planning/plan.hpp"
 
 namespace {
 

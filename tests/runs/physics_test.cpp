@@ -1,7 +1,7 @@
 // Whole runs with known answers. The published cases are the decks of inputs/validation.
 #include <fmt/format.h>
 
-#include "src/sim/measures.hpp"
+#include "src/sim/diagnostics/measures.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/trial.hpp"

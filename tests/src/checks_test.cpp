@@ -1,5 +1,5 @@
 // The checks must be able to fail.
-#include "src/sim/measures.hpp"
+#include "src/sim/diagnostics/measures.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/trial.hpp"
 

@@ -1,4 +1,4 @@
-#include "src/sim/estimate.hpp"
+#include "src/sim/planning/estimate.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/trial.hpp"
 

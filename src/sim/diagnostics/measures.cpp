@@ -1,0 +1,182 @@
+#include "src/sim/diagnostics/measures.hpp"
+
+#include <map>
+#include <numeric>
+
+#include "src/deck/deck.hpp"
+
+namespace tuisku {
+namespace {
+
+constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
+
+double mean_of(const std::vector<double>& values) {
+  return values.empty() ? not_a_number : std::reduce(values.begin(), values.end()) / double(values.size());
+}
+
+double slope(const std::vector<double>& x, const std::vector<double>& y) {
+  if (x.size() < 2) return not_a_number;
+  const double centre = mean_of(x);
+  double xy = 0, xx = 0;
+  for (std::size_t n = 0; n < x.size(); ++n) {
+    xy += (x[n] - centre) * y[n];
+    xx += (x[n] - centre) * (x[n] - centre);
+  }
+  return xy / xx;
+}
+
+Series between(const Series& all, double from, double to) {
+  Series part;
+  for (std::size_t n = 0; n < all.times.size(); ++n) {
+    if (all.times[n] < from * (1 - 1e-12) || all.times[n] > to * (1 + 1e-12)) continue;
+    part.times.push_back(all.times[n]);
+    part.values.push_back(all.values[n]);
+  }
+  return part;
+}
+
+/// A restart may change the rows' spacing. Each row is then repeated for as long as it stands for, so that means are
+/// over time.
+Table evenly_spaced(const Table& history) {
+  const std::vector<double> steps = history["step"];
+  std::int64_t spacing = 0;
+  for (const double step : steps) spacing = std::gcd(spacing, std::int64_t(step));
+  Table even{history.columns, {}};
+  for (std::size_t n = 0; n < steps.size(); ++n)
+    even.rows.insert(even.rows.end(), n == 0 ? 1 : std::int64_t(steps[n] - steps[n - 1]) / spacing, history.rows[n]);
+  return even;
+}
+
+/// The currents' columns lie side by side.
+std::pair<std::size_t, std::size_t> current_range(const Json& deck, const Table& history) {
+  const std::size_t end = history.columns.size() - moment_columns(deck).size();
+  return {end - current_columns(deck).size(), end};
+}
+
+Series after(const Series& all, double time) {
+  const auto first = std::upper_bound(all.times.begin(), all.times.end(), time * (1 + 1e-12)) - all.times.begin();
+  return {{all.times.begin() + first, all.times.end()}, {all.values.begin() + first, all.values.end()}};
+}
+
+double measure(const Json& deck, const Json& check, const Series& all, bool is_current) {
+  const std::string kind = check["measure"], column = check["of"];
+  const double settled = deck["time"]["average_from"].get<double>() * deck["time"]["dt"].get<double>();
+  const double from = check.value("from", kind == "mean" ? settled : 0.0);
+  Series series = between(all, from, check.value("to", std::numeric_limits<double>::infinity()));
+  // These columns tell of the steps before their row, and the first row has none.
+  if (is_current || column == "iterations" || column == "residual") series = after(series, 0);
+  // So the row at `from` lies outside a mean current, unless the check asks for that row alone.
+  if (is_current && kind == "mean" && !after(series, from).times.empty()) series = after(series, from);
+  if (kind == "mean") return mean(series);
+  if (kind == "drift") return drift(series);
+  // Rates are given for the amplitude, and an energy is its square.
+  const double power = column == "field_energy" || column == "kinetic_energy" || column == "total_energy" ? 2 : 1;
+  if (kind == "frequency") return peak_frequency(series) / power;
+  return growth_rate(kind == "peak_growth_rate" ? peaks(series) : series) / power;
+}
+
+}  // namespace
+
+double growth_rate(const Series& series) {
+  std::vector<double> logarithms = series.values;
+  for (double& value : logarithms) value = std::log(std::abs(value));
+  return slope(series.times, logarithms);
+}
+
+Series peaks(const Series& series) {
+  const std::vector<double>&t = series.times, &y = series.values;
+  Series found;
+  if (y.empty()) return found;
+  const double floor = *std::min_element(y.begin(), y.end());
+  bool climbing = false;
+  std::size_t extreme = 0;  // the highest row of this climb, or the lowest of this descent
+  for (std::size_t n = 1; n < y.size(); ++n) {
+    if (climbing ? y[n] > y[extreme] : y[n] < y[extreme]) extreme = n;
+    const double high = std::max(y[n], y[extreme]), low = std::min(y[n], y[extreme]);
+    const double least_height = found.values.empty() ? 0 : (found.values.back() - floor) / 100;
+    if (high - floor <= 2 * (low - floor) || (!climbing && high - floor <= least_height)) continue;
+    if (climbing) {
+      const std::size_t k = extreme;
+      const double rise = (y[k + 1] - y[k - 1]) / 2, offset = rise / (2 * y[k] - y[k - 1] - y[k + 1]);
+      found.times.push_back(t[k] + offset * (t[k + 1] - t[k]));
+      found.values.push_back(y[k] + offset * rise / 2);
+    }
+    climbing = !climbing;
+    extreme = n;
+  }
+  return found;
+}
+
+double peak_frequency(const Series& series) {
+  const std::vector<double> times = peaks(series).times;
+  std::vector<double> number(times.size());
+  std::iota(number.begin(), number.end(), 0);
+  return 2 * pi / slope(number, times);
+}
+
+double mean(const Series& series) { return mean_of(series.values); }
+
+double drift(const Series& series) {
+  if (series.values.size() < 2) return not_a_number;
+  double largest = 0;
+  for (const double value : series.values)
+    if (const double change = std::abs(value / series.values[0] - 1); !(change <= largest) && !std::isnan(largest))
+      largest = change;
+  return largest;
+}
+
+std::optional<MeanCurrent> block_average(const std::string& name, const std::vector<double>& values) {
+  constexpr int blocks = 10;
+  const auto count = std::ptrdiff_t(values.size());
+  if (count < blocks) return std::nullopt;
+  std::vector<double> places, means;
+  for (int b = 0; b < blocks; ++b) {
+    places.push_back((b + 0.5) / blocks - 0.5);
+    means.push_back(mean_of({values.begin() + count * b / blocks, values.begin() + count * (b + 1) / blocks}));
+  }
+  const double centre = mean_of(means), change = slope(places, means);
+  double about_mean = 0, about_line = 0, spread = 0;
+  for (int b = 0; b < blocks; ++b) {
+    about_mean += std::pow(means[b] - centre, 2);
+    about_line += std::pow(means[b] - centre - change * places[b], 2);
+    spread += places[b] * places[b];
+  }
+  const double least = std::max(0.02 * std::abs(centre), 4 * std::sqrt(about_line / (blocks - 2) / spread));
+  return MeanCurrent{name, mean_of(values), std::sqrt(about_mean / (blocks - 1) / blocks), change,
+                     std::abs(change) > least};
+}
+
+std::vector<MeanCurrent> mean_currents(const Json& deck, const Table& rows) {
+  const Table history = evenly_spaced(rows);
+  const std::vector<double> steps = history["step"];
+  const auto first =
+      std::upper_bound(steps.begin(), steps.end(), deck["time"]["average_from"].get<double>()) - steps.begin();
+  std::vector<MeanCurrent> currents;
+  const auto [first_current, end_current] = current_range(deck, history);
+  for (std::size_t n = first_current; n < end_current; ++n) {
+    const std::vector<double> values = history.column(n);
+    if (const auto current = block_average(history.columns[n], {values.begin() + first, values.end()}))
+      currents.push_back(*current);
+  }
+  return currents;
+}
+
+std::vector<Check> evaluate_checks(const Json& deck, const Table& history) {
+  if (deck["checks"].empty()) return {};
+  const Table even = evenly_spaced(history);
+  const auto [first_current, end_current] = current_range(deck, history);
+  std::map<std::string, std::size_t> indices;
+  for (std::size_t n = 0; n < history.columns.size(); ++n) indices.emplace(history.columns[n], n);
+  std::vector<Check> checks;
+  for (const Json& check : deck["checks"]) {
+    const Table& table = check["measure"] == "mean" ? even : history;
+    const std::size_t n = indices.at(check["of"].get<std::string>());
+    const double expected = check["expected"], tolerance = check["tolerance"];
+    checks.push_back({check["name"],
+                      measure(deck, check, {table["time"], table.column(n)}, n >= first_current && n < end_current),
+                      expected, expected == 0 ? tolerance : tolerance * std::abs(expected), check["source"]});
+  }
+  return checks;
+}
+
+}  // namespace tuisku

@@ -1,0 +1,150 @@
+#include "src/sim/diagnostics/monitor.hpp"
+
+#include <fmt/format.h>
+
+#include <numeric>
+
+namespace tuisku {
+namespace {
+
+constexpr double tolerated = 0.1;
+constexpr double sigmas = 6;  // of a change that chance alone would make
+
+}  // namespace
+
+Watch::Watch(const Plan& plan)
+    : problem_(plan.problem),
+      names_(keys_of(plan.deck.values["species"])),
+      has_conductors_(!plan.bodies.set.names.empty()) {
+  for (int wall = 0; wall < wall_count; ++wall) {
+    absorbs_ = absorbs_ || problem_.particle_walls[wall] == ParticleWall::absorb;
+    open_ = open_ || problem_.particle_walls[wall] == ParticleWall::open;
+    for (int other = 0; other < wall; ++other)
+      biased_ = biased_ || (problem_.mesh.fixed(wall) && problem_.mesh.fixed(other) &&
+                            problem_.wall_potentials[wall] != problem_.wall_potentials[other]);
+  }
+}
+
+void Watch::note(const std::vector<double>& row) {
+  energies_.resize(2, row[total_energy_column]);
+  energies_[1] = row[total_energy_column];
+}
+
+bool Watch::due(std::int64_t step) const {
+  return first_.counts.size() != names_.size() || step == problem_.steps ||
+         step % std::max<std::int64_t>(100, problem_.steps / 10) == 0;
+}
+
+Warnings Watch::look(const Simulation& simulation) {
+  State now;
+  for (int s = 0; s < int(names_.size()); ++s) {
+    const Moments moments = simulation.plasma().moments(s);
+    now.counts.push_back(moments.count);
+    now.drifts.push_back(moments.drift);
+    now.variances.push_back(moments.variance);
+  }
+  if (first_.counts.empty()) first_ = now;
+  Warnings fresh;
+  for (const std::optional<Warning>& warning : {heating(now), lost_momentum(now), emptying(now)}) {
+    if (!warning) continue;
+    const auto known =
+        std::find_if(seen_.begin(), seen_.end(), [&](const Warning& other) { return other.name == warning->name; });
+    if (known == seen_.end())
+      fresh.push_back(seen_.emplace_back(*warning));
+    else
+      *known = *warning;
+  }
+  return fresh;
+}
+
+// Only where nothing but the scheme could have done it.
+std::optional<Warning> Watch::heating(const State& now) const {
+  if (has_conductors_ || absorbs_ || biased_ || problem_.electric_field != 0) return std::nullopt;
+  const char* advice = problem_.scheme.implicit ? "use more particles or smaller cells"
+                                                : "use a shorter step, more particles, or 'scheme: implicit'";
+  if (!open_ && !energies_.empty() && energies_[0] > 0 && energies_[1] > (1 + tolerated) * energies_[0])
+    return Warning{"heating", energies_[1] / energies_[0], 1 + tolerated,
+                   fmt::format("the total energy of the closed box has grown to {:.3g} times its first value; {}",
+                               energies_[1] / energies_[0], advice)};
+
+  // Streams that pass through each other, and waves, heat a real plasma too. A closed box shares its heat out.
+  double heat = 0, first_heat = 0, particles = 0;
+  for (std::size_t s = 0; s < names_.size(); ++s) {
+    const SpeciesSetup& species = problem_.species[s];
+    const Population& population = species.population;
+    if (population.amplitude != 0 || population.drift != problem_.species[0].population.drift) return std::nullopt;
+    const double mass = now.counts[s] * species.particle.mass;
+    heat += mass * dot(now.variances[s], Real3{1, 1, 1});
+    first_heat += mass * dot(population.thermal_speed, population.thermal_speed);
+    particles = now.counts[s] > 0 && (particles == 0 || now.counts[s] < particles) ? now.counts[s] : particles;
+  }
+  if (first_heat == 0 || heat <= (1 + tolerated + sigmas / std::sqrt(particles)) * first_heat) return std::nullopt;
+  return Warning{"heating", heat / first_heat, 1 + tolerated,
+                 fmt::format("the plasma has heated to {:.3g} times the deck's temperature; start the species at the "
+                             "same places with same_places_as, or {}",
+                             heat / first_heat, advice)};
+}
+
+// The force is the exact gradient of the grid's potential, which keeps the energy and not the momentum.
+std::optional<Warning> Watch::lost_momentum(const State& now) const {
+  if (has_conductors_ || absorbs_ || open_) return std::nullopt;
+  for (int a = 0; a < 3; ++a) {
+    double change = 0, flow = 0, chance = 0;
+    bool conserved = problem_.mesh.periodic(a);
+    for (std::size_t s = 0; s < names_.size(); ++s) {
+      const Species& particle = problem_.species[s].particle;
+      const double mass = now.counts[s] * particle.mass;
+      change += mass * (now.drifts[s][a] - first_.drifts[s][a]);
+      flow += mass * std::abs(problem_.species[s].population.drift[a]);
+      chance += mass * particle.mass * now.variances[s][a];
+      conserved = conserved && particle.half_kick[a] == 0 && particle.gyration[next_axis(a)] == 0 &&
+                  particle.gyration[previous_axis(a)] == 0;
+    }
+    if (conserved && flow > 0 && std::abs(change) > std::max(tolerated * flow, sigmas * std::sqrt(chance)))
+      return Warning{"momentum", std::abs(change) / flow, tolerated,
+                     fmt::format("the flow along {} has lost {:.0f} % of its momentum to the grid; use more particles "
+                                 "or smaller cells, or simulate in the flow's own frame",
+                                 "xyz"[a], 100 * std::abs(change) / flow)};
+  }
+  return std::nullopt;
+}
+
+// A sheath may be empty of one species, and a surface takes half of what moves past it, so then only the total counts.
+std::optional<Warning> Watch::emptying(const State& now) const {
+  const bool has_surfaces = has_conductors_ || absorbs_ || biased_;
+  const auto test = [&](double left, double full, const std::string& what) -> std::optional<Warning> {
+    const double least = has_surfaces ? 1.0 / 3 : 1 - tolerated;
+    if (left >= least * full - sigmas * std::sqrt(least * full)) return std::nullopt;
+    const char* advice = !open_         ? "nothing lets plasma in; give a wall 'particles: open'"
+                         : has_surfaces ? "the sheaths fill the box; make it larger"
+                                        : "check that the plasma is neutral, or use more particles or smaller cells";
+    return Warning{"emptying", left / full, least,
+                   fmt::format("only {:.0f} % of {} are left: {}", 100 * left / full, what, advice)};
+  };
+  if (has_surfaces)
+    return test(std::reduce(now.counts.begin(), now.counts.end()),
+                std::reduce(first_.counts.begin(), first_.counts.end()), "the particles");
+  for (std::size_t s = 0; s < names_.size(); ++s)
+    if (auto warning = test(now.counts[s], first_.counts[s], "'" + names_[s] + "'")) return warning;
+  return std::nullopt;
+}
+
+void Watch::persist(Archive& archive) {
+  archive.value("watch.counts", first_.counts);
+  archive.value("watch.drifts", first_.drifts);
+  archive.value("watch.energies", energies_);
+  archive.value("watch.warnings", seen_);
+}
+
+std::optional<Warning> drift_warning(const Plan& plan, const std::vector<MeanCurrent>& currents) {
+  const std::size_t of_conductors = plan.bodies.set.names.size() * plan.problem.species.size();
+  for (std::size_t n = 0; n < std::min(of_conductors, currents.size()); ++n)
+    if (const double change = std::abs(currents[n].change / currents[n].mean);
+        currents[n].drifting && change > tolerated)
+      return Warning{"unsettled", change, tolerated,
+                     fmt::format("{} changes by {:.0f} % over the averaged steps; raise time.steps", currents[n].name,
+                                 100 * change)};
+  return std::nullopt;
+}
+
+}  // namespace tuisku

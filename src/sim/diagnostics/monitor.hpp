@@ -1,0 +1,48 @@
+// What a run sees of its own plasma going wrong: heating, lost momentum, and a box that empties.
+#pragma once
+
+#include "src/io/report.hpp"
+#include "src/sim/planning/plan.hpp"
+#include "src/sim/stepping/simulation.hpp"
+
+namespace tuisku {
+
+/// Every method is collective, and all ranks find the same.
+class Watch {
+ public:
+  explicit Watch(const Plan& plan);
+
+  /// Takes each row of the history.
+  void note(const std::vector<double>& row);
+  /// Whether to look after this step: at the start, and at each tenth of the run. A look costs a pass over the
+  /// particles.
+  [[nodiscard]] bool due(std::int64_t step) const;
+  /// Returns the warnings of kinds that it has not seen before. The first look only takes the state to compare with.
+  Warnings look(const Simulation& simulation);
+  void persist(Archive& archive);
+
+  /// The latest of each kind.
+  [[nodiscard]] const Warnings& seen() const { return seen_; }
+
+ private:
+  struct State {
+    std::vector<double> counts;
+    std::vector<Real3> drifts, variances;
+  };
+
+  [[nodiscard]] std::optional<Warning> heating(const State& now) const;
+  [[nodiscard]] std::optional<Warning> lost_momentum(const State& now) const;
+  [[nodiscard]] std::optional<Warning> emptying(const State& now) const;
+
+  const Problem& problem_;
+  std::vector<std::string> names_;
+  bool has_conductors_, absorbs_ = false, open_ = false, biased_ = false;
+  State first_;
+  std::vector<double> energies_;  ///< in the first row and the latest
+  Warnings seen_;
+};
+
+/// For a conductor's current that is still drifting at the end.
+std::optional<Warning> drift_warning(const Plan& plan, const std::vector<MeanCurrent>& currents);
+
+}  // namespace tuisku

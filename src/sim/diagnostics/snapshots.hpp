@@ -1,0 +1,65 @@
+// A run's fields, surfaces and particles in openPMD, and the running sums behind their averages.
+#pragma once
+
+#include "src/io/openpmd.hpp"
+#include "src/sim/planning/plan.hpp"
+#include "src/sim/stepping/simulation.hpp"
+
+namespace tuisku {
+
+/// Every method is collective.
+class Snapshots {
+ public:
+  Snapshots(const Domain& domain, const Plan& plan);
+
+  /// After each step, and at step 0 once it has been observed: adds to the averages, and writes a file if one is due.
+  void record(Simulation& simulation);
+
+  /// At a restart with no step left: writes the last step's file, if the run before did not.
+  void complete(Simulation& simulation);
+
+  /// A restart keeps the averages that have begun, unless its own `average_from` is still ahead.
+  void persist(Archive& archive, Simulation& simulation);
+
+  /// The step after which the averages begin.
+  [[nodiscard]] std::int64_t average_from() const { return average_from_; }
+
+ private:
+  /// One of φ, ρ and the species' numbers, at the nodes.
+  struct Quantity {
+    Vector now, sum;
+    std::int64_t steps = 0;        ///< that the sum's samples stand for
+    std::int64_t counted_at = -1;  ///< the step of a species' `now`
+  };
+
+  /// Particles absorbed at each surface point, species by species, since a step.
+  struct Tally {
+    std::vector<double> counts;
+    std::int64_t since = 0;
+  };
+
+  [[nodiscard]] bool due(std::int64_t every, std::int64_t step) const {
+    return every > 0 && (step % every == 0 || step == plan_.problem.steps);
+  }
+  /// How many steps later than this one the latest field is.
+  [[nodiscard]] double field_time(std::int64_t step) const {
+    return step > 0 ? -0.5 : (plan_.problem.scheme.implicit ? 0 : 0.5);
+  }
+
+  void measure(int quantity, Simulation& simulation);
+  void take_landings(Simulation& simulation);
+  void write(Simulation& simulation);
+  void add_meshes(OpenPmdFile& file, std::int64_t step) const;
+  void add_surfaces(OpenPmdFile& file, const Simulation& simulation) const;
+  void add_species(OpenPmdFile& file, const Simulation& simulation) const;
+
+  const Domain& domain_;
+  const Plan& plan_;
+  std::int64_t fields_every_, particles_every_, history_every_, average_from_;
+  SiScale si_;
+  std::vector<std::string> names_, records_;  ///< the species, and then the conductors' surfaces
+  std::vector<Quantity> quantities_;          ///< none if no fields are written
+  Tally since_file_, since_average_;
+};
+
+}  // namespace tuisku

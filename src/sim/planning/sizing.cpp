@@ -1,0 +1,176 @@
+#include "src/sim/planning/sizing.hpp"
+
+#include "src/base/failure.hpp"
+#include "src/sim/planning/estimate.hpp"
+
+namespace tuisku {
+namespace {
+
+constexpr double most_cells = 1e6;  // along an axis, as in the deck's table
+
+/// x → to + scale · (x − from)
+void move_conductors(Json& conductors, const Real3& from, const Real3& to, double scale) {
+  for (Json& conductor : conductors) {
+    for (const std::string& name : shape_names) {
+      if (!conductor.contains(name)) continue;
+      for (const auto& [key, value] : conductor[name].items()) {
+        if (key == "radius" || key == "scale") value = scale * value.get<double>();
+        if (value.is_array() && key != "normal") value = to + scale * (value.get<Real3>() - from);
+      }
+    }
+  }
+}
+
+class Growth {
+ public:
+  Growth(const Json& deck, const Bodies& bodies, const Sizing& sizing)
+      : deck_(deck),
+        problem_(make_problem(deck)),
+        plot_(problem_.lattice.plot(problem_.mesh)),
+        bodies_(bodies),
+        ranks_(sizing.ranks) {
+    const auto cube_of = [&](int count) {
+      Int3 room{};
+      for (int a = 0; a < 3; ++a) room[a] = plot_.flat(a) ? 1 : count;
+      return choose_parts(room, count);
+    };
+    const Json& blocks = deck["parallel"]["ranks"];
+    if (sizing.weak) blocks_ = blocks.is_array() ? blocks.get<Int3>() : cube_of(ranks_);
+    const Real3 times = to_real(cube_of(deck["growth"]["factor"])) * to_real(blocks_.value_or(Int3{1, 1, 1}));
+    const bool repeats = problem_.lattice.copies() > 1 || deck["growth"]["conductors"] == "repeat";
+    (repeats ? more_plots_ : longer_plot_) = times;
+  }
+
+  /// With `edge` times the cells along each axis, before the ranks multiply them.
+  [[nodiscard]] SizedDeck at(double edge) const {
+    const Real3 ratio = plot_ratio(edge), plots = to_real(problem_.lattice.count) * more_plots_;
+    if (!within_limit(edge))
+      throw Failure(Status::error, "the grown deck would have more than a million cells along an axis, the limit");
+    Json deck = deck_;
+    const Real3 longer = ratio * more_plots_, size = problem_.units.length * plot_.size();
+    const auto rounded = [](const Real3& x) {
+      return Int3{int(std::lround(x[0])), int(std::lround(x[1])), int(std::lround(x[2]))};
+    };
+    deck["grid"]["cells"] = rounded(longer * to_real(problem_.mesh.cells));
+    deck["grid"]["size"] = longer * deck["grid"]["size"].get<Real3>();
+    deck["array"] = rounded(plots);
+    deck["growth"]["factor"] = 1;
+    for (Json& species : deck["species"])
+      if (species.contains("perturbation"))
+        species["perturbation"]["mode"] = rounded(longer * species["perturbation"]["mode"].get<Real3>());
+
+    SizedDeck sized = unsized(deck, ranks_);
+    sized.parts = blocks_.value_or(sized.parts);
+    const int surface_dimensions = plot_.dimensions() - 1;
+    const double wanted =
+        surface_dimensions > 0 ? std::pow(ratio[0] * ratio[1] * ratio[2], 0.5 / surface_dimensions) : 1;
+    sized.body_scale = scale_that_fits(wanted, ratio);
+    sized.bodies_cramped = sized.body_scale < wanted;
+    if (ratio != Real3{1, 1, 1})
+      move_conductors(sized.values["conductors"], problem_.origin + 0.5 * size, problem_.origin + 0.5 * (ratio * size),
+                      sized.body_scale);
+    if (longer != Real3{1, 1, 1}) scale_checks(longer[0] * longer[1] * longer[2], sized);
+    return sized;
+  }
+
+  [[nodiscard]] bool within_limit(double edge) const {
+    const Real3 cells = plot_ratio(edge) * more_plots_ * to_real(problem_.mesh.cells);
+    return *std::max_element(cells.begin(), cells.end()) <= most_cells;
+  }
+
+  /// With the default shapes and without the surfaces, so that neither tuning nor the rank count changes a rank's size.
+  [[nodiscard]] double bytes_at(double edge) const {
+    const SizedDeck sized = at(edge);
+    const double points = double(bodies_.points()) * std::pow(sized.body_scale, plot_.dimensions() - 1);
+    return estimate_memory(make_problem(sized.values), sized.parts, std::int64_t(points), ranks_).total();
+  }
+
+ private:
+  /// Along a perturbation it is whole, which keeps the wavelength.
+  [[nodiscard]] Real3 plot_ratio(double edge) const {
+    Real3 ratio{1, 1, 1};
+    for (int a = 0; a < 3; ++a) {
+      const double cells = plot_.cells[a];
+      const bool waves = std::any_of(problem_.species.begin(), problem_.species.end(),
+                                     [&](const SpeciesSetup& s) { return s.population.mode[a] != 0; });
+      if (!plot_.flat(a))
+        ratio[a] =
+            waves ? std::max(1.0, std::round(edge)) : std::max(std::min(cells, 2.0), std::round(edge * cells)) / cells;
+    }
+    return ratio * longer_plot_;
+  }
+
+  /// Conductors may grow until they span four fifths of the plot, or as much of it as they did. Those that reach a
+  /// face must still reach it.
+  [[nodiscard]] double scale_that_fits(double wanted, const Real3& ratio) const {
+    double largest = never, least = 0;
+    for (int a = 0; a < 3 && !bodies_.set.names.empty(); ++a) {
+      if (plot_.flat(a)) continue;
+      const double half = plot_.size()[a] / 2,
+                   reach = std::max(half - bodies_.extent.low[a], bodies_.extent.high[a] - half);
+      largest = std::min(largest, ratio[a] * std::max(1.0, 0.8 * half / reach));
+      if (reach > half * (1 - 1e-9)) least = std::max(least, ratio[a]);
+    }
+    if (least > largest * (1 + 1e-9))
+      throw Failure(Status::error,
+                    "a conductor reaches a face of the box, and cannot keep to it while the axes grow unequally; use a "
+                    "cube of ranks, or parallel.ranks with 1 along that axis");
+    return std::min(std::max(wanted, least), largest);
+  }
+
+  /// Rates, frequencies and drifts hold at any size. A mean does only if the deck says how it scales.
+  void scale_checks(double volume, SizedDeck& sized) const {
+    const double copies = more_plots_[0] * more_plots_[1] * more_plots_[2];
+    const std::map<std::string, double> factors{
+        {"nothing", 1},
+        {"volume", volume},
+        {"surface", copies * std::pow(sized.body_scale, plot_.dimensions() - 1)},
+        {"capacitance", copies * std::pow(sized.body_scale, plot_.dimensions() - 2)}};
+    Json kept = Json::array();
+    for (Json check : sized.values["checks"]) {
+      if (check["measure"] == "mean" && !check.contains("scales_with")) {
+        sized.checks_left_out.push_back(check["name"]);
+        continue;
+      }
+      check["expected"] = check["expected"].get<double>() * factors.at(check.value("scales_with", "nothing"));
+      kept.push_back(check);
+    }
+    sized.values["checks"] = kept;
+  }
+
+  const Json& deck_;
+  Problem problem_;
+  Mesh plot_;
+  const Bodies& bodies_;
+  int ranks_;
+  std::optional<Int3> blocks_;  ///< in weak scaling, each with the same share
+  Real3 longer_plot_{1, 1, 1}, more_plots_{1, 1, 1};
+};
+
+}  // namespace
+
+SizedDeck unsized(const Json& deck, int ranks) {
+  const Json& blocks = deck["parallel"]["ranks"];
+  return {deck, blocks.is_array() ? blocks.get<Int3>() : choose_parts(deck["grid"]["cells"].get<Int3>(), ranks)};
+}
+
+SizedDeck resize(const Json& deck, const Bodies& bodies, const Sizing& sizing) {
+  const Growth growth(deck, bodies, sizing);
+  if (sizing.bytes_per_rank == 0) return growth.at(1);
+  const auto fits = [&](double edge) {
+    return growth.within_limit(edge) && growth.bytes_at(edge) <= sizing.bytes_per_rank;
+  };
+  double low = 1 / most_cells, high = low;
+  if (growth.bytes_at(low) > sizing.bytes_per_rank)
+    throw Failure(Status::error, "--memory is too small for this deck at any size");
+  if (make_problem(deck).mesh.dimensions() == 0)
+    throw Failure(Status::error, "--memory cannot grow a deck of one periodic cell");
+  while (fits(high *= 1.25)) low = high;
+  for (int round = 0; round < 20; ++round) {
+    const double middle = (low + high) / 2;
+    (fits(middle) ? low : high) = middle;
+  }
+  return growth.at(low);
+}
+
+}  // namespace tuisku

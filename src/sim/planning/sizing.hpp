@@ -1,0 +1,34 @@
+// Growing a deck, for `--weak`, `--memory` and `growth.factor`. The cells and the plasma stay as they are, and the box
+// gets more of them.
+#pragma once
+
+#include "src/sim/bodies/bodies.hpp"
+
+namespace tuisku {
+
+struct Sizing {
+  int ranks;
+  bool weak;              ///< the deck is one rank's
+  double bytes_per_rank;  ///< to fill, or zero
+
+  [[nodiscard]] bool changes(const Json& deck) const {
+    return weak || bytes_per_rank > 0 || deck["growth"]["factor"] > 1;
+  }
+};
+
+struct SizedDeck {
+  Json values;
+  Int3 parts;
+  double body_scale = 1;
+  bool bodies_cramped = false;  ///< the box was too narrow for them to grow as they should
+  std::vector<std::string> checks_left_out;
+};
+
+/// The deck as it is, with its blocks.
+SizedDeck unsized(const Json& deck, int ranks);
+
+/// Conductors are repeated, or enlarged about the middle so that C grows as the cells do. `bodies` are those of the
+/// deck as it is given. Throws a Failure if no size can serve.
+SizedDeck resize(const Json& deck, const Bodies& bodies, const Sizing& sizing);
+
+}  // namespace tuisku

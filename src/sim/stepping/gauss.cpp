@@ -1,0 +1,130 @@
+#include "src/sim/stepping/gauss.hpp"
+
+#include "kernels/grid/reset.hpp"
+
+namespace tuisku {
+namespace {
+
+constexpr Sums plain_charge{false, false}, plain_response{true, false};
+/// g ω_p² where the plasma is densest. The shift takes away 25/26 of the mismatch there.
+constexpr double damping = 25;
+
+/// The largest g, in steps squared. A plasma thinner than that allows would not follow its own field in many steps, so
+/// ρ is no guide to where it should be.
+constexpr double most_strength = 400;
+/// Under this Γ, and ω_p dt = 1, a reset of all nodes heats by under a thousandth.
+constexpr double slight_noise = 0.03;
+/// Of the mismatch on a wall, in one correction. Part of it belongs to a dipole that later shifts will close.
+constexpr double wall_share = 0.5;
+
+Vector fixed_wall_mask(const Domain& domain) {
+  const Block& block = domain.block();
+  return domain.field("tuisku::gauss::on_fixed_wall", block.owned,
+                      [&](const Int3& node) { return block.unknown.contains(node) ? 0 : 1; });
+}
+
+}  // namespace
+
+void charge_of_particles(const Domain& domain, const Sources& sources, const Vector& background, const Vector& charge) {
+  copy(sources.charge, charge);
+  axpby(-0.5, sources.current, 1, charge);
+  domain.sum(charge);
+  axpby(1, background, 1, charge);
+}
+
+GaussCorrection::GaussCorrection(const Domain& domain, const Problem& problem, const Bodies& bodies,
+                                 const FieldSolver& solver)
+    : domain_(domain),
+      problem_(problem),
+      grounded_{false, std::vector<double>(bodies.set.names.size()), std::vector<double>(bodies.set.floating_groups())},
+      psi_(solver.make_field("tuisku::gauss::psi")),
+      mismatch_(domain.field("tuisku::gauss::mismatch")),
+      scratch_(domain.field("tuisku::gauss::scratch")),
+      on_fixed_wall_(fixed_wall_mask(domain)),
+      reset_(domain.field("tuisku::gauss::reset")) {}
+
+// A rough ψ is enough, but a deck with a tight tolerance gets that, so that layouts can be compared.
+double GaussCorrection::tolerance() const { return problem_.tolerance < 1e-10 ? problem_.tolerance : 1e-3; }
+
+// In a steady field, J/2 is cMφ on average, which the solve takes off again. Were it left in the mismatch, a sheath
+// would see the permittivity 1 + c ω_p².
+void GaussCorrection::form_mismatch(const Plasma& plasma, const Vector& background, const Vector& charge) const {
+  charge_of_particles(domain_, plasma.sources(), background, mismatch_);
+  axpby(-1, charge, 1, mismatch_);
+  const Vector& steady = plasma.sheaths().mean_potential();
+  if (!plasma.sheaths().view().exists()) return;
+  apply_response(domain_.block(), mismatch_, plasma.sources().response, implicit_weight, steady, scratch_);
+  domain_.sum(scratch_);
+  copy(scratch_, mismatch_);
+}
+
+double GaussCorrection::shift(Plasma& plasma, FieldSolver& solver, Convergence& convergence) {
+  const Communicator& comm = domain_.comm();
+  const Response& response = plasma.sources().response;
+  const double densest = comm.max(largest_magnitude(response.strength)) / problem_.mesh.cell_volume();
+  const double strength = damping / std::max(densest, damping / most_strength);
+  {
+    const PhaseClock::Scope solving(comm.clock(), Phase::sparse, "tuisku::gauss::solve");
+    set_zero(psi_.unknowns);
+    convergence = solver.solve({mismatch_, grounded_, &response, strength}, psi_, tolerance(), problem_.max_iterations);
+  }
+  plasma.shift(psi_.potential, strength, plasma.is_open() ? plain_charge : plain_response);
+  return strength;
+}
+
+void GaussCorrection::reset_walls(const Vector& charge) const {
+  multiply(1, on_fixed_wall_, mismatch_, 0, scratch_);
+  axpby(wall_share, scratch_, 1, charge);
+  axpby(-1, scratch_, 1, mismatch_);
+}
+
+void GaussCorrection::begin_reset(const Plasma& plasma, const FieldSolver& solver, double least) {
+  cells_to_nodes(domain_.block(), plasma.sources().response.strength, scratch_);
+  domain_.sum(scratch_);
+  steps_of_reset_ = problem_.gauss_every;
+  select_reset(scratch_, least, 1.0 / steps_of_reset_, mismatch_, reset_);
+  if (grounded_.potentials.empty()) return;
+  // The shift leaves −Rᵀσ of the mismatch on the conductors. It makes no field outside them, but would falsify their
+  // charge.
+  set_zero(scratch_);
+  solver.conductors().surface().add_deposited(-1.0 / steps_of_reset_, solver.at_points(psi_.unknowns), scratch_);
+  domain_.sum(scratch_);
+  axpby(1, scratch_, 1, reset_);
+}
+
+Convergence GaussCorrection::apply(Plasma& plasma, FieldSolver& solver, const Vector& background,
+                                   const Vector& charge) {
+  const PhaseClock::Scope scope(domain_.comm().clock(), Phase::particles, "tuisku::gauss");
+  if (problem_.scheme.magnetized) plasma.deposit(plain_response);
+  plasma.deposit(plain_charge);
+  form_mismatch(plasma, background, charge);
+
+  Convergence convergence;
+  if (!plasma.is_open()) {
+    shift(plasma, solver, convergence);
+    if (problem_.mesh.grounded()) reset_walls(charge);
+  } else if (problem_.noise < slight_noise && problem_.plasma_frequency < 1) {
+    axpby(1, mismatch_, 1, charge);
+  } else {
+    const double strength = shift(plasma, solver, convergence);
+    form_mismatch(plasma, background, charge);
+    reset_walls(charge);
+    // Where g ω_p² is under one, the shift has left most of the mismatch.
+    begin_reset(plasma, solver, problem_.mesh.cell_volume() / strength);
+  }
+  if (plasma.is_open() || problem_.scheme.magnetized) plasma.deposit(problem_.scheme);
+  return convergence;
+}
+
+void GaussCorrection::go_on_resetting(const Vector& charge) {
+  if (steps_of_reset_ == 0) return;
+  --steps_of_reset_;
+  axpby(1, reset_, 1, charge);
+}
+
+void GaussCorrection::persist(Archive& archive) {
+  archive.value("gauss.steps_of_reset", steps_of_reset_);
+  if (steps_of_reset_ > 0) archive.nodes("gauss.reset", reset_);
+}
+
+}  // namespace tuisku

@@ -1,0 +1,194 @@
+#include "src/sim/stepping/plasma.hpp"
+
+#include "kernels/particles/background.hpp"
+#include "kernels/particles/create.hpp"
+#include "kernels/particles/listing.hpp"
+#include "kernels/particles/losses.hpp"
+#include "src/sim/planning/estimate.hpp"
+
+namespace tuisku {
+namespace {
+
+Stage make_stage(const Domain& domain, const Problem& problem, const Scene& scene, const Sheath& sheath, int conductors,
+                 Shape shape, int tile_cells) {
+  const Tiling tiling = Tiling::of(domain.block().cells, problem.particles_per_cell(), tile_cells);
+  Stage stage{domain.block(), {problem.mesh, tiling, int(problem.species.size())}, scene};
+  stage.shape = shape;
+  stage.clearance = tile_clearance(tiling, sheath);
+  stage.sheath = sheath;
+
+  std::vector<Species> species;
+  double largest_charge = 0;
+  for (const SpeciesSetup& setup : problem.species) {
+    species.push_back(setup.particle);
+    largest_charge = std::max(largest_charge, std::abs(setup.particle.charge));
+  }
+  stage.species = to_device("tuisku::plasma::species", species);
+
+  Ledger& ledger = stage.ledger;
+  ledger.targets = conductor_target(conductors);
+  ledger.quantum = (largest_charge > 0 ? largest_charge : 1) / Ledger::quanta_per_particle;
+  ledger.counts = zeros<std::int64_t>("tuisku::ledger::counts", ledger.absorbed(int(species.size()), 0));
+  ledger.charge = zeros<std::int64_t>("tuisku::ledger::charge", problem.scheme.implicit ? domain.nodes() : 0);
+
+  const std::size_t tiles = tiling.tiles();
+  stage.sums = {
+      allocate<Vec>("tuisku::plasma::sums", tiles * stage.sets(problem.scheme) * stage.set_size(problem.scheme)),
+      zeros<double>("tuisku::plasma::kinetic", tiles), zeros<double>("tuisku::plasma::pushed", tiles)};
+  return stage;
+}
+
+Sources make_sources(const Domain& domain, Sums scheme) {
+  Sources sources{domain.field("tuisku::plasma::current"), domain.field("tuisku::plasma::charge")};
+  if (scheme.implicit)
+    sources.response = {zeros<double>("tuisku::plasma::response", Response::slots(!scheme.magnetized) * domain.nodes()),
+                        domain.field("tuisku::plasma::strength"), !scheme.magnetized};
+  return sources;
+}
+
+}  // namespace
+
+Plasma::Plasma(const Domain& domain, const Problem& problem, const Bodies& bodies, Shape shape, bool loaded)
+    : domain_(domain),
+      problem_(problem),
+      tuned_(Tunable::deposit, problem.particles_per_cell()),
+      open_(!bodies.set.names.empty()),
+      tree_nodes_(to_device("tuisku::plasma::tree", bodies.tree.nodes())),
+      patches_(to_device("tuisku::plasma::patches", bodies.tree.patches())),
+      solid_(to_device("tuisku::plasma::solid", bodies.solid)),
+      sheaths_(domain, problem, scene(), int(bodies.set.names.size())),
+      stage_(make_stage(domain, problem, scene(), sheaths_.view(), int(bodies.set.names.size()), shape,
+                        tuned_[knob::tile_cells])),
+      sources_(make_sources(domain, problem.scheme)),
+      crew_(make_crew(shape, tuned_[knob::workers])),
+      migration_(domain) {
+  const ParticleBudget budget = budget_particles(problem, stage_.router.tiling, bodies.points());
+  store_ = make_store(stage_.router.tiling, stage_.router.species, int(budget.pages));
+  mail_ = make_mailbox(int(std::min<double>(budget.letters, INT_MAX)));
+  for (int wall = 0; wall < wall_count; ++wall) open_ = open_ || problem.absorbs(wall);
+  if (problem.writes_fields)
+    landings_ = make_landings(problem.lattice.plot(problem.mesh, true), bodies.set.points, store_.species);
+  if (loaded) load();
+}
+
+Scene Plasma::scene() const {
+  return {problem_.mesh, problem_.particle_walls, {tree_nodes_.data(), patches_.data(), int(tree_nodes_.size())}};
+}
+
+// In batches, so that the mailbox stays a small part of the store.
+void Plasma::load() {
+  constexpr std::int64_t batches = 32;
+  const std::int64_t tiles = store_.tiling.tiles();
+  for (std::int64_t batch = 0; batch < batches; ++batch) {
+    for (int s = 0; s < store_.species; ++s)
+      if (problem_.species[s].fill)
+        tuisku::load(stage_, s, problem_.species[s].population, solid_, int(tiles * batch / batches),
+                     int(tiles * (batch + 1) / batches), mail_);
+    migration_.run(stage_.router, mail_, stage_.shape);
+    admit(store_, mail_, stage_.shape);
+  }
+}
+
+void Plasma::persist(Archive& archive) {
+  for (int s = 0; s < store_.species; ++s) {
+    archive.particles("particles." + std::to_string(s), store_, s, [&](const Vector& columns) {
+      post_particles(columns, s, stage_.router, mail_);
+      migration_.run(stage_.router, mail_, stage_.shape);
+      admit(store_, mail_, stage_.shape);
+    });
+  }
+
+  sheaths_.persist(archive);
+
+  // A new deposit would add in another order than the step's did, and so round otherwise.
+  const Response& response = sources_.response;
+  const bool restored =
+      archive.own("deposit.kinetic", stage_.sums.kinetic) && archive.own("deposit.current", sources_.current) &&
+      (problem_.scheme.implicit
+           ? archive.own("deposit.response", response.entries) && archive.own("deposit.strength", response.strength)
+           : archive.own("deposit.charge", sources_.charge));
+  if (!restored) deposit(problem_.scheme);
+
+  // With several workers, the room that each has decides the order of the letters.
+  const Vector crew = to_device<double>("tuisku::plasma::crew", {double(crew_.workers.size()), double(crew_.segment)});
+  if (archive.own("crew", crew) && element(crew, 0) == double(crew_.workers.size()))
+    crew_.segment = std::int64_t(element(crew, 1));
+}
+
+void Plasma::deposit(Sums kind) { deposit_all(stage_, store_, kind, sources_); }
+
+double Plasma::push(const Vector& potential, const std::vector<double>& conductor_potentials) {
+  sheaths_.update(potential, conductor_potentials);
+  if (store_.bins() > 0) tuisku::push(stage_, problem_.scheme, potential, store_, crew_, mail_);
+  return sum(stage_.sums.pushed);
+}
+
+void Plasma::finish_step(std::int64_t step) {
+  for (int wall = 0; wall < wall_count; ++wall)
+    for (int s = 0; s < store_.species && problem_.particle_walls[wall] == ParticleWall::open; ++s)
+      inject(stage_, s, problem_.species[s].population, solid_, wall, step, mail_);
+  count_landings(stage_.router, mail_, landings_);
+  if (open_) book_losses(stage_, mail_);
+  const int first_arrival = mail_.size;
+  migration_.run(stage_.router, mail_, stage_.shape);
+  if (problem_.scheme.implicit && open_) book_arrived_losses(stage_, mail_, first_arrival);
+  deposit_arrivals(stage_, store_, mail_, problem_.scheme, sources_);
+}
+
+void Plasma::shift(const Vector& psi, double strength, Sums kind) {
+  if (store_.bins() > 0) tuisku::shift(stage_, kind, psi, strength, store_, crew_, mail_);
+  migration_.run(stage_.router, mail_, stage_.shape);
+  deposit_arrivals(stage_, store_, mail_, kind, sources_);
+}
+
+void Plasma::take_booked_charge(const Vector& change) const {
+  tuisku::take_booked_charge(stage_.ledger, change);
+  domain_.sum(change);
+}
+
+std::vector<std::int64_t> Plasma::take_counts() const {
+  std::vector<std::int64_t> counts = to_host(stage_.ledger.counts);
+  set_zero(stage_.ledger.counts);
+  return counts;
+}
+
+std::int64_t Plasma::leavers() const {
+  std::int64_t total = 0;
+  for (const Worker& worker : crew_.progress) total += worker.letters;
+  return total;
+}
+
+void Plasma::number_at_nodes(int species, const Vector& numbers) const {
+  set_zero(numbers);
+  count_at_nodes(stage_, store_, species, numbers);
+  domain_.sum(numbers);
+}
+
+std::vector<double> Plasma::take_landings() const {
+  std::vector<std::int64_t> counts = to_host(landings_.counts);
+  set_zero(landings_.counts);
+  domain_.comm().sum_each(counts);
+  return {counts.begin(), counts.end()};
+}
+
+Moments Plasma::moments(int species) const {
+  const Real3 centre = problem_.species[species].population.drift;
+  VelocitySums sums = sum_velocities(store_, species, centre);
+  domain_.comm().sum_each(sums);
+  if (sums[6] == 0) return {};
+  const Real3 mean = (1 / sums[6]) * Real3{sums[0], sums[1], sums[2]};
+  Real3 variance = (1 / sums[6]) * Real3{sums[3], sums[4], sums[5]} - mean * mean;
+  for (double& value : variance) value = std::max(value, 0.0);
+  return {sums[6], centre + mean, variance};
+}
+
+Vector Plasma::background() const {
+  if (problem_.background_density == 0) return domain_.field("tuisku::plasma::background");
+  const Vector volumes = domain_.field("tuisku::plasma::background");
+  add_open_volumes(stage_, solid_, volumes);
+  domain_.sum(volumes);
+  scale(problem_.background_density * problem_.mesh.cell_volume(), volumes, volumes);
+  return volumes;
+}
+
+}  // namespace tuisku

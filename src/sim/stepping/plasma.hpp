@@ -1,0 +1,90 @@
+// This rank's particles, and what they deposit.
+#pragma once
+
+#include "kernels/particles/advance.hpp"
+#include "kernels/particles/assemble.hpp"
+#include "kernels/particles/diagnostics.hpp"
+#include "kernels/tuning.hpp"
+#include "src/comm/migration.hpp"
+#include "src/io/archive.hpp"
+#include "src/sim/bodies/bodies.hpp"
+#include "src/sim/stepping/sheaths.hpp"
+
+namespace tuisku {
+
+/// Of a species' velocities, axis by axis.
+struct Moments {
+  double count;
+  Real3 drift, variance;
+};
+
+class Plasma {
+ public:
+  /// Loads the particles or, if told not to, waits for `persist` to bring them. Collective.
+  Plasma(const Domain& domain, const Problem& problem, const Bodies& bodies, Shape shape = default_shape,
+         bool loaded = true);
+
+  /// The particles in their order, and their deposit. Collective.
+  void persist(Archive& archive);
+
+  /// J, and M or Σ qS, from this rank's cells, as of the last deposit.
+  [[nodiscard]] const Sources& sources() const { return sources_; }
+  /// Deposits every particle anew.
+  void deposit(Sums kind);
+
+  /// Kicks and moves the particles, and returns their kinetic energy as the work identity counts it.
+  /// `finish_step` must follow. Collective.
+  double push(const Vector& potential, const std::vector<double>& conductor_potentials = {});
+  /// Lets in this step's particles, hands over those that left their tiles, and completes the deposit. Collective.
+  void finish_step(std::int64_t step);
+  /// Moves each particle by −strength (q/m) ∇ψ and deposits. Collective.
+  void shift(const Vector& psi, double strength, Sums kind);
+
+  /// What lost and entering particles have added to ρ since the last call, on the owners. Collective.
+  void take_booked_charge(const Vector& change) const;
+  [[nodiscard]] const Sheaths& sheaths() const { return sheaths_; }
+  /// Whether particles can be lost or enter at all.
+  [[nodiscard]] bool is_open() const { return open_; }
+  /// The ledger's counts on this rank since the last call.
+  std::vector<std::int64_t> take_counts() const;
+  [[nodiscard]] const Ledger& ledger() const { return stage_.ledger; }
+
+  [[nodiscard]] std::int64_t count(int species) const { return count_particles(store_, species); }
+  [[nodiscard]] double kinetic_energy() const { return sum(stage_.sums.kinetic); }
+  /// How many particles left their tiles in the last pass.
+  [[nodiscard]] std::int64_t leavers() const;
+  [[nodiscard]] const PooledStore& store() const { return store_; }
+
+  /// The fixed background's charge on the owned nodes. There is none inside solid conductors. Collective.
+  [[nodiscard]] Vector background() const;
+
+  /// Over all ranks; zero for a species without particles. Collective.
+  [[nodiscard]] Moments moments(int species) const;
+  /// Σ S_i of one species, on the owners. Collective.
+  void number_at_nodes(int species, const Vector& numbers) const;
+  /// In a run that writes fields: the particles absorbed at each surface point since the last call, species by species.
+  /// Collective.
+  [[nodiscard]] std::vector<double> take_landings() const;
+
+ private:
+  [[nodiscard]] Scene scene() const;
+  void load();
+
+  const Domain& domain_;
+  const Problem& problem_;
+  TunedShape tuned_;  ///< the store is laid out by it, so it lasts the run
+  bool open_;
+  Array<TreeNode> tree_nodes_;
+  Array<Patch> patches_;
+  Array<int> solid_;
+  Sheaths sheaths_;
+  Stage stage_;
+  PooledStore store_;
+  Sources sources_;
+  Mailbox mail_;
+  Crew crew_;
+  Migration migration_;
+  Landings landings_;
+};
+
+}  // namespace tuisku

@@ -1,0 +1,120 @@
+#include "src/sim/stepping/sheaths.hpp"
+
+namespace tuisku {
+namespace {
+
+/// Steps that the mean remembers. Orbits in one step's own field would heat the plasma with its noise: at 10 Debye
+/// lengths a cell, a repelled current is then four times too large.
+constexpr std::int64_t memory = 20;
+
+double largest(const Real3& x) { return std::max({std::abs(x[0]), std::abs(x[1]), std::abs(x[2])}); }
+
+/// One kick serves a species that takes many steps to cross a sheath, which is a cell or a few Debye lengths thick.
+bool needs_orbits(const Population& population, const Problem& problem) {
+  const Real3 inverse_h = problem.mesh.inverse_h();
+  const double cells_a_step =
+      std::max(largest(population.thermal_speed * inverse_h), largest(population.drift * inverse_h) / 3);
+  return cells_a_step > std::clamp(0.25 * problem.debye_length, 0.1, 0.25);
+}
+
+/// The barrier at a conductor is Zσ, and σ answers to what was absorbed a step before. On coarse cells one step's
+/// current would overturn the barrier several times, so that it swings. It then follows only this share of a change at
+/// once.
+double promptness(const Problem& problem) {
+  constexpr double gain = 0.4 / 32;  // the thermal flux, and Z
+  const double cell = largest(problem.mesh.h * problem.mesh.active());
+  return problem.debye_length > 0 ? 1 / (1 + gain * problem.plasma_frequency * cell / problem.debye_length) : 1;
+}
+
+/// The nodes that a sheath's arrays cover, around a rank's cells.
+Box sheath_nodes(const Mesh& mesh, Box cells, int reach) {
+  if (cells.empty()) return {};
+  for (int a = 0; a < 3; ++a) {
+    if (a > 0 && mesh.flat(a)) continue;  // a single layer, as in a Block
+    const int margin = mesh.flat(a) ? 0 : reach;
+    cells.low[a] -= mesh.periodic(a) ? margin : std::min(margin, cells.low[a]);
+    cells.high[a] += 1 + (mesh.periodic(a) ? margin : std::min(margin, mesh.cells[a] - cells.high[a]));
+  }
+  return cells;
+}
+
+}  // namespace
+
+Sheath plan_sheath(const Problem& problem, bool has_conductors) {
+  const Mesh& mesh = problem.mesh;
+  Sheath sheath;
+  bool any = has_conductors;
+  for (int wall = 0; wall < wall_count; ++wall) {
+    sheath.on_wall[wall] = problem.has_sheath(wall);
+    any = any || sheath.on_wall[wall];
+  }
+  if (!any || problem.species.empty()) return {};
+  // Between two walls alone, a surface drains the whole plasma, and the wall that feeds it has a sheath too.
+  if (int(mesh.periodic(0)) + int(mesh.periodic(1)) + int(mesh.periodic(2)) == 2)
+    for (int wall = 0; wall < wall_count; ++wall) sheath.on_wall[wall] = mesh.fixed(wall) && problem.absorbs(wall);
+  const double edge = std::max(1.0, largest(mesh.h * mesh.active()));
+  sheath.depth = std::clamp(1.5 * edge + 2 * problem.debye_length, 2 * edge, 4 * edge);
+  double cells = 0;
+  for (const SpeciesSetup& species : problem.species)
+    cells = std::max(cells, 6 * largest(species.population.thermal_speed * mesh.inverse_h()) +
+                                largest(species.population.drift * mesh.inverse_h()));
+  sheath.reach = int(std::clamp(cells + 2, 2.0, 12.0));
+  return sheath;
+}
+
+Sheaths::Sheaths(const Domain& domain, const Problem& problem, const Scene& scene, int conductors)
+    : domain_(domain), sheath_(plan_sheath(problem, conductors > 0)) {
+  if (!sheath_.exists()) return;
+  const Mesh& mesh = problem.mesh;
+  const Box nodes = sheath_nodes(mesh, domain.block().cells, sheath_.reach);
+  sheath_.layout = Layout::of(nodes);
+  halo_.emplace(domain.comm(), domain.partition().links(sheath_.layout, nodes));
+  sheath_.potential = zeros<double>("tuisku::sheath::potential", nodes.size());
+  sheath_.mean_potential = zeros<double>("tuisku::sheath::mean_potential", nodes.size());
+  mean_ = domain.field("tuisku::sheath::mean");
+
+  sheath_.clearance = allocate<double>("tuisku::sheath::clearance", nodes.size());
+  // Past this, no move within a tile and few others come near a sheath.
+  measure_clearance(sheath_, scene, sheath_.depth + (sheath_.reach + 4) * norm(mesh.h * mesh.active()));
+
+  std::vector<int> orbits;
+  for (const SpeciesSetup& species : problem.species) orbits.push_back(int(needs_orbits(species.population, problem)));
+  sheath_.orbits = to_device("tuisku::sheath::orbits", orbits);
+  potentials_.assign(problem.wall_potentials.begin(), problem.wall_potentials.end());
+  potentials_.resize(conductor_target(conductors));
+  mean_potentials_.resize(conductors);
+  promptness_ = promptness(problem);
+  sheath_.potentials = to_device("tuisku::sheath::potentials", potentials_);
+}
+
+void Sheaths::update(const Vector& potential, const std::vector<double>& conductor_potentials) {
+  if (!halo_) return;
+  samples_ = std::min(samples_ + 1, memory);
+  const double weight = 1 / double(samples_);
+  axpby(weight, potential, 1 - weight, mean_);
+  halo_->fill(potential, sheath_.potential);
+  halo_->fill(mean_, sheath_.mean_potential);
+  axpby(1 - promptness_, sheath_.mean_potential, promptness_, sheath_.potential);
+  if (conductor_potentials.empty()) return;
+  for (std::size_t c = 0; c < conductor_potentials.size(); ++c) {
+    mean_potentials_[c] += weight * (conductor_potentials[c] - mean_potentials_[c]);
+    potentials_[conductor_target(int(c))] =
+        promptness_ * conductor_potentials[c] + (1 - promptness_) * mean_potentials_[c];
+  }
+  copy_to_device(sheath_.potentials, potentials_);
+}
+
+void Sheaths::persist(Archive& archive) {
+  if (!halo_) return;
+  archive.value("sheath.samples", samples_);
+  archive.value("sheath.mean_potentials", mean_potentials_);
+  archive.nodes("sheath.mean_phi", mean_);
+  if (archive.reading()) halo_->fill(mean_, sheath_.mean_potential);
+}
+
+const Vector& Sheaths::mean_potential() const {
+  if (halo_) domain_.fill(mean_);
+  return mean_;
+}
+
+}  // namespace tuisku
