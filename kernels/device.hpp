@@ -46,7 +46,7 @@ class Moment {
   [[nodiscard]] double seconds_since(const Moment& earlier) const;
 
  private:
-#if TUISKU_CPU_SHAPE
+#if TUISKU_CPU_VARIANT
   std::chrono::steady_clock::time_point time_;
 #else
   struct Event;

@@ -11,11 +11,11 @@
 #include <utility>
 #include <vector>
 
-// The cpu shapes use the compiler's vector types, and are left out of a GPU build.
+// The cpu variants use the compiler's vector types, and are left out of a GPU build.
 #if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
-#define TUISKU_CPU_SHAPE 0
+#define TUISKU_CPU_VARIANT 0
 #else
-#define TUISKU_CPU_SHAPE 1
+#define TUISKU_CPU_VARIANT 1
 #endif
 
 namespace tuisku {
@@ -23,7 +23,7 @@ namespace tuisku {
 using Device = Kokkos::DefaultExecutionSpace;
 using Host = Kokkos::DefaultHostExecutionSpace;
 inline constexpr bool device_is_host = std::is_same_v<Device, Host>;
-static_assert(device_is_host == bool(TUISKU_CPU_SHAPE),
+static_assert(device_is_host == bool(TUISKU_CPU_VARIANT),
               "Tuisku's only GPU back ends are CUDA and HIP; docs/contributing.md says how to add another");
 
 /// Without the bound, HIP would allow for blocks of 1024 threads, and leave each too few registers.
@@ -34,8 +34,8 @@ using Team = Teams::member_type;
 
 /// How a kernel spreads its work. `cpu` gives each thread a long run of its own and needs no atomics;
 /// `team` has many threads share a tile, as a GPU needs. A host runs both.
-enum class Shape { cpu, team };
-inline constexpr Shape default_shape = device_is_host ? Shape::cpu : Shape::team;
+enum class Variant { cpu, team };
+inline constexpr Variant default_variant = device_is_host ? Variant::cpu : Variant::team;
 
 inline int thread_count() { return Host().concurrency(); }
 /// Threads in a team: two on a host, enough to exercise the barriers.
@@ -45,8 +45,8 @@ inline int team_size() { return device_is_host ? std::min(2, thread_count()) : d
 /// For kernels that need many registers: two teams share a multiprocessor.
 using BoundedTeams = Kokkos::TeamPolicy<Device, Kokkos::LaunchBounds<device_team_size, 2>>;
 /// How many threads or teams keep the device busy.
-inline int worker_count(Shape shape) {
-  return shape == Shape::cpu ? thread_count() : std::max(3, int(Device().concurrency()) / (2 * team_size()));
+inline int worker_count(Variant variant) {
+  return variant == Variant::cpu ? thread_count() : std::max(3, int(Device().concurrency()) / (2 * team_size()));
 }
 
 template <class T>
@@ -153,7 +153,7 @@ T element(const Array<T>& array, std::size_t index) {
 /// Asks a host for a line that will soon be needed, into the second-level cache, which keeps more requests in flight
 /// than the first. A GPU hides the wait behind other threads.
 KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] const void* address) {
-#if TUISKU_CPU_SHAPE
+#if TUISKU_CPU_VARIANT
   __builtin_prefetch(address, 0, 2);
 #endif
 }
@@ -169,10 +169,10 @@ KOKKOS_FORCEINLINE_FUNCTION void add_atomically(T& target, T value) {
 #endif
 }
 
-/// target += value, atomically in the team shape.
-template <Shape S, class T>
+/// target += value, atomically in the team variant.
+template <Variant S, class T>
 KOKKOS_FORCEINLINE_FUNCTION void accumulate(T& target, T value) {
-  if constexpr (S == Shape::team)
+  if constexpr (S == Variant::team)
     add_atomically(target, value);
   else
     target += value;

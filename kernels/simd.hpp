@@ -1,4 +1,4 @@
-// The host's widest vector, for the kernels' cpu shapes.
+// The host's widest vector, for the kernels' cpu variants.
 #pragma once
 
 #include <cstring>

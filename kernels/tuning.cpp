@@ -9,8 +9,8 @@ namespace {
 
 namespace tools = Kokkos::Tools::Experimental;
 
-std::vector<StoredShape> stored;
-std::map<std::pair<Tunable, std::int64_t>, ShapeChoice> chosen;
+std::vector<StoredParameters> stored;
+std::map<std::pair<Tunable, std::int64_t>, ParameterChoice> chosen;
 
 std::vector<Knob> symv_knobs(int team_columns) {
   if (device_is_host) return {{"columns", {4, 8, 16}, 8}, {"prefetch_bytes", {128, 256, 512, 1024, 2048}, 512}};
@@ -23,14 +23,14 @@ std::vector<Knob> deposit_knobs() {
   return {tile_cells, {"waves_of_teams", {1, 2, 4}, 1}};
 }
 
-ShapeChoice look_up(Tunable kernel, std::int64_t size) {
-  ShapeChoice choice{fallback_shape(kernel), "default"};
+ParameterChoice look_up(Tunable kernel, std::int64_t size) {
+  ParameterChoice choice{default_parameters(kernel), "default"};
   double nearest = std::log(3.0);
-  for (const StoredShape& entry : stored) {
+  for (const StoredParameters& entry : stored) {
     const double distance = entry.size == 0 ? 0 : std::abs(std::log(double(size) / double(entry.size)));
     if (entry.kernel != kernel || !(distance <= nearest)) continue;
     nearest = distance;
-    choice = {entry.shape, "stored"};
+    choice = {entry.parameters, "stored"};
   }
   return choice;
 }
@@ -58,7 +58,7 @@ struct Variables {
 };
 
 /// A value that is not a candidate is passed over.
-void ask_tool(std::size_t context, Tunable kernel, std::int64_t size, ShapeChoice& choice) {
+void ask_tool(std::size_t context, Tunable kernel, std::int64_t size, ParameterChoice& choice) {
   static std::map<Tunable, Variables> declared;
   const TunableKernel& table = tunable_kernels()[int(kernel)];
   const Variables& variables = declared.try_emplace(kernel, table).first->second;
@@ -66,13 +66,13 @@ void ask_tool(std::size_t context, Tunable kernel, std::int64_t size, ShapeChoic
   tools::set_input_values(context, 1, &input);
   std::vector<tools::VariableValue> outputs;
   for (const std::size_t id : variables.knobs)
-    outputs.push_back(tools::make_variable_value(id, std::int64_t{choice.shape[outputs.size()]}));
+    outputs.push_back(tools::make_variable_value(id, std::int64_t{choice.parameters[outputs.size()]}));
   tools::request_output_values(context, outputs.size(), outputs.data());
   for (std::size_t k = 0; k < outputs.size(); ++k) {
     const std::int64_t value = outputs[k].value.int_value;
     const std::vector<std::int64_t>& candidates = table.knobs[k].candidates;
-    if (value == choice.shape[k] || std::count(candidates.begin(), candidates.end(), value) == 0) continue;
-    choice.shape[k] = int(value);
+    if (value == choice.parameters[k] || std::count(candidates.begin(), candidates.end(), value) == 0) continue;
+    choice.parameters[k] = int(value);
     choice.source = "tool";
   }
 }
@@ -89,31 +89,31 @@ const std::array<TunableKernel, 4>& tunable_kernels() {
   return kernels;
 }
 
-KernelShape fallback_shape(Tunable kernel) {
-  KernelShape shape{};
+KernelParameters default_parameters(Tunable kernel) {
+  KernelParameters parameters{};
   const std::vector<Knob>& knobs = tunable_kernels()[int(kernel)].knobs;
-  std::transform(knobs.begin(), knobs.end(), shape.begin(), [](const Knob& knob) { return knob.fallback; });
-  return shape;
+  std::transform(knobs.begin(), knobs.end(), parameters.begin(), [](const Knob& knob) { return knob.fallback; });
+  return parameters;
 }
 
-void use_shapes(std::vector<StoredShape> shapes) {
-  stored = std::move(shapes);
+void use_parameters(std::vector<StoredParameters> choices) {
+  stored = std::move(choices);
   chosen.clear();
 }
 
-const std::map<std::pair<Tunable, std::int64_t>, ShapeChoice>& shapes_that_ran() { return chosen; }
+const std::map<std::pair<Tunable, std::int64_t>, ParameterChoice>& parameters_that_ran() { return chosen; }
 
-TunedShape::TunedShape(Tunable kernel, std::int64_t size) {
+TunedParameters::TunedParameters(Tunable kernel, std::int64_t size) {
   const auto [entry, is_new] = chosen.try_emplace({kernel, size});
   if (is_new) entry->second = look_up(kernel, size);
   if (tools::have_tuning_tool()) {
     tools::begin_context(context_ = tools::get_new_context_id());
     ask_tool(context_, kernel, size, entry->second);
   }
-  shape_ = entry->second.shape;
+  parameters_ = entry->second.parameters;
 }
 
-TunedShape::~TunedShape() {
+TunedParameters::~TunedParameters() {
   if (context_ == 0) return;
   wait_for_device();
   tools::end_context(context_);

@@ -1,4 +1,4 @@
-// The shapes of the hot kernels, as variables of Kokkos' tuning interface.
+// The parameters of the hot kernels, as variables of Kokkos' tuning interface.
 #pragma once
 
 #include <array>
@@ -27,39 +27,39 @@ struct TunableKernel {
 const std::array<TunableKernel, 4>& tunable_kernels();
 
 /// A value for each of a kernel's knobs.
-using KernelShape = std::array<int, 2>;
-KernelShape fallback_shape(Tunable kernel);
+using KernelParameters = std::array<int, 2>;
+KernelParameters default_parameters(Tunable kernel);
 
-struct StoredShape {
+struct StoredParameters {
   Tunable kernel;
   std::int64_t size;  ///< zero for any
-  KernelShape shape;
+  KernelParameters parameters;
 };
 
-/// From here on a kernel takes the shape whose size is nearest to its own, if that is within a factor of three.
-void use_shapes(std::vector<StoredShape> shapes);
+/// From here on a kernel takes the parameters whose size is nearest to its own, if that is within a factor of three.
+void use_parameters(std::vector<StoredParameters> choices);
 
-struct ShapeChoice {
-  KernelShape shape;
+struct ParameterChoice {
+  KernelParameters parameters;
   const char* source;  ///< default, stored or tool
 };
 
-/// The latest choice for each kernel and size, since `use_shapes`.
-const std::map<std::pair<Tunable, std::int64_t>, ShapeChoice>& shapes_that_ran();
+/// The latest choice for each kernel and size, since `use_parameters`.
+const std::map<std::pair<Tunable, std::int64_t>, ParameterChoice>& parameters_that_ran();
 
-/// The shape for one use of a kernel. A tuning tool, if one is loaded, has the last word, and this object's life is the
-/// context that it times.
-class TunedShape {
+/// The parameters for one use of a kernel. A tuning tool, if one is loaded, has the last word, and this object's life
+/// is the context that it times.
+class TunedParameters {
  public:
-  TunedShape(Tunable kernel, std::int64_t size);
-  TunedShape(const TunedShape&) = delete;
-  TunedShape& operator=(const TunedShape&) = delete;
-  ~TunedShape();
+  TunedParameters(Tunable kernel, std::int64_t size);
+  TunedParameters(const TunedParameters&) = delete;
+  TunedParameters& operator=(const TunedParameters&) = delete;
+  ~TunedParameters();
 
-  int operator[](int knob) const { return shape_[knob]; }
+  int operator[](int knob) const { return parameters_[knob]; }
 
  private:
-  KernelShape shape_;
+  KernelParameters parameters_;
   std::size_t context_ = 0;  ///< zero without a tool
 };
 

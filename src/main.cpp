@@ -4,7 +4,7 @@
 #include "src/accept/accept.hpp"
 #include "src/bench/bench.hpp"
 #include "src/io/build_info.hpp"
-#include "src/io/shape_file.hpp"
+#include "src/io/parameter_file.hpp"
 #include "src/profiler/tools.hpp"
 #include "src/sim/running/run.hpp"
 #include "src/tune/tune.hpp"
@@ -57,7 +57,8 @@ void dispatch(const Communicator& comm, int argc, char** argv) {
   benchmark->add_option("--output", bench.output, "The report's directory; bench.out by default")->type_name("DIR");
 
   BenchOptions tune{"", 0, "", "tune.out"};
-  CLI::App* tuning = app.add_subcommand("tune", "Search the kernels' shapes, and store the best for later runs");
+  CLI::App* tuning =
+      app.add_subcommand("tune", "Search the kernels' tuning parameters, and store the best for later runs");
   tuning->add_option("name", tune.which, "The kernel; all by default")
       ->check(CLI::IsMember({"symv", "deposit", "stencil"}));
   tuning->add_option("--n", tune.n, "Tune this size only: a matrix's order, particles a cell, or cells along an edge")
@@ -101,7 +102,7 @@ void dispatch(const Communicator& comm, int argc, char** argv) {
   }
   if (profile) require_profiler(comm);
   declare_run(comm, argc, argv);
-  load_shapes(comm);
+  load_parameters(comm);
   if (*tuning) return run_tuning(comm, tune);
   if (*acceptance) return run_acceptance(comm, accept);
   if (!*benchmark) return run_deck(comm, run);

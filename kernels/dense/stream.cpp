@@ -6,7 +6,7 @@
 
 namespace tuisku {
 
-#if TUISKU_CPU_SHAPE
+#if TUISKU_CPU_VARIANT
 namespace {
 
 /// One core keeps more reads in flight on several streams than on one.
@@ -53,7 +53,7 @@ void stream_triad(const Array<double>& b, double s, const Array<double>& c, cons
 double stream_read(const Array<double>& a) {
   const char* label = "tuisku::stream::read";
   const auto size = std::int64_t(a.size());
-#if TUISKU_CPU_SHAPE
+#if TUISKU_CPU_VARIANT
   const std::int64_t threads = thread_count();
   double total = 0;
   Kokkos::parallel_reduce(

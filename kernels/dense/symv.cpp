@@ -2,7 +2,7 @@
 
 #include "kernels/dense/symv_team.hpp"
 #include "kernels/tuning.hpp"
-#if TUISKU_CPU_SHAPE
+#if TUISKU_CPU_VARIANT
 #include "kernels/dense/symv_cpu.hpp"
 #endif
 
@@ -44,12 +44,12 @@ auto team_kernel(bool reproducible, int columns) {
 
 template <class Real>
 auto kernel_for(SymvMode mode, int columns) {
-#if TUISKU_CPU_SHAPE
-  if (mode.shape == SymvShape::cpu)
+#if TUISKU_CPU_VARIANT
+  if (mode.variant == SymvVariant::cpu)
     return columns == 4 ? symv_cpu<Real, 4> : (columns == 8 ? symv_cpu<Real, 8> : symv_cpu<Real, 16>);
 #endif
-  return mode.shape == SymvShape::wavefront ? team_kernel<Real, 64>(mode.reproducible, columns)
-                                            : team_kernel<Real, 32>(mode.reproducible, columns);
+  return mode.variant == SymvVariant::wavefront ? team_kernel<Real, 64>(mode.reproducible, columns)
+                                                : team_kernel<Real, 32>(mode.reproducible, columns);
 }
 
 }  // namespace
@@ -60,13 +60,13 @@ SymvPlan<Real> plan_symv(const std::vector<TileIndex>& index, int first_column, 
   std::vector<int> tiles, targets;
   for (int n = 0; n < int(index.size()); ++n)
     if (index[n].column >= first_column && index[n].column < end_column) tiles.push_back(n);
-  if (mode.shape != SymvShape::cpu)
+  if (mode.variant != SymvVariant::cpu)
     std::stable_sort(tiles.begin(), tiles.end(), [&](int a, int b) { return index[a].column < index[b].column; });
   for (const int n : tiles)
     targets.insert(targets.end(), {index[n].local_row, vectors.row_blocks + index[n].local_column});
 
   std::size_t partial = mode.reproducible ? targets.size() * tile_order : 0;
-  if (mode.shape == SymvShape::cpu) partial = (thread_count() - 1) * vectors.y.size();
+  if (mode.variant == SymvVariant::cpu) partial = (thread_count() - 1) * vectors.y.size();
   return {mode, to_device("tuisku::symv::tiles", tiles), zeros<Real>("tuisku::symv::partial", partial),
           plan_sum(targets)};
 }
@@ -74,10 +74,10 @@ SymvPlan<Real> plan_symv(const std::vector<TileIndex>& index, int first_column, 
 template <class Real>
 void symv(const Tiles<Real>& tiles, const SymvPlan<Real>& plan, const SymvVectors<Real>& vectors) {
   if (plan.tiles.size() == 0) return;
-  const TunedShape shape(sizeof(Real) == 8 ? Tunable::symv_double : Tunable::symv_single,
-                         std::int64_t(tiles.values.size() * sizeof(Real)));
-  kernel_for<Real>(plan.mode, shape[knob::columns])(tiles, plan, vectors, shape[knob::reach]);
-  if (plan.mode.reproducible && plan.mode.shape != SymvShape::cpu) join(plan, vectors.y.data());
+  const TunedParameters parameters(sizeof(Real) == 8 ? Tunable::symv_double : Tunable::symv_single,
+                                   std::int64_t(tiles.values.size() * sizeof(Real)));
+  kernel_for<Real>(plan.mode, parameters[knob::columns])(tiles, plan, vectors, parameters[knob::reach]);
+  if (plan.mode.reproducible && plan.mode.variant != SymvVariant::cpu) join(plan, vectors.y.data());
 }
 
 template <class Real>

@@ -8,11 +8,12 @@
 namespace tuisku {
 
 /// For a CPU, for a GPU with warps of 32 lanes, and for one with wavefronts of 64. A host runs all three.
-enum class SymvShape { cpu, warp, wavefront };
+enum class SymvVariant { cpu, warp, wavefront };
 
 struct SymvMode {
-  SymvShape shape = device_is_host ? SymvShape::cpu : (device_lanes() == 64 ? SymvShape::wavefront : SymvShape::warp);
-  /// Adds in a fixed order, so that a layout gives the same bits every time. The cpu shape always does.
+  SymvVariant variant =
+      device_is_host ? SymvVariant::cpu : (device_lanes() == 64 ? SymvVariant::wavefront : SymvVariant::warp);
+  /// Adds in a fixed order, so that a layout gives the same bits every time. The cpu variant always does.
   bool reproducible = false;
 };
 
@@ -23,7 +24,7 @@ struct SymvVectors {
   int row_blocks = 0;
 };
 
-/// Some of a rank's tiles, in the order that a shape reads them, with room for its partial sums.
+/// Some of a rank's tiles, in the order that a variant reads them, with room for its partial sums.
 template <class Real>
 struct SymvPlan {
   SymvMode mode;

@@ -1,4 +1,4 @@
-// The SYMV's shape for a CPU.
+// The SYMV's variant for a CPU.
 #pragma once
 
 #include "kernels/dense/symv.hpp"

@@ -1,4 +1,4 @@
-// The SYMV's shapes for a GPU.
+// The SYMV's variants for a GPU.
 #pragma once
 
 #include "kernels/dense/symv.hpp"
@@ -76,7 +76,7 @@ void symv_team(const Tiles<Real>& tiles, const SymvPlan<Real>& plan, const SymvV
   // Long runs spread the cost of the column sums; a small matrix takes shorter ones, to keep every team busy.
   // The runs set the order of the sums, and which blocks of `partial` stay zero, so a reproducible one is not tuned.
   const int count = int(plan.tiles.size()), longest = Reproducible ? 16 : longest_run;
-  const int run_length = std::clamp(count * S::teams_per_run / (4 * worker_count(Shape::team)), 1, longest);
+  const int run_length = std::clamp(count * S::teams_per_run / (4 * worker_count(Variant::team)), 1, longest);
   const Kokkos::TeamPolicy<Device, Kokkos::LaunchBounds<S::threads, 1>> teams(
       ceil_div(count, run_length) * S::teams_per_run, device_is_host ? team_size() : S::threads);
   Kokkos::parallel_for(

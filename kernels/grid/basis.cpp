@@ -2,13 +2,13 @@
 
 #include <array>
 
-#if TUISKU_CPU_SHAPE
+#if TUISKU_CPU_VARIANT
 #include <KokkosBlas2_gemv.hpp>
 #endif
 
 namespace tuisku {
 
-#if TUISKU_CPU_SHAPE
+#if TUISKU_CPU_VARIANT
 
 using Columns = Kokkos::View<const double**, Kokkos::LayoutLeft, Device, Kokkos::MemoryUnmanaged>;
 

@@ -7,7 +7,7 @@
 
 namespace tuisku {
 
-#if TUISKU_CPU_SHAPE
+#if TUISKU_CPU_VARIANT
 /// A row in whole vectors. The last one overlaps its neighbour, which costs less than a scalar remainder.
 template <int Lanes, class Body, class Ask>
 [[gnu::flatten]] void run_row(const Body body, const Ask ask, std::ptrdiff_t first, std::ptrdiff_t count) {
@@ -53,7 +53,7 @@ class NodeLoop {
     for (int b = 1; b < Region::most_boxes; ++b)
       if (piece >= parts_[b].first_piece) part = parts_[b];
     const unsigned n = piece - part.first_piece;
-#if TUISKU_CPU_SHAPE
+#if TUISKU_CPU_VARIANT
     run_row<simd_bytes / sizeof(Real)>(body, ask, start(part, n), part.length);
 #else
     body(start(part, n / part.length) + n % part.length);
@@ -80,8 +80,8 @@ class NodeLoop {
 /// Launches NodeLoop::visit over a whole region.
 template <class Real, class Body, class Ask = AskNothing>
 void for_each_node(const char* label, const Layout& layout, const Region& region, Body body, Ask ask = {}) {
-  const TunedShape shape(Tunable::stencil, layout.size());
-  const NodeLoop loop(layout, region, shape[knob::band_rows]);
+  const TunedParameters parameters(Tunable::stencil, layout.size());
+  const NodeLoop loop(layout, region, parameters[knob::band_rows]);
   for_each_piece(
       label, loop.pieces(), KOKKOS_LAMBDA(int piece) { loop.template visit<Real>(piece, body, ask); });
 }

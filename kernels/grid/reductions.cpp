@@ -43,7 +43,7 @@ struct Summation {
   }
 
   KOKKOS_INLINE_FUNCTION void operator()(std::int64_t piece, double* sums) const {
-#if TUISKU_CPU_SHAPE
+#if TUISKU_CPU_VARIANT
     constexpr int lanes = simd_bytes / sizeof(double);
     const Summation own = *this;
     const std::int64_t end = size * (piece + 1) / pieces;
@@ -127,7 +127,7 @@ double compensated_sum(const Vector& x) {
   Kokkos::parallel_reduce(
       "tuisku::algebra::compensated_sum", Range(0, pieces),
       KOKKOS_LAMBDA(std::int64_t piece, double& total) {
-#if TUISKU_CPU_SHAPE
+#if TUISKU_CPU_VARIANT
         constexpr int lanes = simd_bytes / sizeof(double);
         const std::int64_t end = size * (piece + 1) / pieces;
         std::int64_t i = size * piece / pieces;

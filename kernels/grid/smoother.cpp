@@ -7,8 +7,8 @@ namespace {
 
 void smooth(const char* label, Smoothing::Kind kind, const LevelSystem& system, const Region& region, float weight,
             const float* in, float* out, Batch* batch) {
-  const TunedShape shape(Tunable::stencil, system.block.layout.size());
-  const NodeLoop loop(system.block.layout, region, shape[knob::band_rows]);
+  const TunedParameters parameters(Tunable::stencil, system.block.layout.size());
+  const NodeLoop loop(system.block.layout, region, parameters[knob::band_rows]);
   submit(label,
          Smoothing{
              kind, loop, {system.block, system.permittivity}, weight, system.b.data(), in, out, system.anchors.data()},

@@ -8,7 +8,7 @@
 #include "kernels/grid/reductions.hpp"
 #include "kernels/grid/stencil.hpp"
 #include "kernels/particles/team_deposit.hpp"
-#if TUISKU_CPU_SHAPE
+#if TUISKU_CPU_VARIANT
 #include "kernels/particles/page_deposit.hpp"
 #endif
 
@@ -62,7 +62,7 @@ Store store_of(const Particles& p) {
 }
 
 // A run's pass also deposits and sorts, so the push alone is put together here from that pass's parts.
-#if TUISKU_CPU_SHAPE
+#if TUISKU_CPU_VARIANT
 void push_cpu(const Push& p, const Store& store) {
   Kokkos::parallel_for("tuisku::models::push", HostRange(0, p.tiles()), [&](int tile) {
     const TileFrame frame(store.tiling, tile);
@@ -132,7 +132,7 @@ void deposit_team(const Deposition& d, const Store& store) {
 
 class KokkosPort : public Port {
  public:
-  explicit KokkosPort(Shape shape) : shape_(shape) {}
+  explicit KokkosPort(Variant variant) : shape_(variant) {}
 
   [[nodiscard]] Processor processor() const override { return device_is_host ? Processor::cpu : Processor::gpu; }
   double* attach(double* host, std::size_t size) override {
@@ -186,16 +186,16 @@ class KokkosPort : public Port {
   }
 
   void push(Push p) override {
-#if TUISKU_CPU_SHAPE
-    if (shape_ == Shape::cpu) return push_cpu(p, store(p));
+#if TUISKU_CPU_VARIANT
+    if (shape_ == Variant::cpu) return push_cpu(p, store(p));
 #endif
     push_team(p);
     wait_for_device();
   }
 
   void deposit(Deposition d) override {
-#if TUISKU_CPU_SHAPE
-    if (shape_ == Shape::cpu) return deposit_cpu(d, store(d));
+#if TUISKU_CPU_VARIANT
+    if (shape_ == Variant::cpu) return deposit_cpu(d, store(d));
 #endif
     deposit_team(d, store(d));
     wait_for_device();
@@ -204,7 +204,7 @@ class KokkosPort : public Port {
  private:
   const Store& store(const Particles& p) { return store_ ? *store_ : store_.emplace(store_of(p)); }
 
-  [[maybe_unused]] Shape shape_;
+  [[maybe_unused]] Variant shape_;
   std::map<double*, Array<double>> arrays_;
   // Made by the first call on some arrays, which is not timed.
   std::optional<Product> product_;
@@ -213,6 +213,6 @@ class KokkosPort : public Port {
 
 }  // namespace
 
-std::unique_ptr<Port> open_kokkos_port(Shape shape) { return std::make_unique<KokkosPort>(shape); }
+std::unique_ptr<Port> open_kokkos_port(Variant variant) { return std::make_unique<KokkosPort>(variant); }
 
 }  // namespace tuisku::models

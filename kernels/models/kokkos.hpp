@@ -8,7 +8,7 @@
 
 namespace tuisku::models {
 
-/// The shape is that of the push and the deposit.
-std::unique_ptr<Port> open_kokkos_port(Shape shape = default_shape);
+/// The variant is that of the push and the deposit.
+std::unique_ptr<Port> open_kokkos_port(Variant variant = default_variant);
 
 }  // namespace tuisku::models

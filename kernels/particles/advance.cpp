@@ -1,7 +1,7 @@
 #include "kernels/particles/advance.hpp"
 
 #include "kernels/particles/team_pass.hpp"
-#if TUISKU_CPU_SHAPE
+#if TUISKU_CPU_VARIANT
 #include "kernels/particles/cpu_pass.hpp"
 #endif
 
@@ -54,7 +54,7 @@ void read_progress(Crew& crew) {
 
 constexpr const char* pass_label = "tuisku::particles::advance";
 
-#if TUISKU_CPU_SHAPE
+#if TUISKU_CPU_VARIANT
 template <class Pass>
 void advance_threads(const Pass& pass, Crew& crew, Mailbox& mail) {
   std::int64_t segment = crew.segment;
@@ -137,17 +137,17 @@ void advance_teams(const Pass& pass, Crew& crew, Mailbox& mail) {
 template <class Pass>
 void advance(const Pass& pass, Crew& crew, Mailbox& mail) {
   share_out_tiles(pass.store, crew.workers);
-#if TUISKU_CPU_SHAPE
-  if (pass.stage.shape == Shape::cpu) return advance_threads(pass, crew, mail);
+#if TUISKU_CPU_VARIANT
+  if (pass.stage.variant == Variant::cpu) return advance_threads(pass, crew, mail);
 #endif
   advance_teams(pass, crew, mail);
 }
 
 }  // namespace
 
-Crew make_crew(Shape shape, int runs) {
+Crew make_crew(Variant variant, int runs) {
   const int count =
-      shape == default_shape && worker_count(shape) > 1 ? runs * worker_count(shape) : worker_count(shape);
+      variant == default_variant && worker_count(variant) > 1 ? runs * worker_count(variant) : worker_count(variant);
   return {allocate<Worker>("tuisku::particles::workers", count), std::vector<Worker>(count), 0,
           allocate<unsigned>("tuisku::particles::counters", 2)};
 }

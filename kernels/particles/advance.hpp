@@ -16,14 +16,14 @@ struct Worker {
 struct Crew {
   Array<Worker> workers;
   std::vector<Worker> progress;
-  /// In the cpu shape each worker has so many slots to itself, which keeps the letters in a fixed order. It is learnt
+  /// In the cpu variant each worker has so many slots to itself, which keeps the letters in a fixed order. It is learnt
   /// from earlier passes.
   std::int64_t segment = 0;
-  Array<unsigned> counters;  ///< in the team shape, of the slots that all share
+  Array<unsigned> counters;  ///< in the team variant, of the slots that all share
 };
 
 /// With several runs for each thread or team, one that is held up does not hold up the rest.
-Crew make_crew(Shape shape, int runs);
+Crew make_crew(Variant variant, int runs);
 
 /// Step 4, and step 1 of the next step for the particles that stay; the others go to the mailbox.
 /// 96 bytes a particle.

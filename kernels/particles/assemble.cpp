@@ -2,7 +2,7 @@
 
 #include "kernels/particles/team_deposit.hpp"
 
-#if TUISKU_CPU_SHAPE
+#if TUISKU_CPU_VARIANT
 #include "kernels/particles/page_deposit.hpp"
 #endif
 
@@ -34,7 +34,7 @@ struct BinEnds {
   }
 };
 
-template <bool Implicit, bool Magnetized, Shape S>
+template <bool Implicit, bool Magnetized, Variant S>
 struct Assembly {
   using Sum = Deposit<Implicit, Magnetized>;
   static constexpr Sums kind = Sum::sums;
@@ -79,13 +79,13 @@ struct Assembly {
     const Tiling& tiling = stage.router.tiling;
     const Box box = tiling.box(tile);
     const Real3 inverse_h = stage.block.mesh.inverse_h();
-    BinEnds tail(store, tile + 1, S == Shape::cpu);
+    BinEnds tail(store, tile + 1, S == Variant::cpu);
     for (int set = 0; set < stage.sets(kind); ++set) {
       const Rotation alpha(stage.species(set).gyration);
       for (int n = me; n < tiling.cells_per_tile(); n += threads) {
         const Int3 cell = tiling.cell(box, n);
         const Vec* sums = stage.sums_of(kind, tile, set) + n * Sum::slots;
-        if constexpr (S == Shape::cpu) {
+        if constexpr (S == Variant::cpu) {
           // This loop has the time to ask for what the next tile starts with: its sums, and the ends of its bins.
           for (int slot = 0; slot < Sum::slots; slot += 2)
             prefetch(sums + stage.sets(kind) * stage.set_size(kind) + slot);
@@ -130,10 +130,10 @@ struct Assembly {
 
 constexpr const char* label = "tuisku::particles::assemble";
 
-#if TUISKU_CPU_SHAPE
+#if TUISKU_CPU_VARIANT
 /// Rows of tiles go in four colours, so that no two rows in hand share a node.
 template <bool Implicit, bool Magnetized>
-void launch(const Assembly<Implicit, Magnetized, Shape::cpu>& assembly) {
+void launch(const Assembly<Implicit, Magnetized, Variant::cpu>& assembly) {
   const Int3 count = assembly.stage.router.tiling.count;
   for (int colour = 0; colour < 4; ++colour) {
     const int y = colour % 2, z = colour / 2, rows_y = (count[1] + 1 - y) / 2, rows_z = (count[2] + 1 - z) / 2;
@@ -148,7 +148,7 @@ void launch(const Assembly<Implicit, Magnetized, Shape::cpu>& assembly) {
 #endif
 
 template <bool Implicit, bool Magnetized>
-void launch(const Assembly<Implicit, Magnetized, Shape::team>& assembly) {
+void launch(const Assembly<Implicit, Magnetized, Variant::team>& assembly) {
   const auto teams = BoundedTeams(assembly.stage.router.tiling.tiles(), team_size())
                          .set_scratch_size(0, Kokkos::PerTeam(scratch_bytes<ChunkLists>(1)));
   Kokkos::parallel_for(
@@ -160,7 +160,7 @@ void launch(const Assembly<Implicit, Magnetized, Shape::team>& assembly) {
       });
 }
 
-template <bool Implicit, bool Magnetized, Shape S>
+template <bool Implicit, bool Magnetized, Variant S>
 void assemble_as(const Stage& stage, const Store& store, const Mailbox* mail, const Sources& to) {
   launch(Assembly<Implicit, Magnetized, S>{stage, store, mail != nullptr ? *mail : Mailbox{}, mail == nullptr,
                                            to.current.data(), to.charge.data(), to.response.entries.data(),
@@ -180,10 +180,10 @@ void assemble(const Stage& stage, const Store& store, const Mailbox* mail, Sums 
   if (store.species == 0) return;
   dispatch(kind, [&](auto implicit, auto magnetized) {
     constexpr bool i = decltype(implicit)::value, m = decltype(magnetized)::value;
-#if TUISKU_CPU_SHAPE
-    if (stage.shape == Shape::cpu) return assemble_as<i, m, Shape::cpu>(stage, store, mail, sources);
+#if TUISKU_CPU_VARIANT
+    if (stage.variant == Variant::cpu) return assemble_as<i, m, Variant::cpu>(stage, store, mail, sources);
 #endif
-    assemble_as<i, m, Shape::team>(stage, store, mail, sources);
+    assemble_as<i, m, Variant::team>(stage, store, mail, sources);
   });
 }
 
@@ -194,7 +194,7 @@ void deposit_all(const Stage& stage, const Store& store, Sums kind, Sources& sou
 }
 
 void deposit_arrivals(const Stage& stage, PooledStore& store, Mailbox& mail, Sums kind, Sources& sources) {
-  make_room(store, mail, stage.shape);
+  make_room(store, mail, stage.variant);
   assemble(stage, store, &mail, kind, sources);
   empty(mail);
 }

@@ -1,4 +1,4 @@
-// One tile's share of the pass over the particles, in the shape for a CPU.
+// One tile's share of the pass over the particles, in the variant for a CPU.
 //
 // A page is kicked and moved with a particle in each lane. Its stayers are deposited, and its leavers, which keep
 // their old position, are sent off one by one. Pages go from last to first, so a hole is filled by a particle
@@ -97,8 +97,8 @@ void run_tile(const TilePass<Motion, Sum>& pass, int tile, Outbox& outbox) {
         prefetch(out.particles + out.used + 32);
         Particle& letter = out.particles[out.used] = page.get(i);
         out.keys[out.used++] =
-            pass.template send_off<Shape::cpu>(letter, {distance[0][i], distance[1][i], distance[2][i]}, species,
-                                               field[near ? frame(letter.x).cell : 0].value[0] - margin.depth);
+            pass.template send_off<Variant::cpu>(letter, {distance[0][i], distance[1][i], distance[2][i]}, species,
+                                                 field[near ? frame(letter.x).cell : 0].value[0] - margin.depth);
         --remaining;
         page.set(i, page_at(int(remaining / Page::size)).get(int(remaining % Page::size)));
       }

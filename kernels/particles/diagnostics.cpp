@@ -5,10 +5,10 @@
 namespace tuisku {
 namespace {
 
-template <Shape S>
+template <Variant S>
 void count_in_tiles(const Stage& stage, const Store& store, int species, double* numbers) {
   const Layout layout = stage.block.layout;
-  const auto teams = BoundedTeams(store.tiling.tiles(), S == Shape::cpu ? 1 : team_size())
+  const auto teams = BoundedTeams(store.tiling.tiles(), S == Variant::cpu ? 1 : team_size())
                          .set_scratch_size(0, Kokkos::PerTeam(scratch_bytes<Corners>(Tiling::most_cells)));
   Kokkos::parallel_for(
       "tuisku::diagnostics::count_at_nodes", teams, KOKKOS_LAMBDA(const Team& team) {
@@ -114,8 +114,8 @@ KOKKOS_INLINE_FUNCTION int nearest_point(const Landings& landings, const Real3& 
 
 void count_at_nodes(const Stage& stage, const Store& store, int species, const Array<double>& numbers) {
   if (store.tiling.tiles() == 0) return;
-  (stage.shape == Shape::cpu ? count_in_tiles<default_shape> : count_in_tiles<Shape::team>)(stage, store, species,
-                                                                                            numbers.data());
+  (stage.variant == Variant::cpu ? count_in_tiles<default_variant>
+                                 : count_in_tiles<Variant::team>)(stage, store, species, numbers.data());
 }
 
 VelocitySums sum_velocities(const Store& store, int species, const Real3& centre) {

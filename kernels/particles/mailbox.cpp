@@ -13,23 +13,23 @@ KOKKOS_FORCEINLINE_FUNCTION int bucket_of(int key, const Buckets& buckets) {
   return buckets.width == 1 ? pair : pair / buckets.width;
 }
 
-/// Calls visit(slot, counter) for each letter in the buckets. In the cpu shape each thread has a run of letters and
-/// counters of its own; in the team shape all share one set.
+/// Calls visit(slot, counter) for each letter in the buckets. In the cpu variant each thread has a run of letters and
+/// counters of its own; in the team variant all share one set.
 template <class Visit>
-void for_each_letter(const char* label, const Mailbox& mail, const Buckets& buckets, Shape shape, Visit visit) {
+void for_each_letter(const char* label, const Mailbox& mail, const Buckets& buckets, Variant variant, Visit visit) {
   const int* keys = mail.keys.data();
   int* tally = mail.tally.data();
   const std::int64_t letters = mail.size - buckets.first_slot, threads = thread_count();
-  const std::int64_t length = shape == Shape::cpu ? ceil_div(letters, threads) : 1;
+  const std::int64_t length = variant == Variant::cpu ? ceil_div(letters, threads) : 1;
   Kokkos::parallel_for(
-      label, Range(0, shape == Shape::cpu ? threads : letters), KOKKOS_LAMBDA(std::int64_t run) {
+      label, Range(0, variant == Variant::cpu ? threads : letters), KOKKOS_LAMBDA(std::int64_t run) {
         const Buckets local = buckets;
-        int* counters = tally + (shape == Shape::cpu ? run * local.count : 0);
+        int* counters = tally + (variant == Variant::cpu ? run * local.count : 0);
         const int end = local.first_slot + int(std::min(letters, (run + 1) * length));
         for (int slot = local.first_slot + int(std::min(letters, run * length)); slot < end; ++slot) {
           const int bucket = bucket_of(keys[slot], local);
           if (bucket >= 0)
-            visit(slot, shape == Shape::cpu ? counters[bucket]++ : Kokkos::atomic_fetch_add(counters + bucket, 1));
+            visit(slot, variant == Variant::cpu ? counters[bucket]++ : Kokkos::atomic_fetch_add(counters + bucket, 1));
         }
       });
 }
@@ -76,14 +76,14 @@ void empty(Mailbox& mail) {
   mail.emptied = mail.fullest = 0;
 }
 
-void sort_letters(Mailbox& mail, const Buckets& buckets, Shape shape) {
-  const int sets = shape == Shape::cpu ? thread_count() : 1, count = buckets.count;
+void sort_letters(Mailbox& mail, const Buckets& buckets, Variant variant) {
+  const int sets = variant == Variant::cpu ? thread_count() : 1, count = buckets.count;
   reserve(mail.order, mail.size);
   reserve(mail.first, count + 1);
   reserve(mail.tally, std::size_t(sets) * count);
   const Array<int> tally = slice(mail.tally, 0, std::size_t(sets) * count), first = mail.first;
   set_zero(tally);
-  for_each_letter("tuisku::mailbox::count", mail, buckets, shape, KOKKOS_LAMBDA(int, int){});
+  for_each_letter("tuisku::mailbox::count", mail, buckets, variant, KOKKOS_LAMBDA(int, int){});
   offsets(
       "tuisku::mailbox::offsets", count, first, KOKKOS_LAMBDA(int bucket) {
         int letters = 0;
@@ -101,7 +101,7 @@ void sort_letters(Mailbox& mail, const Buckets& buckets, Shape shape) {
       });
   int* order = mail.order.data();
   for_each_letter(
-      "tuisku::mailbox::place", mail, buckets, shape, KOKKOS_LAMBDA(int slot, int place) { order[place] = slot; });
+      "tuisku::mailbox::place", mail, buckets, variant, KOKKOS_LAMBDA(int slot, int place) { order[place] = slot; });
 }
 
 void pack(const Mailbox& mail, int count, const Array<Parcel>& parcels) {

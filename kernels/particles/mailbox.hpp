@@ -88,8 +88,8 @@ void empty(Mailbox& mail);
 struct Buckets {
   int first_slot, first_key, width, count;
 };
-/// A counting sort, stable in the cpu shape.
-void sort_letters(Mailbox& mail, const Buckets& buckets, Shape shape);
+/// A counting sort, stable in the cpu variant.
+void sort_letters(Mailbox& mail, const Buckets& buckets, Variant variant);
 
 /// Moves the first `count` sorted letters into parcels.
 void pack(const Mailbox& mail, int count, const Array<Parcel>& parcels);

@@ -1,4 +1,4 @@
-// The deposit's shape for a CPU, a page at a time. Places and currents are worked out with a particle in each lane,
+// The deposit's variant for a CPU, a page at a time. Places and currents are worked out with a particle in each lane,
 // then turned, so that each particle adds whole vectors to its cell's sums and no two lanes can meet in a cell.
 #pragma once
 

@@ -36,7 +36,7 @@ struct Stage {
   Array<double> clearance;  ///< per tile: the least of its cells' in the sheath
   Ledger ledger;
   CellSums sums;
-  Shape shape = default_shape;
+  Variant variant = default_variant;
 
   [[nodiscard]] KOKKOS_INLINE_FUNCTION int sets(Sums kind) const { return kind.per_species() ? router.species : 1; }
   /// How many Vec one tile has for one set of species.
@@ -83,11 +83,11 @@ struct TileFrame {
 KOKKOS_INLINE_FUNCTION void book_charge(const Stage& stage, const Real3& x, int species, double sign) {
   if (stage.ledger.charge.size() == 0) return;
   const Int3 cell = cell_of(x);
-  const Corners shape = corner_shapes(x - to_real(cell));
+  const Corners weights = corner_shapes(x - to_real(cell));
   const double quanta = sign * stage.species(species).charge / stage.ledger.quantum;
   const Layout& layout = stage.block.layout;
   for (int n = 0; n < 8; ++n)
-    if (const auto change = std::int64_t(std::rint(quanta * shape[n])); change != 0)
+    if (const auto change = std::int64_t(std::rint(quanta * weights[n])); change != 0)
       add_atomically(stage.ledger.charge(layout(cell) + layout.offset(corner_offset(n))), change);
 }
 

@@ -94,15 +94,15 @@ PooledStore make_store(const Tiling& tiling, int species, int pages) {
   return store;
 }
 
-void make_room(PooledStore& store, Mailbox& mail, Shape shape) {
-  sort_letters(mail, {0, 0, 1, store.bins()}, shape);
+void make_room(PooledStore& store, Mailbox& mail, Variant variant) {
+  sort_letters(mail, {0, 0, 1, store.bins()}, variant);
   resize_bins(store, mail.first);
 }
 
-void admit(PooledStore& pooled, Mailbox& mail, Shape shape) {
-  make_room(pooled, mail, shape);
+void admit(PooledStore& pooled, Mailbox& mail, Variant variant) {
+  make_room(pooled, mail, variant);
   const Store store = pooled;
-  const Teams teams(store.bins(), shape == Shape::cpu ? 1 : team_size());
+  const Teams teams(store.bins(), variant == Variant::cpu ? 1 : team_size());
   Kokkos::parallel_for(
       "tuisku::store::admit", teams, KOKKOS_LAMBDA(const Team& team) {
         const int count = store.take_in(mail, team.league_rank(), team.team_rank(), team.team_size());

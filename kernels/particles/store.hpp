@@ -79,10 +79,10 @@ PooledStore make_store(const Tiling& tiling, int species, int pages);
 
 /// Sorts the letters, which must all be addressed to this rank, and gives each bin pages for its own. The pool
 /// grows if need be.
-void make_room(PooledStore& store, Mailbox& mail, Shape shape);
+void make_room(PooledStore& store, Mailbox& mail, Variant variant);
 
 /// Makes room, appends the letters to their bins, and empties the mailbox. 96 bytes a letter.
-void admit(PooledStore& store, Mailbox& mail, Shape shape);
+void admit(PooledStore& store, Mailbox& mail, Variant variant);
 
 std::int64_t count_particles(const Store& store, int species);
 

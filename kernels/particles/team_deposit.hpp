@@ -1,4 +1,4 @@
-// The deposit's shape for a GPU, with the sums in registers.
+// The deposit's variant for a GPU, with the sums in registers.
 //
 // A team takes a chunk of particles at a time. Each thread writes its particle to scratch memory and links it into
 // its cell's list, which costs one integer exchange. Four threads then walk each list, one for each lane of a Vec.

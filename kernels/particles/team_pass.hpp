@@ -1,4 +1,4 @@
-// One tile's share of the pass over the particles, in the shape for a GPU.
+// One tile's share of the pass over the particles, in the variant for a GPU.
 //
 // Each thread takes a particle of a chunk. A counter gives the stayers their places at the front of the bin. Leavers
 // wait in scratch memory while the chunk is summed, and one atomic addition takes slots in the mailbox for them all.
@@ -95,7 +95,7 @@ KOKKOS_FORCEINLINE_FUNCTION void run_tile(const TilePass<Motion, Sum>& pass, con
           kinetic += half_mass * dot(particle.v, particle.v);
         } else {
           leaver[turn] = Kokkos::atomic_fetch_add(&shared.leaving, 1);
-          const int key = pass.template send_off<Shape::team>(particle, move.distance, species, room);
+          const int key = pass.template send_off<Variant::team>(particle, move.distance, species, room);
           shared.hold(n, particle, key);
         }
       });

@@ -1,4 +1,4 @@
-// One tile's share of the pass over the particles: what its two shapes have in common.
+// One tile's share of the pass over the particles: what its two variants have in common.
 #pragma once
 
 #include "kernels/particles/follow.hpp"
@@ -38,12 +38,12 @@ struct TilePass {
   }
 
   /// Moves a particle that may leave its tile, from its old position with its new velocity, and returns its key. It
-  /// has `room` to move without care. The team shape leaves other paths to `follow_later`, whose registers would not
+  /// has `room` to move without care. The team variant leaves other paths to `follow_later`, whose registers would not
   /// fit the pass.
-  template <Shape S>
+  template <Variant S>
   KOKKOS_FORCEINLINE_FUNCTION int send_off(Particle& particle, const Real3& distance, int species, double room) const {
     if (!is_free(particle.x, distance, stage.block.mesh, room))
-      return S == Shape::team ? Router::unfollowed(species) : follow(particle, distance, species);
+      return S == Variant::team ? Router::unfollowed(species) : follow(particle, distance, species);
     particle.x = particle.x + distance;
     return stage.router.key(particle.x, species, false);
   }

@@ -54,7 +54,7 @@ macro(add_port name source default compiler)
   endif()
 endmacro()
 
-# Kokkos is charged with the production kernels' loops, in the shapes for both kinds of processor.
+# Kokkos is charged with the production kernels' loops, in the variants for both kinds of processor.
 file(GLOB kokkos_sources kernels/models/kokkos.cpp kernels/simd.hpp kernels/dense/stream.cpp kernels/dense/symv.cpp
   kernels/dense/symv_*.hpp kernels/grid/node_loop.hpp kernels/grid/reductions.cpp kernels/grid/stencil.cpp
   kernels/particles/lanes.hpp kernels/particles/*_deposit.hpp)

@@ -126,8 +126,8 @@ Problem push_problem(int edge) {
     double slope = 0;
     for (int corner = 0; corner < 8; ++corner) {
       const Int3 e = corner_offset(corner);
-      const auto shape = [&](int b) { return e[b] == 1 ? p[b] : 1 - p[b]; };
-      slope += potential(ravel(cell + e, nodes)) * (2 * e[a] - 1) * shape(next_axis(a)) * shape(previous_axis(a));
+      const auto variant = [&](int b) { return e[b] == 1 ? p[b] : 1 - p[b]; };
+      slope += potential(ravel(cell + e, nodes)) * (2 * e[a] - 1) * variant(next_axis(a)) * variant(previous_axis(a));
     }
     const double v = particle.v[a] + 2 * test_species.half_kick[a] -
                      test_species.charge / test_species.mass * test_inverse_h[a] * slope;

@@ -21,10 +21,10 @@ Migration::Migration(const Domain& domain)
   }
 }
 
-void Migration::run(const Router& router, Mailbox& mail, Shape shape) {
+void Migration::run(const Router& router, Mailbox& mail, Variant variant) {
   if (comm_.size() == 1 || router.species == 0) return;
   for (int unread = 0;;) {
-    sort_letters(mail, {unread, router.first_remote_key(), router.species, Router::directions}, shape);
+    sort_letters(mail, {unread, router.first_remote_key(), router.species, Router::directions}, variant);
     Kokkos::deep_copy(HostSpan<int>(first_.data(), first_.size()), slice(mail.first, 0, first_.size()));
     if (comm_.max(first_.back()) == 0) return;
     unread = mail.size;

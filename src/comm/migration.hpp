@@ -12,7 +12,7 @@ class Migration {
   explicit Migration(const Domain& domain);
 
   /// Collective. Afterwards every letter in the mailbox is addressed to this rank.
-  void run(const Router& router, Mailbox& mail, Shape shape);
+  void run(const Router& router, Mailbox& mail, Variant variant);
 
  private:
   /// Sends the sorted letters one hop, and appends what arrives.

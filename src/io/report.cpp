@@ -7,7 +7,7 @@
 #include "kernels/device.hpp"
 #include "src/io/build_info.hpp"
 #include "src/io/files.hpp"
-#include "src/io/shape_file.hpp"
+#include "src/io/parameter_file.hpp"
 
 namespace tuisku {
 namespace {
@@ -141,7 +141,7 @@ Json report_json(const Communicator& comm, const Report& report) {
             {"warnings", report.warnings},
             {"currents", Json::array()},
             {"kernels", Json::array()},
-            {"shapes", shapes_json()},
+            {"shapes", parameters_report()},
             {"counts", report.counts},
             {"suspects", Json::array()},
             {"growth", report.growth},

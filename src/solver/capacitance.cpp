@@ -27,7 +27,7 @@ std::variant<SymmetricMatrix<float>, SymmetricMatrix<double>> build(const Proces
     throw Failure(Status::error, fmt::format("the capacitance matrix is not positive definite at conductor '{}'; make "
                                              "the cells nearer to cubes, or move it away from other surfaces",
                                              names[points[*row].conductor]));
-  const SymvMode mode{SymvMode{}.shape, options.reproducible};
+  const SymvMode mode{SymvMode{}.variant, options.reproducible};
   if (options.single_precision) return SymmetricMatrix<float>(grid, tiles, -1, mode);
   return SymmetricMatrix<double>(grid, tiles, -1, mode);
 }

@@ -6,7 +6,7 @@
 
 namespace tuisku {
 
-/// A kernel in the shape that was in use when this was made.
+/// A kernel in the parameters that was in use when this was made.
 struct Attempt {
   std::function<void()> call;
   double error;  ///< of its first call
@@ -20,7 +20,8 @@ struct Subject {
   std::function<Attempt()> attempt;
 };
 
-/// Each throws a Failure if it cannot fit. The deposit and the stencil are held to their answer in the default shape.
+/// Each throws a Failure if it cannot fit. The deposit and the stencil are held to their answer in the default
+/// parameters.
 template <class Real>
 Subject symv_subject(const Bench& bench, std::int64_t order);
 Subject deposit_subject(const Bench& bench, std::int64_t particles_per_cell);

@@ -1,6 +1,6 @@
 #include "src/tune/tune.hpp"
 
-#include "src/io/shape_file.hpp"
+#include "src/io/parameter_file.hpp"
 #include "src/tune/subjects.hpp"
 
 namespace tuisku {
@@ -8,22 +8,22 @@ namespace {
 
 constexpr double infinite = std::numeric_limits<double>::infinity();
 
-std::string describe(Tunable kernel, const KernelShape& shape) {
+std::string describe(Tunable kernel, const KernelParameters& parameters) {
   std::vector<std::string> parts;
   for (const Knob& knob : tunable_kernels()[int(kernel)].knobs)
-    parts.push_back(fmt::format("{}={}", knob.name, shape[parts.size()]));
+    parts.push_back(fmt::format("{}={}", knob.name, parameters[parts.size()]));
   return fmt::format("{}", fmt::join(parts, " "));
 }
 
-/// Checks each shape's answer, and returns their seconds a call.
-std::vector<double> race(Bench& bench, const Subject& subject, const std::vector<KernelShape>& shapes) {
+/// Checks each parameters's answer, and returns their seconds a call.
+std::vector<double> race(Bench& bench, const Subject& subject, const std::vector<KernelParameters>& choices) {
   const std::string& name = tunable_kernels()[int(subject.kernel)].name;
   std::vector<Bench::Contender> contenders;
-  for (const KernelShape& shape : shapes) {
-    const auto use = [&subject, shape] { use_shapes({{subject.kernel, 0, shape}}); };
+  for (const KernelParameters& parameters : choices) {
+    const auto use = [&subject, parameters] { use_parameters({{subject.kernel, 0, parameters}}); };
     use();
     const Attempt attempt = subject.attempt();
-    const std::string variant = describe(subject.kernel, shape);
+    const std::string variant = describe(subject.kernel, parameters);
     const double error = bench.comm.max(std::isnan(attempt.error) ? infinite : attempt.error);
     bench.report.checks.push_back({fmt::format("{} {} {}", name, subject.size, variant), error, 0, subject.tolerance});
     const KernelTiming timing{name, variant, subject.size, subject.precision, 0, 0, subject.bytes * bench.comm.size()};
@@ -34,22 +34,22 @@ std::vector<double> race(Bench& bench, const Subject& subject, const std::vector
   }
   std::vector<double> seconds;
   for (const KernelTiming& timing : bench.race(contenders)) seconds.push_back(timing.seconds / double(timing.calls));
-  use_shapes({});
+  use_parameters({});
   return seconds;
 }
 
 /// One knob at a time. The fastest of several is often only the luckiest, so it must then beat the default afresh,
 /// twice.
-StoredShape search(Bench& bench, const Subject& subject) {
+StoredParameters search(Bench& bench, const Subject& subject) {
   constexpr double least_gain = 1.03;
   const TunableKernel& kernel = tunable_kernels()[int(subject.kernel)];
-  const KernelShape fallback = fallback_shape(subject.kernel);
-  KernelShape best = fallback;
+  const KernelParameters fallback = default_parameters(subject.kernel);
+  KernelParameters best = fallback;
   for (std::size_t k = 0; k < kernel.knobs.size(); ++k) {
-    std::vector<KernelShape> shapes;
-    for (const std::int64_t value : kernel.knobs[k].candidates) shapes.emplace_back(best)[k] = int(value);
-    const std::vector<double> seconds = race(bench, subject, shapes);
-    best = shapes[std::min_element(seconds.begin(), seconds.end()) - seconds.begin()];
+    std::vector<KernelParameters> choices;
+    for (const std::int64_t value : kernel.knobs[k].candidates) choices.emplace_back(best)[k] = int(value);
+    const std::vector<double> seconds = race(bench, subject, choices);
+    best = choices[std::min_element(seconds.begin(), seconds.end()) - seconds.begin()];
   }
   double gain = infinite;
   for (int round = 0; round < 2 && best != fallback; ++round) {
@@ -84,14 +84,14 @@ std::vector<Ladder> ladders() {
 void run_tuning(const Communicator& comm, const BenchOptions& options) {
   if (options.n > 0 && options.which.empty()) throw Failure(Status::error, "--n is a size of one kernel; name it");
   comm.on_root([] {
-    if (shape_file().empty())
-      throw std::runtime_error("there is nowhere to store the shapes; set TUISKU_SHAPES to a file");
-    std::filesystem::create_directories(std::filesystem::absolute(shape_file()).parent_path());
+    if (parameter_file().empty())
+      throw std::runtime_error("there is nowhere to store the parameters; set TUISKU_SHAPES to a file");
+    std::filesystem::create_directories(std::filesystem::absolute(parameter_file()).parent_path());
   });
   run_races(comm, options, [&](Bench& bench) {
-    use_shapes({});
+    use_parameters({});
     bench.log.line("");
-    std::vector<StoredShape> best;
+    std::vector<StoredParameters> best;
     for (const Ladder& ladder : ladders()) {
       if (!options.which.empty() && options.which != ladder.name) continue;
       if (!options.precision.empty() && !ladder.precision.empty() && options.precision != ladder.precision) continue;
@@ -100,8 +100,8 @@ void run_tuning(const Communicator& comm, const BenchOptions& options) {
     }
     bench.report.judge();
     if (bench.report.status != Status::valid) return;
-    store_shapes(comm, best);
-    bench.log.line("The shapes are stored in {}", shape_file().string());
+    store_parameters(comm, best);
+    bench.log.line("The parameters are stored in {}", parameter_file().string());
   });
 }
 

@@ -1,4 +1,4 @@
-// `tuisku tune`: searches the kernels' shapes, and stores the best for later runs.
+// `tuisku tune`: searches the kernels' parameters, and stores the best for later runs.
 #pragma once
 
 #include "src/bench/bench.hpp"

@@ -38,38 +38,39 @@ std::vector<double> product(const SymmetricMatrix<Real>& matrix, const std::vect
 
 }  // namespace
 
-TEMPLATE_TEST_CASE("The SYMV matches plain loops, in every shape and with ragged tiles", "[ranks]", double, float) {
+TEMPLATE_TEST_CASE("The SYMV matches plain loops, in every variant and with ragged tiles", "[ranks]", double, float) {
   const int n = GENERATE(1, 37, 256, 257, 700, 1301);
-  const SymvMode mode{GENERATE(SymvMode{}.shape, SymvShape::warp, SymvShape::wavefront), GENERATE(false, true)};
-  CAPTURE(n, mode.shape, mode.reproducible);
+  const SymvMode mode{GENERATE(SymvMode{}.variant, SymvVariant::warp, SymvVariant::wavefront), GENERATE(false, true)};
+  CAPTURE(n, mode.variant, mode.reproducible);
   const System system(n);
   system.grid.all.set_staged(n == 700 || system.grid.all.staged());
   const SymmetricMatrix<TestType> matrix(system.grid, system.tiles, 1, mode);
   const std::vector<double> first = product(matrix, system.x), again = product(matrix, system.x);
   CHECK(relative_difference(again, system.y) < 100 * std::numeric_limits<TestType>::epsilon());
-  if (mode.reproducible || mode.shape == SymvShape::cpu) CHECK(again == first);
+  if (mode.reproducible || mode.variant == SymvVariant::cpu) CHECK(again == first);
 }
 
 TEMPLATE_TEST_CASE("The SYMV is right in every width that tuning can choose", "", double, float) {
-  const SymvShape shape = GENERATE(SymvMode{}.shape, SymvShape::warp, SymvShape::wavefront);
-  const KernelShape knobs{GENERATE(4, 8, 16, 32), GENERATE(2, 128)};
-  CAPTURE(shape, knobs);
+  const SymvVariant variant = GENERATE(SymvMode{}.variant, SymvVariant::warp, SymvVariant::wavefront);
+  const KernelParameters knobs{GENERATE(4, 8, 16, 32), GENERATE(2, 128)};
+  CAPTURE(variant, knobs);
   const System system(700);
-  use_shapes({{Tunable::symv_single, 0, knobs}, {Tunable::symv_double, 0, knobs}});
-  const std::vector<double> found = product(SymmetricMatrix<TestType>(system.grid, system.tiles, 1, {shape}), system.x);
-  CHECK(shapes_that_ran().begin()->second.shape == knobs);
-  use_shapes({});
+  use_parameters({{Tunable::symv_single, 0, knobs}, {Tunable::symv_double, 0, knobs}});
+  const std::vector<double> found =
+      product(SymmetricMatrix<TestType>(system.grid, system.tiles, 1, {variant}), system.x);
+  CHECK(parameters_that_ran().begin()->second.variant == knobs);
+  use_parameters({});
   CHECK(relative_difference(found, system.y) < 100 * std::numeric_limits<TestType>::epsilon());
 }
 
 TEST_CASE("A reproducible SYMV gives the same bits whatever has been tuned between its calls") {
   const System system(2500);
-  const SymmetricMatrix<double> matrix(system.grid, system.tiles, 1, {SymvShape::warp, true});
-  use_shapes({{Tunable::symv_double, 0, {16, 1}}});
+  const SymmetricMatrix<double> matrix(system.grid, system.tiles, 1, {SymvVariant::warp, true});
+  use_parameters({{Tunable::symv_double, 0, {16, 1}}});
   const std::vector<double> first = product(matrix, system.x);
-  use_shapes({{Tunable::symv_double, 0, {8, 32}}});
+  use_parameters({{Tunable::symv_double, 0, {8, 32}}});
   CHECK(product(matrix, system.x) == first);
-  use_shapes({});
+  use_parameters({});
 }
 
 TEMPLATE_TEST_CASE("The product with several vectors at once is that with each", "", double, float) {

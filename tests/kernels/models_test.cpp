@@ -4,8 +4,8 @@
 
 namespace tuisku::models {
 
-TEST_CASE("Kokkos' port gives the plain answers in the shape for a GPU") {
-  const std::unique_ptr<Port> port = open_kokkos_port(Shape::team);
+TEST_CASE("Kokkos' port gives the plain answers in the variant for a GPU") {
+  const std::unique_ptr<Port> port = open_kokkos_port(Variant::team);
   for (const auto& [name, make] : problems()) {
     if (name != "push" && name != "deposit") continue;
     INFO(name);

@@ -98,16 +98,16 @@ std::vector<double> sorted(std::vector<Particle> particles) {
 
 }  // namespace
 
-TEST_CASE("The deposit and the push match their plain forms, in every scheme and shape") {
-  const Shape shape = GENERATE(default_shape, Shape::team);
+TEST_CASE("The deposit and the push match their plain forms, in every scheme and variant") {
+  const Variant variant = GENERATE(default_variant, Variant::team);
   const std::string scheme = GENERATE("scheme=implicit", "scheme=explicit");
   const std::string field = GENERATE("magnetic_field=[0, 0, 0]", "magnetic_field=[0.5, -0.9, 0.7]");
   const std::string cells = GENERATE("grid.cells=[9, 5, 6]", "grid.cells=[1, 11, 7]", "grid.cells=[70, 1, 1]");
-  CAPTURE(shape, scheme, field, cells);
+  CAPTURE(variant, scheme, field, cells);
   const Setup setup(deck, {scheme, field, cells});
   const Block& block = setup.domain.block();
   const Vector phi = random_potential(setup.domain);
-  Plasma plasma(setup.domain, setup.problem, setup.bodies, shape);
+  Plasma plasma(setup.domain, setup.problem, setup.bodies, variant);
   plasma.deposit(setup.problem.scheme);
   check_sources(setup, plasma, phi);
 
@@ -134,7 +134,7 @@ TEST_CASE("The deposit and the push match their plain forms, in every scheme and
 TEST_CASE("Tiles of few cells with thousands of particles deposit as plain sums do") {
   const Setup setup(deck, {"grid.cells=[3, 3, 2]", "species.a.particles_per_cell=3000"});
   const Vector phi = random_potential(setup.domain);
-  Plasma plasma(setup.domain, setup.problem, setup.bodies, GENERATE(default_shape, Shape::team));
+  Plasma plasma(setup.domain, setup.problem, setup.bodies, GENERATE(default_variant, Variant::team));
   CHECK(plasma.store().tiling.cells_per_tile() == 8);
   plasma.push(phi);
   plasma.finish_step(0);
@@ -145,7 +145,7 @@ TEST_CASE("The Gauss shift moves down the gradient, by at most a quarter cell") 
   const Setup setup(deck);
   const Block& block = setup.domain.block();
   const Vector psi = random_potential(setup.domain);
-  Plasma plasma(setup.domain, setup.problem, setup.bodies, GENERATE(default_shape, Shape::team));
+  Plasma plasma(setup.domain, setup.problem, setup.bodies, GENERATE(default_variant, Variant::team));
   const Species& kind = setup.problem.species[0].particle;
   std::vector<Particle> expected = particles_in(plasma.store(), 0);
   const std::vector<double> potential = to_host(psi);
@@ -161,7 +161,7 @@ TEST_CASE("The Gauss shift moves down the gradient, by at most a quarter cell") 
 
 TEST_CASE("What lost and entering particles book keeps the node charge equal to the particles'") {
   const Setup setup(deck, {"walls={x: {potential: 0, particles: open}}", "electric_field=[0, 0, 0]"});
-  Plasma plasma(setup.domain, setup.problem, setup.bodies, GENERATE(default_shape, Shape::team));
+  Plasma plasma(setup.domain, setup.problem, setup.bodies, GENERATE(default_variant, Variant::team));
   const auto total_charge = [&] {
     return double(plasma.count(0)) * setup.problem.species[0].particle.charge +
            double(plasma.count(1)) * setup.problem.species[1].particle.charge;

@@ -7,13 +7,13 @@
 namespace tuisku::test {
 
 TEST_CASE("A stored shape serves the sizes near its own") {
-  use_shapes({{Tunable::stencil, 1000, {8}}, {Tunable::stencil, 4000, {16}}, {Tunable::deposit, 100, {32, 4}}});
-  const auto rows = [](std::int64_t size) { return TunedShape(Tunable::stencil, size)[knob::band_rows]; };
+  use_parameters({{Tunable::stencil, 1000, {8}}, {Tunable::stencil, 4000, {16}}, {Tunable::deposit, 100, {32, 4}}});
+  const auto rows = [](std::int64_t size) { return TunedParameters(Tunable::stencil, size)[knob::band_rows]; };
   CHECK(rows(1900) == 8);
   CHECK(rows(2100) == 16);
-  CHECK(rows(100) == fallback_shape(Tunable::stencil)[0]);
-  CHECK(rows(13000) == fallback_shape(Tunable::stencil)[0]);
-  use_shapes({});
+  CHECK(rows(100) == default_parameters(Tunable::stencil)[0]);
+  CHECK(rows(13000) == default_parameters(Tunable::stencil)[0]);
+  use_parameters({});
 }
 
 #ifdef KOKKOS_ENABLE_TUNING
@@ -34,17 +34,17 @@ TEST_CASE("A tuning tool is offered the candidates, and has the last word among 
         outputs[1].value.int_value = 999;
       });
   {
-    const TunedShape shape(Tunable::deposit, 77);
+    const TunedParameters parameters(Tunable::deposit, 77);
     CHECK(open_contexts == 1);
-    CHECK(shape[knob::tile_cells] == 8);
-    CHECK(shape[knob::workers] == fallback_shape(Tunable::deposit)[knob::workers]);
+    CHECK(parameters[knob::tile_cells] == 8);
+    CHECK(parameters[knob::workers] == default_parameters(Tunable::deposit)[knob::workers]);
   }
   tools::set_callbacks(others);
   CHECK(open_contexts == 0);
   CHECK(size_given == 77);
   CHECK(names.at(0) == "tuisku::deposit::tile_cells");
-  CHECK(shapes_that_ran().at({Tunable::deposit, 77}).source == std::string("tool"));
-  use_shapes({});
+  CHECK(parameters_that_ran().at({Tunable::deposit, 77}).source == std::string("tool"));
+  use_parameters({});
 }
 #endif
 

@@ -41,14 +41,14 @@ void check_same(const Table& found, const Table& expected) {
 
 }  // namespace
 
-TEST_CASE("Blocks, slabs, staged buffers and the team shape all give one rank's history", "[ranks]") {
+TEST_CASE("Blocks, slabs, staged buffers and the team variant all give one rank's history", "[ranks]") {
   const Overrides overrides = GENERATE(Overrides{}, Overrides{"scheme=explicit", "magnetic_field=[0.2, 0.1, 0.5]"},
                                        Overrides{"walls={}", "conductors={}", "magnetic_field=[0.2, 0.1, 0.5]"});
   CAPTURE(overrides);
   const Communicator world;
   const Table alone = run(deck, overrides, Communicator(MPI_COMM_SELF));
   CHECK(alone["absent.count"].back() == 0);
-  check_same(run(deck, overrides, world, Shape::team), alone);
+  check_same(run(deck, overrides, world, Variant::team), alone);
   if (world.size() == 1) return;
 
   Overrides slabs = overrides;
@@ -57,11 +57,12 @@ TEST_CASE("Blocks, slabs, staged buffers and the team shape all give one rank's 
   check_same(run(deck, slabs, world), alone);
 }
 
-TEST_CASE("Small tiles and narrow bands give the same history, in both shapes") {
+TEST_CASE("Small tiles and narrow bands give the same history, in both variants") {
   const Table usual = run(deck);
-  use_shapes({{Tunable::deposit, 0, {8, 2}}, {Tunable::stencil, 0, {4}}});
-  for (const Shape shape : {default_shape, Shape::team}) check_same(run(deck, {}, Communicator(), shape), usual);
-  use_shapes({});
+  use_parameters({{Tunable::deposit, 0, {8, 2}}, {Tunable::stencil, 0, {4}}});
+  for (const Variant variant : {default_variant, Variant::team})
+    check_same(run(deck, {}, Communicator(), variant), usual);
+  use_parameters({});
 }
 
 TEST_CASE("Ranks without cells, tiles or particles step with the others", "[ranks]") {

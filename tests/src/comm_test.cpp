@@ -92,7 +92,7 @@ TEST_CASE("A mailbox gives back the memory of a burst, and keeps its plan") {
 TEST_CASE("Particles reach their owners from anywhere, and a store grows to take them all", "[ranks]") {
   const Communicator comm;
   const bool crowd = GENERATE(false, true);
-  const Shape shape = GENERATE(default_shape, Shape::team);
+  const Variant variant = GENERATE(default_variant, Variant::team);
   const Int3 cells = GENERATE(Int3{24, 3, 2}, Int3{5, 7, 6});  // slabs, and blocks that meet at edges
   const Mesh mesh =
       mesh_of(cells, {1, 1, 1}, GENERATE(FieldWall::periodic, FieldWall::fixed), FieldWall::periodic, FieldWall::fixed);
@@ -114,8 +114,8 @@ TEST_CASE("Particles reach their owners from anywhere, and a store grows to take
       sent += x[0];
     }
     unpack(to_device("parcels", parcels), int(parcels.size()), router, mail);
-    migration.run(router, mail, shape);
-    admit(store, mail, shape);
+    migration.run(router, mail, variant);
+    admit(store, mail, variant);
   }
 
   double received = 0;

@@ -17,10 +17,10 @@ double Table::largest(const std::string& column) const {
   return *std::max_element(values.begin(), values.end());
 }
 
-Table run(const std::string& text, const Overrides& overrides, const Communicator& comm, Shape shape) {
+Table run(const std::string& text, const Overrides& overrides, const Communicator& comm, Variant variant) {
   const Setup setup(text, overrides, comm);
   Audit audit(comm, setup.problem.tolerance);
-  Simulation simulation(setup.domain, setup.problem, setup.bodies, audit, shape);
+  Simulation simulation(setup.domain, setup.problem, setup.bodies, audit, variant);
   Table table{{history_columns(setup.deck.values), {simulation.observe()}}};
   const std::int64_t every = setup.deck.values["output"]["history_every"];
   while (simulation.steps_done() < setup.problem.steps) {

@@ -23,7 +23,7 @@ struct Table : tuisku::Table {
 
 /// Runs the deck's steps, and returns its history.
 Table run(const std::string& text, const Overrides& overrides = {}, const Communicator& comm = Communicator(),
-          Shape shape = default_shape);
+          Variant variant = default_variant);
 
 /// This rank's particles of one species.
 std::vector<Particle> particles_in(const Store& store, int species);

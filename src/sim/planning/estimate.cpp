@@ -74,7 +74,7 @@ ParticleBudget budget_particles(const Problem& problem, const Tiling& tiling, st
   }
   // A GPU keeps room for all the particles of the tiles in hand. The arrivals come when that is free again.
   const double in_hand =
-      device_is_host ? 0 : particles * std::min(1.0, worker_count(Shape::team) / std::max(tiles, 1.0));
+      device_is_host ? 0 : particles * std::min(1.0, worker_count(Variant::team) / std::max(tiles, 1.0));
   return {std::ceil(to_gather * particles / Page::size) + tiles * double(problem.species.size()),
           std::ceil(to_spare * leavers + std::max(to_spare * arrivals, std::min(in_hand, particles - leavers)))};
 }

@@ -46,7 +46,7 @@ Plan make_plan(const Communicator& comm, Deck deck, const RunOptions& options) {
 
   const Problem problem = make_problem(deck.values);
   Bodies bodies = make_bodies(comm, deck, problem, Placing::unless_large);
-  const int tile_cells = comm.min(TunedShape(Tunable::deposit, problem.particles_per_cell())[knob::tile_cells]);
+  const int tile_cells = comm.min(TunedParameters(Tunable::deposit, problem.particles_per_cell())[knob::tile_cells]);
   const auto memory = [&] {
     MemoryEstimate estimate = estimate_memory(problem, sized.parts, bodies.points(), ranks, tile_cells);
     estimate.surfaces = bodies.bytes();

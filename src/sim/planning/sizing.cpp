@@ -78,7 +78,7 @@ class Growth {
     return *std::max_element(cells.begin(), cells.end()) <= most_cells;
   }
 
-  /// With the default shapes and without the surfaces, so that neither tuning nor the rank count changes a rank's size.
+  /// With the default tuning and without the surfaces, so that neither tuning nor the rank count changes a rank's size.
   [[nodiscard]] double bytes_at(double edge) const {
     const SizedDeck sized = at(edge);
     const double points = double(bodies_.points()) * std::pow(sized.body_scale, plot_.dimensions() - 1);

@@ -33,7 +33,7 @@ class Run {
                  checkpoint != nullptr ? checkpoint->history() : ""),
         row_store_(checkpoint_folder(plan.directory())),
         domain_(comm, plan.problem.mesh, plan.parts),
-        simulation_(domain_, plan.problem, plan.bodies, audit, default_shape, checkpoint),
+        simulation_(domain_, plan.problem, plan.bodies, audit, default_variant, checkpoint),
         snapshots_(domain_, plan),
         watch_(plan),
         restarted_(checkpoint != nullptr) {

@@ -10,10 +10,10 @@ namespace tuisku {
 namespace {
 
 Stage make_stage(const Domain& domain, const Problem& problem, const Scene& scene, const Sheath& sheath, int conductors,
-                 Shape shape, int tile_cells) {
+                 Variant variant, int tile_cells) {
   const Tiling tiling = Tiling::of(domain.block().cells, problem.particles_per_cell(), tile_cells);
   Stage stage{domain.block(), {problem.mesh, tiling, int(problem.species.size())}, scene};
-  stage.shape = shape;
+  stage.variant = variant;
   stage.clearance = tile_clearance(tiling, sheath);
   stage.sheath = sheath;
 
@@ -48,7 +48,7 @@ Sources make_sources(const Domain& domain, Sums scheme) {
 
 }  // namespace
 
-Plasma::Plasma(const Domain& domain, const Problem& problem, const Bodies& bodies, Shape shape, bool loaded)
+Plasma::Plasma(const Domain& domain, const Problem& problem, const Bodies& bodies, Variant variant, bool loaded)
     : domain_(domain),
       problem_(problem),
       tuned_(Tunable::deposit, problem.particles_per_cell()),
@@ -57,10 +57,10 @@ Plasma::Plasma(const Domain& domain, const Problem& problem, const Bodies& bodie
       patches_(to_device("tuisku::plasma::patches", bodies.tree.patches())),
       solid_(to_device("tuisku::plasma::solid", bodies.solid)),
       sheaths_(domain, problem, scene(), int(bodies.set.names.size())),
-      stage_(make_stage(domain, problem, scene(), sheaths_.view(), int(bodies.set.names.size()), shape,
+      stage_(make_stage(domain, problem, scene(), sheaths_.view(), int(bodies.set.names.size()), variant,
                         tuned_[knob::tile_cells])),
       sources_(make_sources(domain, problem.scheme)),
-      crew_(make_crew(shape, tuned_[knob::workers])),
+      crew_(make_crew(variant, tuned_[knob::workers])),
       migration_(domain) {
   const ParticleBudget budget = budget_particles(problem, stage_.router.tiling, bodies.points());
   store_ = make_store(stage_.router.tiling, stage_.router.species, int(budget.pages));
@@ -84,8 +84,8 @@ void Plasma::load() {
       if (problem_.species[s].fill)
         tuisku::load(stage_, s, problem_.species[s].population, solid_, int(tiles * batch / batches),
                      int(tiles * (batch + 1) / batches), mail_);
-    migration_.run(stage_.router, mail_, stage_.shape);
-    admit(store_, mail_, stage_.shape);
+    migration_.run(stage_.router, mail_, stage_.variant);
+    admit(store_, mail_, stage_.variant);
   }
 }
 
@@ -93,8 +93,8 @@ void Plasma::persist(Archive& archive) {
   for (int s = 0; s < store_.species; ++s) {
     archive.particles("particles." + std::to_string(s), store_, s, [&](const Vector& columns) {
       post_particles(columns, s, stage_.router, mail_);
-      migration_.run(stage_.router, mail_, stage_.shape);
-      admit(store_, mail_, stage_.shape);
+      migration_.run(stage_.router, mail_, stage_.variant);
+      admit(store_, mail_, stage_.variant);
     });
   }
 
@@ -130,14 +130,14 @@ void Plasma::finish_step(std::int64_t step) {
   count_landings(stage_.router, mail_, landings_);
   if (open_) book_losses(stage_, mail_);
   const int first_arrival = mail_.size;
-  migration_.run(stage_.router, mail_, stage_.shape);
+  migration_.run(stage_.router, mail_, stage_.variant);
   if (problem_.scheme.implicit && open_) book_arrived_losses(stage_, mail_, first_arrival);
   deposit_arrivals(stage_, store_, mail_, problem_.scheme, sources_);
 }
 
 void Plasma::shift(const Vector& psi, double strength, Sums kind) {
   if (store_.bins() > 0) tuisku::shift(stage_, kind, psi, strength, store_, crew_, mail_);
-  migration_.run(stage_.router, mail_, stage_.shape);
+  migration_.run(stage_.router, mail_, stage_.variant);
   deposit_arrivals(stage_, store_, mail_, kind, sources_);
 }
 

@@ -21,7 +21,7 @@ struct Moments {
 class Plasma {
  public:
   /// Loads the particles or, if told not to, waits for `persist` to bring them. Collective.
-  Plasma(const Domain& domain, const Problem& problem, const Bodies& bodies, Shape shape = default_shape,
+  Plasma(const Domain& domain, const Problem& problem, const Bodies& bodies, Variant variant = default_variant,
          bool loaded = true);
 
   /// The particles in their order, and their deposit. Collective.
@@ -72,7 +72,7 @@ class Plasma {
 
   const Domain& domain_;
   const Problem& problem_;
-  TunedShape tuned_;  ///< the store is laid out by it, so it lasts the run
+  TunedParameters tuned_;  ///< the store is laid out by it, so it lasts the run
   bool open_;
   Array<TreeNode> tree_nodes_;
   Array<Patch> patches_;

@@ -4,13 +4,13 @@
 
 namespace tuisku {
 
-Simulation::Simulation(const Domain& domain, const Problem& problem, const Bodies& bodies, Audit& audit, Shape shape,
-                       Archive* saved)
+Simulation::Simulation(const Domain& domain, const Problem& problem, const Bodies& bodies, Audit& audit,
+                       Variant variant, Archive* saved)
     : domain_(domain),
       problem_(problem),
       bodies_(bodies),
       audit_(audit),
-      plasma_(domain, problem, bodies, shape, saved == nullptr),
+      plasma_(domain, problem, bodies, variant, saved == nullptr),
       solver_(domain, problem.wall_potentials, bodies.set, !problem.scheme.per_species()),
       half_step_(solver_.make_field("tuisku::simulation::half_step")),
       whole_step_(solver_.make_field("tuisku::simulation::whole_step")),

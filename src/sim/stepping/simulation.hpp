@@ -11,7 +11,7 @@ class Simulation {
  public:
   /// Starts at step 0, or from a saved state.
   Simulation(const Domain& domain, const Problem& problem, const Bodies& bodies, Audit& audit,
-             Shape shape = default_shape, Archive* saved = nullptr);
+             Variant variant = default_variant, Archive* saved = nullptr);
 
   void persist(Archive& archive);
 

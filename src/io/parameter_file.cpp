@@ -1,4 +1,4 @@
-#include "src/io/shape_file.hpp"
+#include "src/io/parameter_file.hpp"
 
 #include <fmt/format.h>
 
@@ -9,7 +9,7 @@
 namespace tuisku {
 namespace {
 
-constexpr int shapes_format = 1;
+constexpr int file_format = 1;
 
 Json key_of(Tunable kernel, std::int64_t size) {
   return {{"device", device_model()},
@@ -25,18 +25,18 @@ bool has_key(const Json& entry, const Json& key) {
 }
 
 /// A knob that the entry lacks, or a value that this release no longer has, takes the default.
-KernelShape shape_of(Tunable kernel, const Json& values) {
-  KernelShape shape = fallback_shape(kernel);
+KernelParameters parameters_of(Tunable kernel, const Json& values) {
+  KernelParameters parameters = default_parameters(kernel);
   const std::vector<Knob>& knobs = tunable_kernels()[int(kernel)].knobs;
   for (std::size_t k = 0; k < knobs.size(); ++k)
     for (const std::int64_t candidate : knobs[k].candidates)
-      if (values.value(knobs[k].name, Json()) == candidate) shape[k] = int(candidate);
-  return shape;
+      if (values.value(knobs[k].name, Json()) == candidate) parameters[k] = int(candidate);
+  return parameters;
 }
 
-struct ShapeFile {
-  explicit ShapeFile(const Communicator& comm) {
-    const std::filesystem::path path = shape_file();
+struct ParameterFile {
+  explicit ParameterFile(const Communicator& comm) {
+    const std::filesystem::path path = parameter_file();
     std::error_code absent;
     if (comm.max(int(comm.is_root() && std::filesystem::exists(path, absent))) == 0) return;
     const auto refuse = [&](const std::string& why) {
@@ -46,11 +46,11 @@ struct ShapeFile {
     std::string fault;
     try {
       const Json file = Json::parse(read_file(comm, path, 10'000'000));
-      if (file.at("format") != shapes_format) throw refuse("has a format that this release does not know");
+      if (file.at("format") != file_format) throw refuse("has a format that this release does not know");
       for (const Json& entry : entries = file.at("shapes"))
         for (int k = 0; k < int(tunable_kernels().size()); ++k)
           if (const std::int64_t size = entry.at("size"); has_key(entry, key_of(Tunable(k), size)))
-            own.push_back({Tunable(k), size, shape_of(Tunable(k), entry.at("shape"))});
+            own.push_back({Tunable(k), size, parameters_of(Tunable(k), entry.at("shape"))});
     } catch (const Json::exception& error) {
       fault = error.what();
     }
@@ -58,12 +58,12 @@ struct ShapeFile {
   }
 
   Json entries = Json::array();
-  std::vector<StoredShape> own;
+  std::vector<StoredParameters> own;
 };
 
 }  // namespace
 
-std::filesystem::path shape_file() {
+std::filesystem::path parameter_file() {
   if (const char* given = std::getenv("TUISKU_SHAPES")) return given;
   if (const char* cache = std::getenv("XDG_CACHE_HOME"); cache != nullptr && *cache != '\0')
     return std::filesystem::path(cache) / "tuisku/shapes.json";
@@ -71,35 +71,35 @@ std::filesystem::path shape_file() {
   return home != nullptr ? std::filesystem::path(home) / ".cache/tuisku/shapes.json" : "";
 }
 
-void load_shapes(const Communicator& comm) { use_shapes(ShapeFile(comm).own); }
+void load_parameters(const Communicator& comm) { use_parameters(ParameterFile(comm).own); }
 
-void store_shapes(const Communicator& comm, const std::vector<StoredShape>& shapes) {
-  Json entries = ShapeFile(comm).entries;
+void store_parameters(const Communicator& comm, const std::vector<StoredParameters>& choices) {
+  Json entries = ParameterFile(comm).entries;
   comm.on_root([&] {
-    for (const StoredShape& stored : shapes) {
+    for (const StoredParameters& stored : choices) {
       Json entry = key_of(stored.kernel, stored.size);
       entries.erase(
           std::remove_if(entries.begin(), entries.end(), [&](const Json& old) { return has_key(old, entry); }),
           entries.end());
-      entry["shape"] = shape_json(stored.kernel, stored.shape);
+      entry["shape"] = parameters_json(stored.kernel, stored.parameters);
       entries.push_back(entry);
     }
-    replace_file(shape_file(), json_text({{"format", shapes_format}, {"shapes", entries}}));
+    replace_file(parameter_file(), json_text({{"format", file_format}, {"shapes", entries}}));
   });
 }
 
-Json shape_json(Tunable kernel, const KernelShape& shape) {
+Json parameters_json(Tunable kernel, const KernelParameters& parameters) {
   Json json;
-  for (const Knob& knob : tunable_kernels()[int(kernel)].knobs) json.emplace(knob.name, shape[json.size()]);
+  for (const Knob& knob : tunable_kernels()[int(kernel)].knobs) json.emplace(knob.name, parameters[json.size()]);
   return json;
 }
 
-Json shapes_json() {
+Json parameters_report() {
   Json json = Json::array();
-  for (const auto& [key, choice] : shapes_that_ran())
+  for (const auto& [key, choice] : parameters_that_ran())
     json.push_back({{"kernel", tunable_kernels()[int(key.first)].name},
                     {"size", key.second},
-                    {"shape", shape_json(key.first, choice.shape)},
+                    {"shape", parameters_json(key.first, choice.parameters)},
                     {"source", choice.source}});
   return json;
 }

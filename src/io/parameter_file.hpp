@@ -1,0 +1,28 @@
+// The file in which `tuisku tune` stores kernels' parameters for later runs.
+#pragma once
+
+#include <filesystem>
+
+#include "kernels/tuning.hpp"
+#include "src/comm/communicator.hpp"
+#include "src/deck/schema.hpp"
+
+namespace tuisku {
+
+/// $TUISKU_SHAPES, or tuisku/parameters.json in the user's cache. Empty for none.
+std::filesystem::path parameter_file();
+
+/// Has the kernels use the file's parameters for this device and thread count. Throws a Failure if it is there and
+/// cannot be read. Collective.
+void load_parameters(const Communicator& comm);
+
+/// Replaces the file's entries for those kernels and sizes on the root's device, and keeps all others. Collective.
+void store_parameters(const Communicator& comm, const std::vector<StoredParameters>& choices);
+
+/// By the knobs' names.
+Json parameters_json(Tunable kernel, const KernelParameters& parameters);
+
+/// The report's `parameters`: those that this rank has run.
+Json parameters_report();
+
+}  // namespace tuisku
