@@ -10,7 +10,7 @@
 namespace tuisku {
 
 /// Which sums a deposit takes: those of J and M (implicit), or of J and Σ qS (explicit).
-struct Sums {
+struct DepositKind {
   bool implicit, magnetized;
 
   [[nodiscard]] constexpr int slots() const { return implicit ? (magnetized ? 12 : 10) : 7; }
@@ -27,7 +27,7 @@ using Corners = std::array<double, 8>;
 /// Adds one species' particles to a cell's sums.
 template <bool Implicit, bool Magnetized>
 struct Deposit {
-  static constexpr Sums sums{Implicit, Magnetized};
+  static constexpr DepositKind sums{Implicit, Magnetized};
   static constexpr int slots = sums.slots();
 
   KOKKOS_INLINE_FUNCTION explicit Deposit(const Species& species)

@@ -35,8 +35,8 @@ struct Summation {
   Terms terms;
   std::int64_t size, pieces;
 
-  template <class T, class Sums>
-  KOKKOS_FORCEINLINE_FUNCTION void add(std::int64_t i, Sums& sums) const {
+  template <class T, class DepositKind>
+  KOKKOS_FORCEINLINE_FUNCTION void add(std::int64_t i, DepositKind& sums) const {
     const auto values = terms(Access<T>{i});
     TUISKU_UNROLL
     for (int k = 0; k < N; ++k) sums[k] += values[k];

@@ -44,43 +44,43 @@ KOKKOS_INLINE_FUNCTION int particles_ahead(Worker& worker, const Store& store) {
 std::int64_t room_to_finish(const Worker& worker) {
   if (worker.next_tile == worker.end_tile) return 0;
   const int done = worker.next_tile - worker.first_tile, left = worker.end_tile - worker.next_tile;
-  const double per_tile = done > 0 ? 1.05 * worker.letters / done : worker.largest_tile / 64.0;
+  const double per_tile = done > 0 ? 1.05 * worker.moved / done : worker.largest_tile / 64.0;
   return std::int64_t(per_tile * left) + worker.largest_tile;
 }
 
-void read_progress(Crew& crew) {
-  Kokkos::deep_copy(HostSpan<Worker>(crew.progress.data(), crew.progress.size()), crew.workers);
+void read_progress(Schedule& schedule) {
+  Kokkos::deep_copy(HostSpan<Worker>(schedule.progress.data(), schedule.progress.size()), schedule.workers);
 }
 
 constexpr const char* pass_label = "tuisku::particles::advance";
 
 #if TUISKU_CPU_VARIANT
 template <class Pass>
-void advance_threads(const Pass& pass, Crew& crew, Mailbox& mail) {
-  std::int64_t segment = crew.segment;
+void advance_threads(const Pass& pass, Schedule& schedule, MoverBuffer& movers) {
+  std::int64_t segment = schedule.segment;
   do {
-    const int first = add_slots(mail, segment * std::int64_t(crew.workers.size()));
-    Kokkos::parallel_for(pass_label, as_threads_come_free(crew.workers.size()), [&](std::int64_t w) {
-      Worker worker = crew.workers(w);
-      Outbox out{mail.particles.data() + first + w * segment, mail.keys.data() + first + w * segment, 0};
+    const int first = add_slots(movers, segment * std::int64_t(schedule.workers.size()));
+    Kokkos::parallel_for(pass_label, as_threads_come_free(schedule.workers.size()), [&](std::int64_t w) {
+      Worker worker = schedule.workers(w);
+      MoverSlots out{movers.particles.data() + first + w * segment, movers.keys.data() + first + w * segment, 0};
       while (worker.next_tile < worker.end_tile && particles_ahead(worker, pass.store) <= segment - out.used)
         run_tile(pass, worker.next_tile++, out);
       std::fill(out.keys + out.used, out.keys + segment, Router::discarded);
-      worker.letters += out.used;
-      crew.workers(w) = worker;
+      worker.moved += out.used;
+      schedule.workers(w) = worker;
     });
-    read_progress(crew);
+    read_progress(schedule);
     segment = 0;
-    for (const Worker& worker : crew.progress) segment = std::max(segment, room_to_finish(worker));
+    for (const Worker& worker : schedule.progress) segment = std::max(segment, room_to_finish(worker));
   } while (segment > 0);
-  for (const Worker& worker : crew.progress)
-    crew.segment = std::max(crew.segment, std::int64_t(1.05 * worker.letters) + worker.largest_tile);
+  for (const Worker& worker : schedule.progress)
+    schedule.segment = std::max(schedule.segment, std::int64_t(1.05 * worker.moved) + worker.largest_tile);
 }
 #endif
 
 /// A team's first thread keeps the books, and tells the others which tile is next.
 template <class Pass>
-void launch_teams(const Pass& pass, const Array<Worker>& workers, const SharedOutbox& out) {
+void launch_teams(const Pass& pass, const Array<Worker>& workers, const SharedSlots& out) {
   constexpr int no_tile = -1;
   const auto teams = BoundedTeams(int(workers.size()), team_size())
                          .set_scratch_size(0, Kokkos::PerTeam(scratch_bytes<TileScratch>(1) + scratch_bytes<int>(1)));
@@ -101,7 +101,7 @@ void launch_teams(const Pass& pass, const Array<Worker>& workers, const SharedOu
           if (tile == no_tile) return;
           run_tile(pass, team, tile, shared, out);
           if (team.team_rank() == 0) {
-            worker.letters += shared.sent;
+            worker.moved += shared.sent;
             out.give_back(particles - shared.sent);
           }
         }
@@ -109,63 +109,63 @@ void launch_teams(const Pass& pass, const Array<Worker>& workers, const SharedOu
 }
 
 template <class Pass>
-void advance_teams(const Pass& pass, Crew& crew, Mailbox& mail) {
-  const int first = mail.size;
+void advance_teams(const Pass& pass, Schedule& schedule, MoverBuffer& movers) {
+  const int first = movers.size;
   for (bool done = false; !done;) {
-    set_zero(crew.counters);
-    launch_teams(pass, crew.workers,
-                 {mail.particles.data() + mail.size, mail.keys.data() + mail.size, unsigned(mail.room()),
-                  crew.counters.data(), crew.counters.data() + 1});
-    read_progress(crew);
+    set_zero(schedule.counters);
+    launch_teams(pass, schedule.workers,
+                 {movers.particles.data() + movers.size, movers.keys.data() + movers.size, unsigned(movers.room()),
+                  schedule.counters.data(), schedule.counters.data() + 1});
+    read_progress(schedule);
     std::int64_t wanted = 0;
-    mail.size = first;
-    for (const Worker& worker : crew.progress) {
-      mail.size += worker.letters;
+    movers.size = first;
+    for (const Worker& worker : schedule.progress) {
+      movers.size += worker.moved;
       wanted += room_to_finish(worker);
     }
-    reserve_slots(mail, wanted);
-    done = std::all_of(crew.progress.begin(), crew.progress.end(),
+    reserve_slots(movers, wanted);
+    done = std::all_of(schedule.progress.begin(), schedule.progress.end(),
                        [](const Worker& worker) { return worker.next_tile == worker.end_tile; });
   }
-  Particle* const particles = mail.particles.data();
-  int* const keys = mail.keys.data();
+  Particle* const particles = movers.particles.data();
+  int* const keys = movers.keys.data();
   Kokkos::parallel_for(
-      "tuisku::particles::advance::follow", Range(first, mail.size),
+      "tuisku::particles::advance::follow", Range(first, movers.size),
       KOKKOS_LAMBDA(std::int64_t n) { pass.follow_later(particles[n], keys[n]); });
 }
 
 template <class Pass>
-void advance(const Pass& pass, Crew& crew, Mailbox& mail) {
-  share_out_tiles(pass.store, crew.workers);
+void advance(const Pass& pass, Schedule& schedule, MoverBuffer& movers) {
+  share_out_tiles(pass.store, schedule.workers);
 #if TUISKU_CPU_VARIANT
-  if (pass.stage.variant == Variant::cpu) return advance_threads(pass, crew, mail);
+  if (pass.context.variant == Variant::cpu) return advance_threads(pass, schedule, movers);
 #endif
-  advance_teams(pass, crew, mail);
+  advance_teams(pass, schedule, movers);
 }
 
 }  // namespace
 
-Crew make_crew(Variant variant, int runs) {
+Schedule make_schedule(Variant variant, int runs) {
   const int count =
       variant == default_variant && worker_count(variant) > 1 ? runs * worker_count(variant) : worker_count(variant);
   return {allocate<Worker>("tuisku::particles::workers", count), std::vector<Worker>(count), 0,
           allocate<unsigned>("tuisku::particles::counters", 2)};
 }
 
-void push(const Stage& stage, Sums kind, const Array<double>& potential, const Store& store, Crew& crew,
-          Mailbox& mail) {
+void push(const ParticleContext& context, DepositKind kind, const Array<double>& potential, const Store& store,
+          Schedule& schedule, MoverBuffer& movers) {
   dispatch(kind, [&](auto implicit, auto magnetized) {
     constexpr bool i = decltype(implicit)::value, m = decltype(magnetized)::value;
-    advance(TilePass<Kick<i, m>, Deposit<i, m>>{stage, store, potential.data(), 0}, crew, mail);
+    advance(TilePass<Kick<i, m>, Deposit<i, m>>{context, store, potential.data(), 0}, schedule, movers);
   });
 }
 
-void shift(const Stage& stage, Sums kind, const Array<double>& potential, double strength, const Store& store,
-           Crew& crew, Mailbox& mail) {
+void shift(const ParticleContext& context, DepositKind kind, const Array<double>& potential, double strength,
+           const Store& store, Schedule& schedule, MoverBuffer& movers) {
   if (kind.implicit)
-    advance(TilePass<Shift, Deposit<true, false>>{stage, store, potential.data(), strength}, crew, mail);
+    advance(TilePass<Shift, Deposit<true, false>>{context, store, potential.data(), strength}, schedule, movers);
   else
-    advance(TilePass<Shift, Deposit<false, false>>{stage, store, potential.data(), strength}, crew, mail);
+    advance(TilePass<Shift, Deposit<false, false>>{context, store, potential.data(), strength}, schedule, movers);
 }
 
 }  // namespace tuisku

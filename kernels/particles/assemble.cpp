@@ -9,7 +9,7 @@
 namespace tuisku {
 namespace {
 
-/// Walks over the cache lines of the pages that a tile's letters will be written to.
+/// Walks over the cache lines of the pages that a tile's movers will be written to.
 struct BinEnds {
   static constexpr int lines_per_page = sizeof(Page) / 64;
   int bin, end_bin, listed = 0, lines = 0;
@@ -37,22 +37,22 @@ struct BinEnds {
 template <bool Implicit, bool Magnetized, Variant S>
 struct Assembly {
   using Sum = Deposit<Implicit, Magnetized>;
-  static constexpr Sums kind = Sum::sums;
+  static constexpr DepositKind kind = Sum::sums;
 
-  Stage stage;
+  ParticleContext context;
   Store store;
-  Mailbox mail;
-  bool afresh;  ///< deposits all, and not only the letters
+  MoverBuffer movers;
+  bool afresh;  ///< deposits all, and not only the movers
   double *current, *charge, *response, *strength;
 
   KOKKOS_FORCEINLINE_FUNCTION void add_corners(double* nodes, const Corners& values) const {
     TUISKU_UNROLL
-    for (int n = 0; n < 8; ++n) accumulate<S>(nodes[stage.block.layout.offset(corner_offset(n))], values[n]);
+    for (int n = 0; n < 8; ++n) accumulate<S>(nodes[context.block.layout.offset(corner_offset(n))], values[n]);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void add_response(int node, const Vec* sums, const Real3& inverse_h,
                                                 const Rotation& alpha) const {
-    const Layout& layout = stage.block.layout;
+    const Layout& layout = context.block.layout;
     const std::ptrdiff_t nodes = layout.size();
     const std::array<double, 64> m = cell_response<Magnetized>(sums, inverse_h, alpha);
     TUISKU_UNROLL
@@ -68,7 +68,7 @@ struct Assembly {
       }
     }
     // A magnetic field weakens the response across it; the preconditioner takes the mean over the active axes.
-    const Real3 active = stage.block.mesh.active();
+    const Real3 active = context.block.mesh.active();
     const double mobility = Magnetized ? dot(Real3{alpha.rows[0][0], alpha.rows[1][1], alpha.rows[2][2]}, active) /
                                              std::max(1.0, dot(active, active))
                                        : 1;
@@ -76,23 +76,23 @@ struct Assembly {
   }
 
   KOKKOS_INLINE_FUNCTION void scatter(int tile, int me, int threads) const {
-    const Tiling& tiling = stage.router.tiling;
+    const Tiling& tiling = context.router.tiling;
     const Box box = tiling.box(tile);
-    const Real3 inverse_h = stage.block.mesh.inverse_h();
+    const Real3 inverse_h = context.block.mesh.inverse_h();
     BinEnds tail(store, tile + 1, S == Variant::cpu);
-    for (int set = 0; set < stage.sets(kind); ++set) {
-      const Rotation alpha(stage.species(set).gyration);
+    for (int set = 0; set < context.sets(kind); ++set) {
+      const Rotation alpha(context.species(set).gyration);
       for (int n = me; n < tiling.cells_per_tile(); n += threads) {
         const Int3 cell = tiling.cell(box, n);
-        const Vec* sums = stage.sums_of(kind, tile, set) + n * Sum::slots;
+        const Vec* sums = context.sums_of(kind, tile, set) + n * Sum::slots;
         if constexpr (S == Variant::cpu) {
           // This loop has the time to ask for what the next tile starts with: its sums, and the ends of its bins.
           for (int slot = 0; slot < Sum::slots; slot += 2)
-            prefetch(sums + stage.sets(kind) * stage.set_size(kind) + slot);
+            prefetch(sums + context.sets(kind) * context.set_size(kind) + slot);
           for (int line = 0; line < 8 && tail.lines > 0; ++line) prefetch(tail.next(store));
         }
         if (!box.contains(cell)) continue;
-        const int node = stage.block.layout(cell);
+        const int node = context.block.layout(cell);
         add_corners(current + node, cell_current(sums, inverse_h));
         if constexpr (Implicit)
           add_response(node, sums, inverse_h, alpha);
@@ -106,22 +106,22 @@ struct Assembly {
   template <class Barrier, class DepositBin>
   KOKKOS_FORCEINLINE_FUNCTION void run(int tile, int me, int threads, Barrier barrier, DepositBin deposit) const {
     if (afresh) {
-      Vec* const sums = stage.sums_of(kind, tile, 0);
-      for (int n = me; n < stage.sets(kind) * stage.set_size(kind); n += threads) sums[n] = Vec{};
-      if (me == 0) stage.sums.kinetic(tile) = 0;
+      Vec* const sums = context.sums_of(kind, tile, 0);
+      for (int n = me; n < context.sets(kind) * context.set_size(kind); n += threads) sums[n] = Vec{};
+      if (me == 0) context.sums.kinetic(tile) = 0;
       barrier();
     }
     for (int species = 0; species < store.species; ++species) {
       const int bin = store.bin(tile, species), begin = afresh ? 0 : store.count(bin);
       if (!afresh) {
-        const int count = store.take_in(mail, bin, me, threads);
+        const int count = store.take_in(movers, bin, me, threads);
         barrier();
         if (me == 0) store.count(bin) = count;
         barrier();
       }
-      const double kinetic = deposit(store, bin, begin, TileFrame(stage.router.tiling, tile), stage.species(species),
-                                     stage.sums_of(kind, tile, species));
-      if (me == 0) stage.sums.kinetic(tile) += kinetic;
+      const double kinetic = deposit(store, bin, begin, TileFrame(context.router.tiling, tile),
+                                     context.species(species), context.sums_of(kind, tile, species));
+      if (me == 0) context.sums.kinetic(tile) += kinetic;
     }
     barrier();
     scatter(tile, me, threads);
@@ -134,7 +134,7 @@ constexpr const char* label = "tuisku::particles::assemble";
 /// Rows of tiles go in four colours, so that no two rows in hand share a node.
 template <bool Implicit, bool Magnetized>
 void launch(const Assembly<Implicit, Magnetized, Variant::cpu>& assembly) {
-  const Int3 count = assembly.stage.router.tiling.count;
+  const Int3 count = assembly.context.router.tiling.count;
   for (int colour = 0; colour < 4; ++colour) {
     const int y = colour % 2, z = colour / 2, rows_y = (count[1] + 1 - y) / 2, rows_z = (count[2] + 1 - z) / 2;
     Kokkos::parallel_for(label, as_threads_come_free(rows_y * rows_z), [&](int row) {
@@ -149,7 +149,7 @@ void launch(const Assembly<Implicit, Magnetized, Variant::cpu>& assembly) {
 
 template <bool Implicit, bool Magnetized>
 void launch(const Assembly<Implicit, Magnetized, Variant::team>& assembly) {
-  const auto teams = BoundedTeams(assembly.stage.router.tiling.tiles(), team_size())
+  const auto teams = BoundedTeams(assembly.context.router.tiling.tiles(), team_size())
                          .set_scratch_size(0, Kokkos::PerTeam(scratch_bytes<ChunkLists>(1)));
   Kokkos::parallel_for(
       label, teams, KOKKOS_LAMBDA(const Team& team) {
@@ -161,13 +161,14 @@ void launch(const Assembly<Implicit, Magnetized, Variant::team>& assembly) {
 }
 
 template <bool Implicit, bool Magnetized, Variant S>
-void assemble_as(const Stage& stage, const Store& store, const Mailbox* mail, const Sources& to) {
-  launch(Assembly<Implicit, Magnetized, S>{stage, store, mail != nullptr ? *mail : Mailbox{}, mail == nullptr,
-                                           to.current.data(), to.charge.data(), to.response.entries.data(),
-                                           to.response.strength.data()});
+void assemble_as(const ParticleContext& context, const Store& store, const MoverBuffer* movers, const Sources& to) {
+  launch(Assembly<Implicit, Magnetized, S>{context, store, movers != nullptr ? *movers : MoverBuffer{},
+                                           movers == nullptr, to.current.data(), to.charge.data(),
+                                           to.response.entries.data(), to.response.strength.data()});
 }
 
-void assemble(const Stage& stage, const Store& store, const Mailbox* mail, Sums kind, Sources& sources) {
+void assemble(const ParticleContext& context, const Store& store, const MoverBuffer* movers, DepositKind kind,
+              Sources& sources) {
   set_zero(sources.current);
   if (kind.implicit) {
     Response& response = sources.response;
@@ -181,22 +182,23 @@ void assemble(const Stage& stage, const Store& store, const Mailbox* mail, Sums 
   dispatch(kind, [&](auto implicit, auto magnetized) {
     constexpr bool i = decltype(implicit)::value, m = decltype(magnetized)::value;
 #if TUISKU_CPU_VARIANT
-    if (stage.variant == Variant::cpu) return assemble_as<i, m, Variant::cpu>(stage, store, mail, sources);
+    if (context.variant == Variant::cpu) return assemble_as<i, m, Variant::cpu>(context, store, movers, sources);
 #endif
-    assemble_as<i, m, Variant::team>(stage, store, mail, sources);
+    assemble_as<i, m, Variant::team>(context, store, movers, sources);
   });
 }
 
 }  // namespace
 
-void deposit_all(const Stage& stage, const Store& store, Sums kind, Sources& sources) {
-  assemble(stage, store, nullptr, kind, sources);
+void deposit_all(const ParticleContext& context, const Store& store, DepositKind kind, Sources& sources) {
+  assemble(context, store, nullptr, kind, sources);
 }
 
-void deposit_arrivals(const Stage& stage, PooledStore& store, Mailbox& mail, Sums kind, Sources& sources) {
-  make_room(store, mail, stage.variant);
-  assemble(stage, store, &mail, kind, sources);
-  empty(mail);
+void deposit_arrivals(const ParticleContext& context, PooledStore& store, MoverBuffer& movers, DepositKind kind,
+                      Sources& sources) {
+  make_room(store, movers, context.variant);
+  assemble(context, store, &movers, kind, sources);
+  empty(movers);
 }
 
 }  // namespace tuisku

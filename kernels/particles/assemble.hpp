@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/grid/stencil.hpp"
-#include "kernels/particles/stage.hpp"
+#include "kernels/particles/context.hpp"
 
 namespace tuisku {
 
@@ -13,9 +13,10 @@ struct Sources {
 };
 
 /// Deposits every particle and assembles. 48 bytes a particle, and about 850 bytes a cell for implicit sums.
-void deposit_all(const Stage& stage, const Store& store, Sums kind, Sources& sources);
+void deposit_all(const ParticleContext& context, const Store& store, DepositKind kind, Sources& sources);
 
-/// After a pass: admits the mailbox's letters, deposits them while they are in the cache, and assembles.
-void deposit_arrivals(const Stage& stage, PooledStore& store, Mailbox& mail, Sums kind, Sources& sources);
+/// After a pass: admits the mover buffer's movers, deposits them while they are in the cache, and assembles.
+void deposit_arrivals(const ParticleContext& context, PooledStore& store, MoverBuffer& movers, DepositKind kind,
+                      Sources& sources);
 
 }  // namespace tuisku

@@ -53,9 +53,9 @@ KOKKOS_INLINE_FUNCTION Corners open_part(const Scene& scene, const Array<int>& s
 
 }  // namespace
 
-void add_open_volumes(const Stage& stage, const Array<int>& solid, const Array<double>& volumes) {
-  const Block block = stage.block;
-  const Scene scene = stage.scene;
+void add_open_volumes(const ParticleContext& context, const Array<int>& solid, const Array<double>& volumes) {
+  const Block block = context.block;
+  const Scene scene = context.scene;
   const double radius = norm(block.mesh.h * block.mesh.active()) / 2;
   Kokkos::parallel_for(
       "tuisku::particles::open_volumes", Range(0, block.cells.size()), KOKKOS_LAMBDA(std::int64_t n) {

@@ -10,8 +10,8 @@
 
 namespace tuisku {
 
-/// A thread's own segment of the mailbox.
-struct Outbox {
+/// A thread's own segment of the mover buffer.
+struct MoverSlots {
   Particle* particles;
   int* keys;
   int used;
@@ -61,23 +61,24 @@ template <class Motion, class Sum>
 }
 
 template <class Motion, class Sum>
-void run_tile(const TilePass<Motion, Sum>& pass, int tile, Outbox& outbox) {
-  const Stage& stage = pass.stage;
+void run_tile(const TilePass<Motion, Sum>& pass, int tile, MoverSlots& slots) {
+  const ParticleContext& context = pass.context;
   const Store& store = pass.store;
-  const TileFrame frame(stage.router.tiling, tile);
+  const TileFrame frame(context.router.tiling, tile);
   const bool near = pass.is_near(frame, tile);
   Record field[Tiling::most_cells];
-  for (int n = 0; n < stage.router.tiling.cells_per_tile(); ++n) pass.read_field(frame, tile, near, n, field[n].value);
+  for (int n = 0; n < context.router.tiling.cells_per_tile(); ++n)
+    pass.read_field(frame, tile, near, n, field[n].value);
 
-  std::fill_n(stage.sums_of(Sum::sums, tile, 0), stage.sets(Sum::sums) * stage.set_size(Sum::sums), Vec{});
+  std::fill_n(context.sums_of(Sum::sums, tile, 0), context.sets(Sum::sums) * context.set_size(Sum::sums), Vec{});
 
-  Outbox out = outbox;
+  MoverSlots out = slots;
   double pushed = 0, kinetic = 0;
   for (int species = 0; species < store.species; ++species) {
     const int bin = store.bin(tile, species), total = store.count(bin);
-    const Motion motion(stage.species(species), stage.block.mesh.inverse_h(), pass.strength);
-    const Margin margin{near, pass.depth_for(species), stage.block.mesh.h};
-    PageDeposit<Sum> deposit(stage.species(species), stage.sums_of(Sum::sums, tile, species));
+    const Motion motion(context.species(species), context.block.mesh.inverse_h(), pass.strength);
+    const Margin margin{near, pass.depth_for(species), context.block.mesh.h};
+    PageDeposit<Sum> deposit(context.species(species), context.sums_of(Sum::sums, tile, species));
     const auto page_at = [origin = store.origin, pages = store.pages.data() + store.first_page(bin)](int n) -> Page& {
       return *reinterpret_cast<Page*>(origin + pages[n]);
     };
@@ -95,21 +96,21 @@ void run_tile(const TilePass<Motion, Sum>& pass, int tile, Outbox& outbox) {
         const int i = Page::size - 1 - __builtin_clzll(leavers);
         leavers ^= PageMask{1} << i;
         prefetch(out.particles + out.used + 32);
-        Particle& letter = out.particles[out.used] = page.get(i);
+        Particle& mover = out.particles[out.used] = page.get(i);
         out.keys[out.used++] =
-            pass.template send_off<Variant::cpu>(letter, {distance[0][i], distance[1][i], distance[2][i]}, species,
-                                                 field[near ? frame(letter.x).cell : 0].value[0] - margin.depth);
+            pass.template send_off<Variant::cpu>(mover, {distance[0][i], distance[1][i], distance[2][i]}, species,
+                                                 field[near ? frame(mover.x).cell : 0].value[0] - margin.depth);
         --remaining;
         page.set(i, page_at(int(remaining / Page::size)).get(int(remaining % Page::size)));
       }
     }
     store.count(bin) = int(remaining);
-    pushed += stage.species(species).mass / 2 * lane_sum(work);
+    pushed += context.species(species).mass / 2 * lane_sum(work);
     kinetic += deposit.kinetic_energy();
   }
-  stage.sums.pushed(tile) = pushed;
-  stage.sums.kinetic(tile) = kinetic;
-  outbox = out;
+  context.sums.pushed(tile) = pushed;
+  context.sums.kinetic(tile) = kinetic;
+  slots = out;
 }
 
 }  // namespace tuisku

@@ -5,52 +5,52 @@
 
 namespace tuisku {
 
-void load(const Stage& stage, int species, const Population& population, const Array<int>& solid, int first_tile,
-          int end_tile, Mailbox& mail) {
-  const Tiling tiling = stage.router.tiling;
+void load(const ParticleContext& context, int species, const Population& population, const Array<int>& solid,
+          int first_tile, int end_tile, MoverBuffer& movers) {
+  const Tiling tiling = context.router.tiling;
   const std::int64_t per_tile = std::int64_t{tiling.cells_per_tile()} * population.per_cell;
-  const int first = add_slots(mail, (end_tile - first_tile) * per_tile);
+  const int first = add_slots(movers, (end_tile - first_tile) * per_tile);
   Kokkos::parallel_for(
-      "tuisku::particles::load", Range(0, mail.size - first), KOKKOS_LAMBDA(std::int64_t n) {
+      "tuisku::particles::load", Range(0, movers.size - first), KOKKOS_LAMBDA(std::int64_t n) {
         const Box box = tiling.box(first_tile + int(n / per_tile));
         // Cells take turns, so that neighbours in a page do not wait on each other's additions to one cell's sums.
         const Int3 cell = tiling.cell(box, int(n % tiling.cells_per_tile()));
-        mail.keys(first + n) = Router::discarded;
+        movers.keys(first + n) = Router::discarded;
         if (!box.contains(cell)) return;
-        const Mesh& mesh = stage.scene.mesh;
+        const Mesh& mesh = context.scene.mesh;
         Particle particle = loaded_particle(population, mesh, cell, int(n % per_tile / tiling.cells_per_tile()));
         particle.x = into_box(particle.x, mesh.cells);
-        if (inside_any(stage.scene, solid, particle.x)) return;
-        mail.particles(first + n) = particle;
-        mail.keys(first + n) = stage.router.key(particle.x, species, false);
+        if (inside_any(context.scene, solid, particle.x)) return;
+        movers.particles(first + n) = particle;
+        movers.keys(first + n) = context.router.key(particle.x, species, false);
       });
 }
 
-void inject(const Stage& stage, int species, const Population& population, const Array<int>& solid, int wall,
-            std::int64_t step, Mailbox& mail) {
-  const Mesh mesh = stage.scene.mesh;
+void inject(const ParticleContext& context, int species, const Population& population, const Array<int>& solid,
+            int wall, std::int64_t step, MoverBuffer& movers) {
+  const Mesh mesh = context.scene.mesh;
   const int axis = wall / 2, layer = wall == low_wall(axis) ? 0 : mesh.cells[axis] - 1;
-  Box faces = stage.block.cells;
+  Box faces = context.block.cells;
   faces.low[axis] = std::max(faces.low[axis], layer);
   faces.high[axis] = std::min(faces.high[axis], layer + 1);
   const double mean = entries_per_face(population, mesh, wall);
   const auto most = std::int64_t(std::ceil(mean));
-  const int first = add_slots(mail, faces.size() * most);
+  const int first = add_slots(movers, faces.size() * most);
   const Random stream = population.random.branch(1 + wall).branch(step);
   Kokkos::parallel_for(
-      "tuisku::particles::inject", Range(0, mail.size - first), KOKKOS_LAMBDA(std::int64_t n) {
+      "tuisku::particles::inject", Range(0, movers.size - first), KOKKOS_LAMBDA(std::int64_t n) {
         const Int3 cell = faces[n / most];
         Random random = stream.branch(ravel(cell, mesh.cells)).branch(n % most);
-        mail.keys(first + n) = Router::discarded;
+        movers.keys(first + n) = Router::discarded;
         if (double(n % most) + random.uniform() >= mean) return;  // the last of a face comes by chance
         Particle particle = entering_particle(population, mesh, wall, cell, random);
         Real3 just_inside = particle.x;
         just_inside[axis] += 1e-4 * inward(wall);
-        if (inside_any(stage.scene, solid, just_inside)) return;
-        book_count(stage, stage.ledger.entered(species));
-        book_charge(stage, into_box(particle.x, mesh.cells), species, 1);
-        mail.keys(first + n) = follow(stage, particle, species, random.uniform(), false);
-        mail.particles(first + n) = particle;
+        if (inside_any(context.scene, solid, just_inside)) return;
+        book_count(context, context.ledger.entered(species));
+        book_charge(context, into_box(particle.x, mesh.cells), species, 1);
+        movers.keys(first + n) = follow(context, particle, species, random.uniform(), false);
+        movers.particles(first + n) = particle;
       });
 }
 

@@ -6,8 +6,8 @@ namespace tuisku {
 namespace {
 
 template <Variant S>
-void count_in_tiles(const Stage& stage, const Store& store, int species, double* numbers) {
-  const Layout layout = stage.block.layout;
+void count_in_tiles(const ParticleContext& context, const Store& store, int species, double* numbers) {
+  const Layout layout = context.block.layout;
   const auto teams = BoundedTeams(store.tiling.tiles(), S == Variant::cpu ? 1 : team_size())
                          .set_scratch_size(0, Kokkos::PerTeam(scratch_bytes<Corners>(Tiling::most_cells)));
   Kokkos::parallel_for(
@@ -112,10 +112,10 @@ KOKKOS_INLINE_FUNCTION int nearest_point(const Landings& landings, const Real3& 
 
 }  // namespace
 
-void count_at_nodes(const Stage& stage, const Store& store, int species, const Array<double>& numbers) {
+void count_at_nodes(const ParticleContext& context, const Store& store, int species, const Array<double>& numbers) {
   if (store.tiling.tiles() == 0) return;
-  (stage.variant == Variant::cpu ? count_in_tiles<default_variant>
-                                 : count_in_tiles<Variant::team>)(stage, store, species, numbers.data());
+  (context.variant == Variant::cpu ? count_in_tiles<default_variant>
+                                   : count_in_tiles<Variant::team>)(context, store, species, numbers.data());
 }
 
 VelocitySums sum_velocities(const Store& store, int species, const Real3& centre) {
@@ -141,14 +141,14 @@ Landings make_landings(const Mesh& mesh, const std::vector<SurfacePoint>& points
           zeros<std::int64_t>("tuisku::landings::counts", points.size() * species)};
 }
 
-void count_landings(const Router& router, const Mailbox& mail, const Landings& landings) {
+void count_landings(const Router& router, const MoverBuffer& movers, const Landings& landings) {
   if (landings.counts.size() == 0) return;
   Kokkos::parallel_for(
-      "tuisku::diagnostics::count_landings", Range(0, mail.size), KOKKOS_LAMBDA(std::int64_t n) {
-        if (mail.keys(n) >= Router::discarded) return;
-        const Router::Landing landing = router.landing(mail.keys(n));
+      "tuisku::diagnostics::count_landings", Range(0, movers.size), KOKKOS_LAMBDA(std::int64_t n) {
+        if (movers.keys(n) >= Router::discarded) return;
+        const Router::Landing landing = router.landing(movers.keys(n));
         if (landing.target < wall_count) return;
-        const int point = nearest_point(landings, mail.particles(n).x, landing.target - wall_count);
+        const int point = nearest_point(landings, movers.particles(n).x, landing.target - wall_count);
         add_atomically(landings.counts(landing.kind * landings.points.size() + point), std::int64_t{1});
       });
 }

@@ -1,14 +1,14 @@
 // What the output asks of the particles, and the step does not.
 #pragma once
 
-#include "kernels/particles/stage.hpp"
+#include "kernels/particles/context.hpp"
 #include "physics/green.hpp"
 
 namespace tuisku {
 
 /// Adds Σ S_i of one species, from this rank's cells. On a host the bits do not depend on the threads. 24 bytes a
 /// particle.
-void count_at_nodes(const Stage& stage, const Store& store, int species, const Array<double>& numbers);
+void count_at_nodes(const ParticleContext& context, const Store& store, int species, const Array<double>& numbers);
 
 /// Σ (v − centre) on each axis, Σ (v − centre)² on each, and the count.
 using VelocitySums = std::array<double, 7>;
@@ -26,7 +26,7 @@ struct Landings {
 
 Landings make_landings(const Mesh& mesh, const std::vector<SurfacePoint>& points, int species);
 
-/// Counts the mailbox's letters that conductors have absorbed.
-void count_landings(const Router& router, const Mailbox& mail, const Landings& landings);
+/// Counts the mover buffer's movers that conductors have absorbed.
+void count_landings(const Router& router, const MoverBuffer& movers, const Landings& landings);
 
 }  // namespace tuisku

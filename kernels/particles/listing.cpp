@@ -74,16 +74,16 @@ void ParticleList::copy(std::int64_t first, std::int64_t count, const Particle& 
       });
 }
 
-void post_particles(const Array<double>& columns, int species, const Router& router, Mailbox& mail) {
+void add_movers(const Array<double>& columns, int species, const Router& router, MoverBuffer& movers) {
   const std::int64_t count = std::int64_t(columns.size()) / particle_columns;
-  const int first = add_slots(mail, count);
+  const int first = add_slots(movers, count);
   Kokkos::parallel_for(
       "tuisku::listing::post", Range(0, count), KOKKOS_LAMBDA(std::int64_t n) {
         const auto triple = [&](int c) {
           return Real3{columns(c * count + n), columns((c + 1) * count + n), columns((c + 2) * count + n)};
         };
-        mail.particles(first + n) = {triple(0), triple(3)};
-        mail.keys(first + n) = router.key(triple(0), species, false);
+        movers.particles(first + n) = {triple(0), triple(3)};
+        movers.keys(first + n) = router.key(triple(0), species, false);
       });
 }
 

@@ -27,7 +27,7 @@ class ParticleList {
   Array<std::int64_t> before_tile_on_device_;
 };
 
-/// Adds the particles in the columns to the mailbox, in their order.
-void post_particles(const Array<double>& columns, int species, const Router& router, Mailbox& mail);
+/// Adds the particles in the columns to the mover buffer, in their order.
+void add_movers(const Array<double>& columns, int species, const Router& router, MoverBuffer& movers);
 
 }  // namespace tuisku

@@ -2,27 +2,27 @@
 
 namespace tuisku {
 
-void book_losses(const Stage& stage, const Mailbox& mail) {
+void book_losses(const ParticleContext& context, const MoverBuffer& movers) {
   Kokkos::parallel_for(
-      "tuisku::particles::book_losses", Range(0, mail.size), KOKKOS_LAMBDA(std::int64_t n) {
-        if (mail.keys(n) >= Router::discarded) return;
-        const Router::Landing landing = stage.router.landing(mail.keys(n));
-        const Real3 x = mail.particles(n).x;
-        book_count(stage, stage.ledger.absorbed(landing.kind, landing.target));
-        const bool here = stage.block.cells.contains(cell_of(x));
-        if (here) book_charge(stage, x, landing.kind, -1);
-        mail.keys(n) =
-            here || stage.ledger.charge.size() == 0 ? Router::discarded : stage.router.key(x, landing.kind, true);
+      "tuisku::particles::book_losses", Range(0, movers.size), KOKKOS_LAMBDA(std::int64_t n) {
+        if (movers.keys(n) >= Router::discarded) return;
+        const Router::Landing landing = context.router.landing(movers.keys(n));
+        const Real3 x = movers.particles(n).x;
+        book_count(context, context.ledger.absorbed(landing.kind, landing.target));
+        const bool here = context.block.cells.contains(cell_of(x));
+        if (here) book_charge(context, x, landing.kind, -1);
+        movers.keys(n) =
+            here || context.ledger.charge.size() == 0 ? Router::discarded : context.router.key(x, landing.kind, true);
       });
 }
 
-void book_arrived_losses(const Stage& stage, const Mailbox& mail, int first_slot) {
-  if (first_slot == mail.size) return;
+void book_arrived_losses(const ParticleContext& context, const MoverBuffer& movers, int first_slot) {
+  if (first_slot == movers.size) return;
   Kokkos::parallel_for(
-      "tuisku::particles::book_arrived_losses", Range(first_slot, mail.size), KOKKOS_LAMBDA(std::int64_t n) {
-        if (!Router::lost(mail.keys(n))) return;
-        book_charge(stage, mail.particles(n).x, stage.router.kind(mail.keys(n)), -1);
-        mail.keys(n) = Router::discarded;
+      "tuisku::particles::book_arrived_losses", Range(first_slot, movers.size), KOKKOS_LAMBDA(std::int64_t n) {
+        if (!Router::lost(movers.keys(n))) return;
+        book_charge(context, movers.particles(n).x, context.router.kind(movers.keys(n)), -1);
+        movers.keys(n) = Router::discarded;
       });
 }
 

@@ -1,16 +1,16 @@
 // What absorbed particles leave in the ledger.
 #pragma once
 
-#include "kernels/particles/stage.hpp"
+#include "kernels/particles/context.hpp"
 
 namespace tuisku {
 
-/// Counts the mailbox's absorbed particles, and books their charge. Those that were absorbed in another rank's cells
-/// are addressed to it.
-void book_losses(const Stage& stage, const Mailbox& mail);
+/// Counts the mover buffer's absorbed particles, and books their charge. Those that were absorbed in another rank's
+/// cells are addressed to it.
+void book_losses(const ParticleContext& context, const MoverBuffer& movers);
 
 /// Books the charge of the lost particles that other ranks have sent, from `first_slot` on.
-void book_arrived_losses(const Stage& stage, const Mailbox& mail, int first_slot);
+void book_arrived_losses(const ParticleContext& context, const MoverBuffer& movers, int first_slot);
 
 /// Moves the ledger's charge into `change`.
 void take_booked_charge(const Ledger& ledger, const Array<double>& change);

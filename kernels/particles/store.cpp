@@ -61,12 +61,12 @@ void take_missing_pages(PooledStore& store) {
       });
 }
 
-/// Gives every bin just the pages that it needs once its letters have arrived.
-void resize_bins(PooledStore& store, const Array<int>& first_letter) {
+/// Gives every bin just the pages that it needs once its movers have arrived.
+void resize_bins(PooledStore& store, const Array<int>& first_mover) {
   const Array<int> count = store.count;
   const int needed = offsets(
       "tuisku::store::count_pages", store.bins(), store.next_first_page, KOKKOS_LAMBDA(int bin) {
-        return ceil_div(count(bin) + first_letter(bin + 1) - first_letter(bin), int{Page::size});
+        return ceil_div(count(bin) + first_mover(bin + 1) - first_mover(bin), int{Page::size});
       });
   if (needed > store.pool_pages) add_slab(store, needed + needed / 32 - store.pool_pages);
   reserve(store.next_pages, store.pool_pages);
@@ -94,22 +94,22 @@ PooledStore make_store(const Tiling& tiling, int species, int pages) {
   return store;
 }
 
-void make_room(PooledStore& store, Mailbox& mail, Variant variant) {
-  sort_letters(mail, {0, 0, 1, store.bins()}, variant);
-  resize_bins(store, mail.first);
+void make_room(PooledStore& store, MoverBuffer& movers, Variant variant) {
+  sort_movers(movers, {0, 0, 1, store.bins()}, variant);
+  resize_bins(store, movers.first);
 }
 
-void admit(PooledStore& pooled, Mailbox& mail, Variant variant) {
-  make_room(pooled, mail, variant);
+void admit(PooledStore& pooled, MoverBuffer& movers, Variant variant) {
+  make_room(pooled, movers, variant);
   const Store store = pooled;
   const Teams teams(store.bins(), variant == Variant::cpu ? 1 : team_size());
   Kokkos::parallel_for(
       "tuisku::store::admit", teams, KOKKOS_LAMBDA(const Team& team) {
-        const int count = store.take_in(mail, team.league_rank(), team.team_rank(), team.team_size());
+        const int count = store.take_in(movers, team.league_rank(), team.team_rank(), team.team_size());
         team.team_barrier();
         if (team.team_rank() == 0) store.count(team.league_rank()) = count;
       });
-  empty(mail);
+  empty(movers);
 }
 
 std::int64_t count_particles(const Store& store, int species) {

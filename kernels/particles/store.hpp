@@ -2,10 +2,10 @@
 //
 // A bin holds one species' particles in one tile, in no order. Bins are lists of fixed pages from one pool, so a bin
 // grows and shrinks without moving its neighbours, and memory follows the particles wherever they crowd. A step
-// rewrites the particles that stay in their tile in place; only those that leave are copied, through the mailbox.
+// rewrites the particles that stay in their tile in place; only those that leave are copied, through the mover buffer.
 #pragma once
 
-#include "kernels/particles/mailbox.hpp"
+#include "kernels/particles/movers.hpp"
 
 namespace tuisku {
 
@@ -52,15 +52,16 @@ struct Store {
     page(bin, int(n / Page::size)).set(int(n % Page::size), particle);
   }
 
-  /// Thread `me` of `threads` copies its share of a bin's letters, after `make_room`. Returns the bin's new count,
+  /// Thread `me` of `threads` copies its share of a bin's movers, after `make_room`. Returns the bin's new count,
   /// which one thread must store once all have returned.
-  [[nodiscard]] KOKKOS_INLINE_FUNCTION int take_in(const Mailbox& mail, int bin, int me, int threads) const {
-    const int held = count(bin), first = mail.first(bin), end = mail.first(bin + 1), last = mail.first(bins()) - 1;
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION int take_in(const MoverBuffer& movers, int bin, int me, int threads) const {
+    const int held = count(bin), first = movers.first(bin), end = movers.first(bin + 1),
+              last = movers.first(bins()) - 1;
     for (int n = first + me; n < end; n += threads) {
-      const Particle* soon = &mail.particles(mail.order(std::min(n + 48, last)));
+      const Particle* soon = &movers.particles(movers.order(std::min(n + 48, last)));
       prefetch(soon);
       prefetch(&soon->v[2]);
-      set(bin, held + n - first, mail.particles(mail.order(n)));
+      set(bin, held + n - first, movers.particles(movers.order(n)));
     }
     return held + end - first;
   }
@@ -77,12 +78,12 @@ struct PooledStore : Store {
 
 PooledStore make_store(const Tiling& tiling, int species, int pages);
 
-/// Sorts the letters, which must all be addressed to this rank, and gives each bin pages for its own. The pool
+/// Sorts the movers, which must all be addressed to this rank, and gives each bin pages for its own. The pool
 /// grows if need be.
-void make_room(PooledStore& store, Mailbox& mail, Variant variant);
+void make_room(PooledStore& store, MoverBuffer& movers, Variant variant);
 
-/// Makes room, appends the letters to their bins, and empties the mailbox. 96 bytes a letter.
-void admit(PooledStore& store, Mailbox& mail, Variant variant);
+/// Makes room, appends the movers to their bins, and empties the mover buffer. 96 bytes a mover.
+void admit(PooledStore& store, MoverBuffer& movers, Variant variant);
 
 std::int64_t count_particles(const Store& store, int species);
 

@@ -1,8 +1,8 @@
 // One tile's share of the pass over the particles, in the variant for a GPU.
 //
 // Each thread takes a particle of a chunk. A counter gives the stayers their places at the front of the bin. Leavers
-// wait in scratch memory while the chunk is summed, and one atomic addition takes slots in the mailbox for them all.
-// A chunk is read one round early, which hides the wait for it, and lets the round after write over it.
+// wait in scratch memory while the chunk is summed, and one atomic addition takes slots in the mover buffer for them
+// all. A chunk is read one round early, which hides the wait for it, and lets the round after write over it.
 #pragma once
 
 #include "kernels/particles/team_deposit.hpp"
@@ -10,9 +10,9 @@
 
 namespace tuisku {
 
-/// The mailbox's free slots, which all teams fill without gaps. A team starts a tile only if there is room should all
-/// its particles leave, so nothing is dropped, and the worst case is allocated only for the tiles in hand.
-struct SharedOutbox {
+/// The mover buffer's free slots, which all teams fill without gaps. A team starts a tile only if there is room should
+/// all its particles leave, so nothing is dropped, and the worst case is allocated only for the tiles in hand.
+struct SharedSlots {
   Particle* particles;
   int* keys;
   unsigned room;
@@ -43,7 +43,7 @@ struct TileScratch {
     chunk.next[n] = key;
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void send(int n, int leaver, const SharedOutbox& out) const {
+  KOKKOS_FORCEINLINE_FUNCTION void send(int n, int leaver, const SharedSlots& out) const {
     const double* record = chunk.records[n];
     out.particles[first_slot + leaver] = {{record[0], record[1], record[2]}, {record[3], record[4], record[5]}};
     out.keys[first_slot + leaver] = chunk.next[n];
@@ -52,29 +52,29 @@ struct TileScratch {
 
 template <class Motion, class Sum>
 KOKKOS_FORCEINLINE_FUNCTION void run_tile(const TilePass<Motion, Sum>& pass, const Team& team, int tile,
-                                          TileScratch& shared, const SharedOutbox& out) {
-  const Stage& stage = pass.stage;
+                                          TileScratch& shared, const SharedSlots& out) {
+  const ParticleContext& context = pass.context;
   const Store& store = pass.store;
-  const TileFrame frame(stage.router.tiling, tile);
+  const TileFrame frame(context.router.tiling, tile);
   const bool near = pass.is_near(frame, tile);
-  const int me = team.team_rank(), threads = team.team_size(), cells = stage.router.tiling.cells_per_tile();
+  const int me = team.team_rank(), threads = team.team_size(), cells = context.router.tiling.cells_per_tile();
   for (int n = me; n < cells; n += threads) pass.read_field(frame, tile, near, n, shared.field[n]);
-  for (int n = me; n < stage.sets(Sum::sums) * stage.set_size(Sum::sums); n += threads)
-    stage.sums_of(Sum::sums, tile, 0)[n] = Vec{};
+  for (int n = me; n < context.sets(Sum::sums) * context.set_size(Sum::sums); n += threads)
+    context.sums_of(Sum::sums, tile, 0)[n] = Vec{};
   if (me == 0) shared.sent = shared.leaving = 0;
 
   double pushed = 0, kinetic = 0;
   for (int species = 0; species < store.species; ++species) {
     const int bin = store.bin(tile, species), total = store.count(bin);
     if (total == 0) continue;
-    const double half_mass = stage.species(species).mass / 2, depth = pass.depth_for(species);
-    const Motion motion(stage.species(species), stage.block.mesh.inverse_h(), pass.strength);
+    const double half_mass = context.species(species).mass / 2, depth = pass.depth_for(species);
+    const Motion motion(context.species(species), context.block.mesh.inverse_h(), pass.strength);
     Particle upcoming[ChunkLists::most_turns];
     ChunkLists::for_own(team, [&](int turn, int n) {
       if (n < total) upcoming[turn] = store.get(bin, n);
     });
     if (me == 0) shared.kept = 0;
-    TeamDeposit<Sum> deposit(team, shared.chunk, stage.species(species), cells);
+    TeamDeposit<Sum> deposit(team, shared.chunk, context.species(species), cells);
 
     for (int first = 0; first < total; first += ChunkLists::size) {
       int leaver[ChunkLists::most_turns];  // its number in the chunk
@@ -88,7 +88,7 @@ KOKKOS_FORCEINLINE_FUNCTION void run_tile(const TilePass<Motion, Sum>& pass, con
         particle.v = move.v;
         pushed += half_mass * move.work;
         const double room = shared.field[place.cell][0] - depth;
-        if (frame.holds(particle.x + move.distance) != 0 && is_within(move.distance, stage.block.mesh.h, room)) {
+        if (frame.holds(particle.x + move.distance) != 0 && is_within(move.distance, context.block.mesh.h, room)) {
           particle.x = particle.x + move.distance;
           store.set(bin, Kokkos::atomic_fetch_add(&shared.kept, 1), particle);
           deposit.add(n, frame(particle.x), particle.v);
@@ -113,13 +113,13 @@ KOKKOS_FORCEINLINE_FUNCTION void run_tile(const TilePass<Motion, Sum>& pass, con
       });
     }
     if (me == 0) store.count(bin) = shared.kept;
-    deposit.flush(stage.sums_of(Sum::sums, tile, species));
+    deposit.flush(context.sums_of(Sum::sums, tile, species));
   }
   pushed = team_sum(team, pushed);
   kinetic = team_sum(team, kinetic);
   if (me == 0) {
-    stage.sums.pushed(tile) = pushed;
-    stage.sums.kinetic(tile) = kinetic;
+    context.sums.pushed(tile) = pushed;
+    context.sums.kinetic(tile) = kinetic;
   }
 }
 

@@ -24,15 +24,15 @@ LinkResult time_link(const Communicator& comm, int partner) {
                in = zeros<double>("tuisku::accept::received", message_doubles);
   comm.barrier();
   if (partner >= comm.size()) return {};
-  Transit transit;
+  PendingExchange pending;
   const auto best_seconds = [&](std::size_t doubles, int turns) {
     double best = std::numeric_limits<double>::infinity();
     for (int turn = 0; turn < turns; ++turn) {
       const Kokkos::Timer timer;
       for (int both = 0; both < 2; ++both) {  // the second cannot start until the partner has joined the first
         comm.start_exchange({{partner, 0, out.data(), doubles * sizeof(double)}},
-                            {{partner, 0, in.data(), doubles * sizeof(double)}}, transit);
-        comm.finish_exchange(transit);
+                            {{partner, 0, in.data(), doubles * sizeof(double)}}, pending);
+        comm.finish_exchange(pending);
       }
       best = std::min(best, timer.seconds() / 2);
     }

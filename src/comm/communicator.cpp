@@ -210,23 +210,23 @@ void Communicator::exchange_on_host(const std::vector<Message>& sends, const std
 }
 
 void Communicator::start_exchange(const std::vector<Message>& sends, const std::vector<Message>& receives,
-                                  Transit& transit) const {
+                                  PendingExchange& pending) const {
   if (sends.empty() && receives.empty()) return;
   if (staged()) {
-    char* const stage = transit.stage.make_room(total_bytes(sends) + total_bytes(receives));
-    place_in_turn(transit.receives = receives, place_in_turn(transit.sends = sends, stage));
-    if (!sends.empty()) transit.stage.fetch(Device(), sends[0].data, 0, total_bytes(sends));
-    if (!receives.empty()) transit.destination = receives[0].data;
+    char* const stage = pending.stage.make_room(total_bytes(sends) + total_bytes(receives));
+    place_in_turn(pending.receives = receives, place_in_turn(pending.sends = sends, stage));
+    if (!sends.empty()) pending.stage.fetch(Device(), sends[0].data, 0, total_bytes(sends));
+    if (!receives.empty()) pending.destination = receives[0].data;
   }
   wait_for_device();  // for what is to be sent
-  staged() ? post(transit.sends, transit.receives, transit.requests) : post(sends, receives, transit.requests);
+  staged() ? post(pending.sends, pending.receives, pending.requests) : post(sends, receives, pending.requests);
 }
 
-void Communicator::finish_exchange(Transit& transit) const {
-  wait(transit.requests);
-  if (transit.destination != nullptr)
-    transit.stage.deliver(Device(), std::exchange(transit.destination, nullptr), total_bytes(transit.sends),
-                          total_bytes(transit.receives));
+void Communicator::finish_exchange(PendingExchange& pending) const {
+  wait(pending.requests);
+  if (pending.destination != nullptr)
+    pending.stage.deliver(Device(), std::exchange(pending.destination, nullptr), total_bytes(pending.sends),
+                          total_bytes(pending.receives));
 }
 
 std::string Communicator::first_given(std::string own) const {

@@ -33,7 +33,7 @@ struct Message {
 char* place_in_turn(std::vector<Message>& messages, void* start);
 
 /// An exchange under way. One that is kept and used again allocates nothing.
-struct Transit {
+struct PendingExchange {
   std::vector<MPI_Request> requests;
   HostBuffer stage;
   std::vector<Message> sends, receives;  ///< in the stage
@@ -127,8 +127,9 @@ class Communicator {
 
   /// Sends and receives device memory. The sends lie one after another, as do the receives, so that each side is
   /// staged in one copy. An exchange waits for the device once, at its start.
-  void start_exchange(const std::vector<Message>& sends, const std::vector<Message>& receives, Transit& transit) const;
-  void finish_exchange(Transit& transit) const;
+  void start_exchange(const std::vector<Message>& sends, const std::vector<Message>& receives,
+                      PendingExchange& pending) const;
+  void finish_exchange(PendingExchange& pending) const;
 
   /// Sends and receives bytes on the host, and waits for all of it.
   void exchange_on_host(const std::vector<Message>& sends, const std::vector<Message>& receives) const;

@@ -13,7 +13,7 @@ class Domain {
         partition_(mesh, parts),
         block_(partition_.block(comm.rank())),
         halo_(comm, partition_.links(block_.layout, block_.layout.box, block_.owned)),
-        seams_(comm, partition_.links(block_.layout, block_.touched, block_.owned)) {}
+        halo_sum_(comm, partition_.links(block_.layout, block_.touched, block_.owned)) {}
 
   [[nodiscard]] const Communicator& comm() const { return comm_; }
   [[nodiscard]] const Partition& partition() const { return partition_; }
@@ -24,14 +24,14 @@ class Domain {
   /// Fills the copies of a potential from their owners.
   void fill(const Vector& potential) const { halo_.fill(potential, potential); }
   /// Moves the charge that this rank's cells gave to other ranks' nodes over to their owners.
-  void sum(const Vector& charge) const { seams_.sum(charge, charge); }
+  void sum(const Vector& charge) const { halo_sum_.sum(charge, charge); }
 
   /// The same, with `meanwhile` run while the messages travel. It may write all nodes but those of other ranks.
   template <class Work>
   void sum(const Vector& charge, Work meanwhile) const {
-    seams_.start_sum(charge);
+    halo_sum_.start_sum(charge);
     meanwhile();
-    seams_.finish_sum(charge, charge);
+    halo_sum_.finish_sum(charge, charge);
   }
 
   [[nodiscard]] Vector field(const std::string& label) const { return zeros<double>(label, nodes()); }
@@ -51,7 +51,7 @@ class Domain {
   Communicator comm_;
   Partition partition_;
   Block block_;
-  Exchange<double> halo_, seams_;
+  Exchange<double> halo_, halo_sum_;
 };
 
 }  // namespace tuisku

@@ -39,24 +39,24 @@ Exchange<Real>::Exchange(const Communicator& comm, const std::vector<Link>& link
 template <class Real>
 void Exchange<Real>::start_fill(const Array<Real>& owners, const Array<Real>& copies, Batch* batch) const {
   pack_and_copy(owners, owners_, lent_, local_copies_, copies, batch);
-  comm_.start_exchange(lent_messages_, borrowed_messages_, transit_);
+  comm_.start_exchange(lent_messages_, borrowed_messages_, pending_);
 }
 
 template <class Real>
 void Exchange<Real>::finish_fill(const Array<Real>& copies) const {
-  comm_.finish_exchange(transit_);
+  comm_.finish_exchange(pending_);
   unpack(borrowed_, remote_copies_, copies);
 }
 
 template <class Real>
 void Exchange<Real>::start_sum(const Array<Real>& copies) const {
   drain(copies, remote_copies_, borrowed_);
-  comm_.start_exchange(borrowed_messages_, lent_messages_, transit_);
+  comm_.start_exchange(borrowed_messages_, lent_messages_, pending_);
 }
 
 template <class Real>
 void Exchange<Real>::finish_sum(const Array<Real>& copies, const Array<Real>& owners, bool add, Batch* batch) const {
-  comm_.finish_exchange(transit_);
+  comm_.finish_exchange(pending_);
   scatter_sum(lent_, copies, sums_, owners, add, batch);
 }
 

@@ -43,7 +43,7 @@ class Exchange {
   Array<int> local_copies_, remote_copies_;
   SumPlan sums_;
   std::vector<Message> lent_messages_, borrowed_messages_;
-  mutable Transit transit_;
+  mutable PendingExchange pending_;
 };
 
 }  // namespace tuisku

@@ -45,10 +45,10 @@ bool device_buffers_arrive(const Communicator& comm) {
     };
     const Array<double> out = to_device("tuisku::mpi::trial", pattern(comm.rank(), 1)),
                         in = zeros<double>("tuisku::mpi::trial", size);
-    Transit transit;
+    PendingExchange pending;
     comm.start_exchange({{next, 0, out.data(), size * sizeof(double)}},
-                        {{previous, 0, in.data(), size * sizeof(double)}}, transit);
-    comm.finish_exchange(transit);
+                        {{previous, 0, in.data(), size * sizeof(double)}}, pending);
+    comm.finish_exchange(pending);
     comm.sum_each(out);
     whole = whole && to_host(in) == pattern(previous, 1) && to_host(out) == pattern(ranks * (ranks - 1.0) / 2, ranks);
   }

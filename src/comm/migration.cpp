@@ -6,8 +6,8 @@ namespace tuisku {
 
 Migration::Migration(const Domain& domain)
     : comm_(domain.comm()),
-      out_(allocate<Parcel>("tuisku::migration::out", 0)),
-      in_(allocate<Parcel>("tuisku::migration::in", 0)) {
+      out_(allocate<PackedMover>("tuisku::migration::out", 0)),
+      in_(allocate<PackedMover>("tuisku::migration::in", 0)) {
   const Partition& partition = domain.partition();
   for (int direction = 0; direction < Router::directions; ++direction) {
     const Int3 step = Box{{-1, -1, -1}, {2, 2, 2}}[direction];
@@ -21,20 +21,20 @@ Migration::Migration(const Domain& domain)
   }
 }
 
-void Migration::run(const Router& router, Mailbox& mail, Variant variant) {
+void Migration::run(const Router& router, MoverBuffer& movers, Variant variant) {
   if (comm_.size() == 1 || router.species == 0) return;
   for (int unread = 0;;) {
-    sort_letters(mail, {unread, router.first_remote_key(), router.species, Router::directions}, variant);
-    Kokkos::deep_copy(HostSpan<int>(first_.data(), first_.size()), slice(mail.first, 0, first_.size()));
+    sort_movers(movers, {unread, router.first_remote_key(), router.species, Router::directions}, variant);
+    Kokkos::deep_copy(HostSpan<int>(first_.data(), first_.size()), slice(movers.first, 0, first_.size()));
     if (comm_.max(first_.back()) == 0) return;
-    unread = mail.size;
-    hop(router, mail);
+    unread = movers.size;
+    hop(router, movers);
   }
 }
 
-void Migration::hop(const Router& router, Mailbox& mail) {
+void Migration::hop(const Router& router, MoverBuffer& movers) {
   reserve(out_, first_.back());
-  pack(mail, first_.back(), out_);
+  pack(movers, first_.back(), out_);
   for (Message& m : count_sends_) m.data = &(leaving_[m.tag] = first_[m.tag + 1] - first_[m.tag]);
   for (Message& m : count_receives_) m.data = &arriving_[m.tag];
   comm_.exchange_on_host(count_sends_, count_receives_);
@@ -45,13 +45,13 @@ void Migration::hop(const Router& router, Mailbox& mail) {
   receives_.clear();
   for (const Message& m : count_sends_)
     if (leaving_[m.tag] > 0)
-      sends_.push_back({m.rank, m.tag, out_.data() + first_[m.tag], leaving_[m.tag] * sizeof(Parcel)});
+      sends_.push_back({m.rank, m.tag, out_.data() + first_[m.tag], leaving_[m.tag] * sizeof(PackedMover)});
   for (const Message& m : count_receives_)
-    if (arriving_[m.tag] > 0) receives_.push_back({m.rank, m.tag, nullptr, arriving_[m.tag] * sizeof(Parcel)});
+    if (arriving_[m.tag] > 0) receives_.push_back({m.rank, m.tag, nullptr, arriving_[m.tag] * sizeof(PackedMover)});
   place_in_turn(receives_, in_.data());
-  comm_.start_exchange(sends_, receives_, transit_);
-  comm_.finish_exchange(transit_);
-  unpack(in_, arrivals, router, mail);
+  comm_.start_exchange(sends_, receives_, pending_);
+  comm_.finish_exchange(pending_);
+  unpack(in_, arrivals, router, movers);
 }
 
 }  // namespace tuisku

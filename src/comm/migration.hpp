@@ -1,30 +1,30 @@
-// Carries the mailbox's letters to the ranks that they are for.
+// Carries the mover buffer's movers to the ranks that they are for.
 #pragma once
 
-#include "kernels/particles/mailbox.hpp"
+#include "kernels/particles/movers.hpp"
 #include "src/comm/domain.hpp"
 
 namespace tuisku {
 
-/// Letters hop between neighbouring ranks until none is under way, so a particle may cross any number of blocks.
+/// Movers hop between neighbouring ranks until none is under way, so a particle may cross any number of blocks.
 class Migration {
  public:
   explicit Migration(const Domain& domain);
 
-  /// Collective. Afterwards every letter in the mailbox is addressed to this rank.
-  void run(const Router& router, Mailbox& mail, Variant variant);
+  /// Collective. Afterwards every mover in the mover buffer is addressed to this rank.
+  void run(const Router& router, MoverBuffer& movers, Variant variant);
 
  private:
-  /// Sends the sorted letters one hop, and appends what arrives.
-  void hop(const Router& router, Mailbox& mail);
+  /// Sends the sorted movers one hop, and appends what arrives.
+  void hop(const Router& router, MoverBuffer& movers);
 
   Communicator comm_;
   std::array<int, Router::directions + 1> first_{};
   std::array<int, Router::directions> leaving_{}, arriving_{};
   /// One message to and from each neighbour, for the counts. The tag is the direction of travel.
   std::vector<Message> count_sends_, count_receives_, sends_, receives_;
-  Array<Parcel> out_, in_;
-  Transit transit_;
+  Array<PackedMover> out_, in_;
+  PendingExchange pending_;
 };
 
 }  // namespace tuisku

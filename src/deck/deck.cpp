@@ -5,11 +5,11 @@
 namespace tuisku {
 
 Deck parse_deck(const std::filesystem::path& file, const std::string& text, const std::vector<std::string>& overrides) {
-  Deck deck{file, {}, Mistakes(file.string())};
-  Json& values = deck.values = resolve(read_document(text, overrides, deck.mistakes), deck_spec(), deck.mistakes);
-  settle_time(values, deck.mistakes);
-  apply_rules(values, deck.mistakes);
-  deck.mistakes.throw_if_any();
+  Deck deck{file, {}, DeckErrors(file.string())};
+  Json& values = deck.values = resolve(read_document(text, overrides, deck.errors), deck_spec(), deck.errors);
+  settle_time(values, deck.errors);
+  apply_rules(values, deck.errors);
+  deck.errors.throw_if_any();
 
   values.emplace("name", file.stem().string());
   values["output"].emplace("directory", values["name"].get<std::string>() + ".out");

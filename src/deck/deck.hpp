@@ -15,14 +15,14 @@ inline const std::array<std::string, 5> shape_names{"sphere", "box", "cylinder",
 struct Deck {
   std::filesystem::path file;
   Json values;        ///< with every default filled in
-  Mistakes mistakes;  ///< knows each key's line, for faults that show only in set-up
+  DeckErrors errors;  ///< knows each key's line, for faults that show only in set-up
 };
 
 /// Throws a Failure that lists every mistake.
 Deck parse_deck(const std::filesystem::path& file, const std::string& text, const std::vector<std::string>& overrides);
 
 /// Notes the mistakes that lie between keys. Rules that need a value already found wrong are passed over.
-void apply_rules(const Json& deck, Mistakes& mistakes);
+void apply_rules(const Json& deck, DeckErrors& errors);
 
 std::vector<std::string> keys_of(const Json& map);
 

@@ -37,7 +37,7 @@ struct StallGuard : YAML::EventHandler {
 
 class Expander {
  public:
-  Expander(Mistakes& mistakes, bool from_file) : mistakes_(mistakes), from_file_(from_file) {}
+  Expander(DeckErrors& errors, bool from_file) : errors_(errors), from_file_(from_file) {}
 
   Item parse(const std::string& text, const std::string& key) {
     try {
@@ -59,12 +59,12 @@ class Expander {
   static constexpr int deepest = 32, most_items = 1'000'000;
 
   [[nodiscard]] int line_of(const YAML::Mark& mark) const {
-    return from_file_ ? mark.line + 1 : Mistakes::command_line;
+    return from_file_ ? mark.line + 1 : DeckErrors::command_line;
   }
 
   void give_up(int line, const std::string& key, const std::string& message) {
-    mistakes_.add(line, key, message);
-    mistakes_.throw_if_any();
+    errors_.add(line, key, message);
+    errors_.throw_if_any();
   }
 
   Item expand(const YAML::Node& node, const std::string& key, int line, int depth) {
@@ -103,20 +103,20 @@ class Expander {
       else if (name == "<<")
         merged.push_back(std::move(child));
       else if (const auto [first, is_new] = seen.emplace(name, child.line); !is_new)
-        mistakes_.add(child.line, child_key(key, name),
-                      fmt::format("repeated; it is first given on line {}", first->second));
+        errors_.add(child.line, child_key(key, name),
+                    fmt::format("repeated; it is first given on line {}", first->second));
       else
         map.items.push_back(std::move(child));
     }
     for (Item& source : merged) {
-      if (source.form != Item::Form::map) mistakes_.add(source.line, child_key(key, "<<"), "only maps can be merged");
+      if (source.form != Item::Form::map) errors_.add(source.line, child_key(key, "<<"), "only maps can be merged");
       for (Item& child : source.items)
         if (source.form == Item::Form::map && seen.emplace(child.key, child.line).second)
           map.items.push_back(std::move(child));
     }
   }
 
-  Mistakes& mistakes_;
+  DeckErrors& errors_;
   bool from_file_;
   int items_ = 0;
   std::size_t bytes_ = 0;
@@ -134,7 +134,7 @@ Item* descend(Item& parent, const std::string& name) {
     if (child.key == name) return &child;
   // One wall starts from its axis's settings, so that overriding one of its keys keeps the other.
   const Item* axis = parent.key == "walls" ? parent.find(name.substr(0, 1)) : nullptr;
-  Item child = axis != nullptr ? *axis : Item{Item::Form::nothing, Mistakes::command_line};
+  Item child = axis != nullptr ? *axis : Item{Item::Form::nothing, DeckErrors::command_line};
   child.key = name;
   return &parent.items.emplace_back(std::move(child));
 }
@@ -176,9 +176,9 @@ std::string take_name(const Item& parent, std::string_view& rest) {
   return std::string(quoted ? name.substr(1, length - 2) : name);
 }
 
-void apply_override(Item& root, const std::string& assignment, Mistakes& mistakes) {
+void apply_override(Item& root, const std::string& assignment, DeckErrors& errors) {
   const auto refuse = [&](const char* message) {
-    mistakes.add(Mistakes::command_line, assignment.substr(0, assignment.find('=')), message);
+    errors.add(DeckErrors::command_line, assignment.substr(0, assignment.find('=')), message);
   };
   Item* item = &root;
   std::string_view rest = assignment;
@@ -191,25 +191,25 @@ void apply_override(Item& root, const std::string& assignment, Mistakes& mistake
     separator = rest[0];
   }
   const std::string key = assignment.substr(0, assignment.size() - rest.size() - 1);
-  Item value = Expander(mistakes, false).parse(std::string(rest), key);
+  Item value = Expander(errors, false).parse(std::string(rest), key);
   value.key = item->key;
   *item = std::move(value);
 }
 
 /// What an editor or a paste leaves in a deck, and the parser's own message would not name.
-void refuse_strays(const std::string& text, Mistakes& mistakes) {
+void refuse_strays(const std::string& text, DeckErrors& errors) {
   std::istringstream lines(text);
   int number = 0;
   for (std::string line; std::getline(lines, line);) {
     ++number;
     const std::size_t start = line.find_first_not_of(" \t\r");
     if (start != std::string::npos && line[start] != '#' && line.find('\t') < start)
-      mistakes.add(number, "", "indented with a tab; YAML takes only spaces");
+      errors.add(number, "", "indented with a tab; YAML takes only spaces");
     if (line.find("\u00a0") < line.find_first_of("#\"'"))
-      mistakes.add(number, "", "has a non-breaking space; type a plain one");
-    if (line.rfind("```", 0) == 0) mistakes.add(number, "", "is a Markdown fence; remove the line");
+      errors.add(number, "", "has a non-breaking space; type a plain one");
+    if (line.rfind("```", 0) == 0) errors.add(number, "", "is a Markdown fence; remove the line");
   }
-  mistakes.throw_if_any();
+  errors.throw_if_any();
 }
 
 }  // namespace
@@ -219,12 +219,12 @@ const Item* Item::find(const std::string& name) const {
   return found == items.end() ? nullptr : &*found;
 }
 
-Item read_document(std::string text, const std::vector<std::string>& overrides, Mistakes& mistakes) {
+Item read_document(std::string text, const std::vector<std::string>& overrides, DeckErrors& errors) {
   if (text.find('\n') == std::string::npos)
     std::replace(text.begin(), text.end(), '\r', '\n');  // yaml-cpp misses this line end
-  refuse_strays(text, mistakes);
-  Item root = Expander(mistakes, true).parse(text, "");
-  for (const std::string& assignment : overrides) apply_override(root, assignment, mistakes);
+  refuse_strays(text, errors);
+  Item root = Expander(errors, true).parse(text, "");
+  for (const std::string& assignment : overrides) apply_override(root, assignment, errors);
   return root;
 }
 

@@ -1,7 +1,7 @@
 // A deck's text as a plain tree: aliases and merge keys expanded, `--set` applied, every value with its line.
 #pragma once
 
-#include "src/deck/mistakes.hpp"
+#include "src/deck/errors.hpp"
 
 namespace tuisku {
 
@@ -22,6 +22,6 @@ struct Item {
 /// Each override is KEY=VALUE, with dots in KEY between levels and VALUE in YAML. A name with dots of its own stands as
 /// it is if the deck has it, and in double quotes if it is new. Throws a Failure on text that is not YAML, or is past
 /// the limits on nesting and expansion.
-Item read_document(std::string text, const std::vector<std::string>& overrides, Mistakes& mistakes);
+Item read_document(std::string text, const std::vector<std::string>& overrides, DeckErrors& errors);
 
 }  // namespace tuisku

@@ -90,18 +90,18 @@ bool fits(const Item& item, const Spec& spec) {
   return item.form == Form::scalar && !scalar_value(item.text, spec).is_null();
 }
 
-Json resolve_at(const Item& item, const Spec& spec, const std::string& key, Mistakes& mistakes);
+Json resolve_at(const Item& item, const Spec& spec, const std::string& key, DeckErrors& errors);
 
-Json resolve_record(const Item& map, const Spec& spec, const std::string& key, Mistakes& mistakes) {
+Json resolve_record(const Item& map, const Spec& spec, const std::string& key, DeckErrors& errors) {
   std::vector<std::string> known, misspelt;
   for (const Spec& field : spec.parts) known.push_back(field.key);
   for (const Item& child : map.items) {
     if (std::count(known.begin(), known.end(), child.key) > 0) continue;
     misspelt.push_back(nearest(child.key.substr(0, 200), known));
     const bool lacks_space = child.key.find(':') != std::string::npos;
-    mistakes.add(child.line, child_key(key, child.key),
-                 fmt::format("unknown key; the nearest valid key is '{}'{}", misspelt.back(),
-                             lacks_space ? ", and a colon needs a space after it" : ""));
+    errors.add(child.line, child_key(key, child.key),
+               fmt::format("unknown key; the nearest valid key is '{}'{}", misspelt.back(),
+                           lacks_space ? ", and a colon needs a space after it" : ""));
   }
   Json values = Json::object();
   for (const Spec& field : spec.parts) {
@@ -110,33 +110,33 @@ Json resolve_record(const Item& map, const Spec& spec, const std::string& key, M
     const bool left_empty =
         given != nullptr && given->form != Form::scalar && given->items.empty() && field.may_be_left_empty();
     if (given != nullptr && !left_empty) {
-      values[field.key] = resolve_at(*given, field, name, mistakes);
+      values[field.key] = resolve_at(*given, field, name, errors);
     } else if (std::count(misspelt.begin(), misspelt.end(), field.key) > 0) {
       values[field.key] = nullptr;
     } else if (!field.fallback.empty()) {
       values[field.key] = default_of(field);
     } else if (field.required) {
-      mistakes.add(map.line, name, "missing; expected " + describe(field));
+      errors.add(map.line, name, "missing; expected " + describe(field));
       values[field.key] = nullptr;
     }
   }
   return values;
 }
 
-Json resolve_at(const Item& item, const Spec& spec, const std::string& key, Mistakes& mistakes) {
-  mistakes.note_line(key, item.line);
+Json resolve_at(const Item& item, const Spec& spec, const std::string& key, DeckErrors& errors) {
+  errors.note_line(key, item.line);
   if (spec.kind == Kind::either) {
     for (const Spec& alternative : spec.parts)
-      if (fits(item, alternative)) return resolve_at(item, alternative, key, mistakes);
+      if (fits(item, alternative)) return resolve_at(item, alternative, key, errors);
   } else if (fits(item, spec)) {
     if (item.form == Form::scalar) return scalar_value(item.text, spec);
-    if (spec.kind == Kind::record) return resolve_record(item, spec, key, mistakes);
+    if (spec.kind == Kind::record) return resolve_record(item, spec, key, errors);
     Json values = spec.kind == Kind::list ? Json::array() : Json::object();
     for (const Item& child : item.items) {
       const std::string name = child_key(key, spec.kind == Kind::list ? std::to_string(values.size()) : child.key);
       if (spec.kind == Kind::named && !is_name(child.key))
-        mistakes.add(child.line, name, "expected " + describe(Spec{Kind::name}));
-      Json value = resolve_at(child, spec.parts[0], name, mistakes);
+        errors.add(child.line, name, "expected " + describe(Spec{Kind::name}));
+      Json value = resolve_at(child, spec.parts[0], name, errors);
       if (spec.kind == Kind::list)
         values.push_back(std::move(value));
       else  // The document has no key twice, and `[]` would search all the keys before.
@@ -144,19 +144,19 @@ Json resolve_at(const Item& item, const Spec& spec, const std::string& key, Mist
     }
     return values;
   }
-  mistakes.add(item.line, key, fmt::format("expected {}, not {}", describe(spec), describe(item)));
+  errors.add(item.line, key, fmt::format("expected {}, not {}", describe(spec), describe(item)));
   return nullptr;
 }
 
 }  // namespace
 
 Json default_of(const Spec& field) {
-  Mistakes none("");
+  DeckErrors none("");
   return resolve(read_document(field.fallback, {}, none), field, none);
 }
 
-Json resolve(const Item& document, const Spec& spec, Mistakes& mistakes) {
-  return resolve_at(document, spec, "", mistakes);
+Json resolve(const Item& document, const Spec& spec, DeckErrors& errors) {
+  return resolve_at(document, spec, "", errors);
 }
 
 }  // namespace tuisku

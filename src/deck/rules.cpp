@@ -11,7 +11,7 @@ constexpr std::array<char, 3> axis_names{'x', 'y', 'z'};
 
 class Rules {
  public:
-  Rules(const Json& deck, Mistakes& mistakes) : deck_(deck), mistakes_(mistakes), already_wrong_(!mistakes.empty()) {}
+  Rules(const Json& deck, DeckErrors& errors) : deck_(deck), errors_(errors), already_wrong_(!errors.empty()) {}
 
   void apply() {
     for (const auto rule :
@@ -46,8 +46,8 @@ class Rules {
   void paired_walls() {
     for (int wall = 0; wall < wall_count; ++wall)
       if (wall_of(deck_, wall).is_object() && wall_of(deck_, wall ^ 1) == "periodic")
-        mistakes_.add("walls." + wall_names[wall],
-                      fmt::format("the opposite wall is periodic; set '{}' too", wall_names[wall ^ 1]));
+        errors_.add("walls." + wall_names[wall],
+                    fmt::format("the opposite wall is periodic; set '{}' too", wall_names[wall ^ 1]));
   }
 
   void stable_step() {
@@ -55,31 +55,30 @@ class Rules {
     double squared = 0;
     for (const Json& species : deck_.at("species")) squared += SpeciesValues(deck_, species).plasma_frequency_squared;
     if (std::sqrt(squared) * dt() > 2)
-      mistakes_.add("time.dt", fmt::format("ω_p dt is {:.3g}, and the explicit scheme is unstable above the limit of "
-                                           "2; use 'scheme: implicit', or a dt under {:.3g}",
-                                           std::sqrt(squared) * dt(), 2 / std::sqrt(squared)));
+      errors_.add("time.dt", fmt::format("ω_p dt is {:.3g}, and the explicit scheme is unstable above the limit of "
+                                         "2; use 'scheme: implicit', or a dt under {:.3g}",
+                                         std::sqrt(squared) * dt(), 2 / std::sqrt(squared)));
   }
 
   void averaging() {
     if (deck_.at("time").value("average_from", std::int64_t{0}) > steps() && !deck_.at("checks").empty())
-      mistakes_.add("time.average_from", fmt::format("lies past the last step, {}", steps()));
+      errors_.add("time.average_from", fmt::format("lies past the last step, {}", steps()));
   }
 
   void outputs() {
-    if (deck_.at("output").value("directory", "x").empty()) mistakes_.add("output.directory", "is empty");
+    if (deck_.at("output").value("directory", "x").empty()) errors_.add("output.directory", "is empty");
   }
 
   void plots() {
     for (int a = 0; a < 3; ++a)
       if (const int plots = deck_.at("array").at(a); cells(a) % plots != 0 || (plots > 1 && cells(a) < 2 * plots))
-        mistakes_.add("array",
-                      fmt::format("cannot divide the {} cells along {} into {} equal plots of two cells or more",
-                                  cells(a), axis_names[a], plots));
+        errors_.add("array", fmt::format("cannot divide the {} cells along {} into {} equal plots of two cells or more",
+                                         cells(a), axis_names[a], plots));
   }
 
   void solver() {
     if (deck_.at("solver").at("tolerance").get<double>() >= 1)
-      mistakes_.add("solver.tolerance", "must be under 1: it is relative to the right-hand side");
+      errors_.add("solver.tolerance", "must be under 1: it is relative to the right-hand side");
   }
 
   void speeds(const std::string& key, const Json& species) {
@@ -89,7 +88,7 @@ class Rules {
       for (int a = 0; a < 3; ++a) {
         const double boxes = std::abs(speed[a]) * dt() / deck_.at("grid").at("size").at(a).get<double>();
         if (cells(a) == 1 || boxes <= 1) continue;
-        return mistakes_.add(
+        return errors_.add(
             child_key(key, field),
             fmt::format("{} crosses the box {:.3g} times in one step along {}; check the units: {}", what, boxes,
                         axis_names[a], si ? hint : "dt, size and speeds must all be normalized"));
@@ -103,11 +102,11 @@ class Rules {
   void perturbation(const std::string& key, const Json& species) {
     if (!species.contains("perturbation")) return;
     const auto mode = species["perturbation"].at("mode").get<Int3>();
-    if (mode == Int3{}) mistakes_.add(key + ".perturbation.mode", "is zero; give the waves per box along each axis");
+    if (mode == Int3{}) errors_.add(key + ".perturbation.mode", "is zero; give the waves per box along each axis");
     for (int a = 0; a < 3; ++a)
       if (2 * std::abs(mode[a]) > cells(a))
-        mistakes_.add(key + ".perturbation.mode", fmt::format("{} waves along {} need at least {} cells", mode[a],
-                                                              axis_names[a], 2 * std::abs(mode[a])));
+        errors_.add(key + ".perturbation.mode", fmt::format("{} waves along {} need at least {} cells", mode[a],
+                                                            axis_names[a], 2 * std::abs(mode[a])));
   }
 
   void places(const std::string& key, const Json& species) {
@@ -115,31 +114,30 @@ class Rules {
     const std::string name = species["same_places_as"], setting = key + ".same_places_as";
     const Json& all = deck_.at("species");
     if (!all.contains(name))
-      return mistakes_.add(setting, fmt::format("no such species; the nearest is '{}'", nearest(name, keys_of(all))));
+      return errors_.add(setting, fmt::format("no such species; the nearest is '{}'", nearest(name, keys_of(all))));
     if (all[name].contains("same_places_as"))
-      return mistakes_.add(setting, fmt::format("'{}' has this key too; name a species that does not", name));
+      return errors_.add(setting, fmt::format("'{}' has this key too; name a species that does not", name));
     for (const char* shared : {"particles_per_cell", "loading"})
       if (species.at(shared) != all[name].at(shared))
-        mistakes_.add(setting,
-                      fmt::format("needs the {} of '{}', which is {}", shared, name, all[name][shared].dump()));
+        errors_.add(setting, fmt::format("needs the {} of '{}', which is {}", shared, name, all[name][shared].dump()));
   }
 
   void shape(const std::string& key, const Json& conductor) {
     const std::string name = key.substr(key.find('.') + 1);
     if (std::count(wall_names.begin(), wall_names.end(), name) > 0)
-      mistakes_.add(key, "is a wall's name; choose another");
+      errors_.add(key, "is a wall's name; choose another");
     const auto given = [&](const std::string& shape) { return conductor.contains(shape); };
     if (conductor.is_object() && std::count_if(shape_names.begin(), shape_names.end(), given) != 1)
-      mistakes_.add(key, fmt::format("needs exactly one shape: {}", fmt::join(shape_names, ", ")));
+      errors_.add(key, fmt::format("needs exactly one shape: {}", fmt::join(shape_names, ", ")));
     const auto vector = [&](const char* shape, const char* field) { return conductor[shape].at(field).get<Real3>(); };
     if (given("box")) {
       const Real3 size = vector("box", "high") - vector("box", "low");
       if (*std::min_element(size.begin(), size.end()) < 0)
-        mistakes_.add(key + ".box.high", "lies below 'low' on some axis");
+        errors_.add(key + ".box.high", "lies below 'low' on some axis");
     }
     if (given("cylinder") && vector("cylinder", "from") == vector("cylinder", "to"))
-      mistakes_.add(key + ".cylinder.to", "is the same point as 'from'; for a flat conductor use 'disc'");
-    if (given("disc") && vector("disc", "normal") == Real3{}) mistakes_.add(key + ".disc.normal", "is zero");
+      errors_.add(key + ".cylinder.to", "is the same point as 'from'; for a flat conductor use 'disc'");
+    if (given("disc") && vector("disc", "normal") == Real3{}) errors_.add(key + ".disc.normal", "is zero");
   }
 
   void potential(const std::string& key, const Json& conductor) {
@@ -148,17 +146,17 @@ class Rules {
     const Json& table = setting->is_object() ? setting->at("bias") : *setting;
     for (std::size_t row = 1; table.is_array() && row < table.size(); ++row)
       if (table[row].at(0).get<double>() <= table[row - 1].at(0).get<double>())
-        return mistakes_.add(key + ".potential",
-                             fmt::format("times must rise from row to row, and do not at row {}", row + 1));
+        return errors_.add(key + ".potential",
+                           fmt::format("times must rise from row to row, and do not at row {}", row + 1));
     for (std::size_t links = 0; setting->is_object(); ++links) {
       const std::string other = setting->at("relative_to");
       if (links > conductors.size())
-        return mistakes_.add(key + ".potential.relative_to",
-                             "leads round in a circle; one conductor must be fixed or floating");
+        return errors_.add(key + ".potential.relative_to",
+                           "leads round in a circle; one conductor must be fixed or floating");
       if (!conductors.contains(other)) {
         if (links == 0)
-          mistakes_.add(key + ".potential.relative_to",
-                        fmt::format("no such conductor; the nearest is '{}'", nearest(other, keys_of(conductors))));
+          errors_.add(key + ".potential.relative_to",
+                      fmt::format("no such conductor; the nearest is '{}'", nearest(other, keys_of(conductors))));
         return;
       }
       setting = &conductors[other].at("potential");
@@ -169,22 +167,22 @@ class Rules {
     const std::vector<std::string> columns = history_columns(deck_);
     const std::string column = check.at("of");
     if (std::count(columns.begin(), columns.end(), column) == 0)
-      mistakes_.add(key + ".of",
-                    fmt::format("not a column of the history; the nearest is '{}'", nearest(column, columns)));
+      errors_.add(key + ".of",
+                  fmt::format("not a column of the history; the nearest is '{}'", nearest(column, columns)));
     const double end = double(steps()) * dt() * (1 + 1e-9);
     if (check.value("from", 0.0) > check.value("to", end) || check.value("to", end) > end)
-      mistakes_.add(key, fmt::format("'from' and 'to' are times, in that order, within the run's {:.6g}; to run "
-                                     "without checks, pass --set 'checks=[]'",
-                                     end));
+      errors_.add(key, fmt::format("'from' and 'to' are times, in that order, within the run's {:.6g}; to run "
+                                   "without checks, pass --set 'checks=[]'",
+                                   end));
   }
 
   const Json& deck_;
-  Mistakes& mistakes_;
+  DeckErrors& errors_;
   bool already_wrong_;
 };
 
 }  // namespace
 
-void apply_rules(const Json& deck, Mistakes& mistakes) { Rules(deck, mistakes).apply(); }
+void apply_rules(const Json& deck, DeckErrors& errors) { Rules(deck, errors).apply(); }
 
 }  // namespace tuisku

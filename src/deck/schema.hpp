@@ -34,7 +34,7 @@ inline constexpr double most_steps = 1e9;
 const Spec& deck_spec();
 
 /// The document with its defaults filled in and its choices spelt as in the table. A wrong value is noted, and null.
-Json resolve(const Item& document, const Spec& spec, Mistakes& mistakes);
+Json resolve(const Item& document, const Spec& spec, DeckErrors& errors);
 /// Of a field that has a fallback.
 Json default_of(const Spec& field);
 

@@ -6,6 +6,6 @@
 namespace tuisku {
 
 /// Turns `dt: auto` into a number, and `duration` into `steps`.
-void settle_time(Json& deck, Mistakes& mistakes);
+void settle_time(Json& deck, DeckErrors& errors);
 
 }  // namespace tuisku

@@ -25,7 +25,7 @@ struct Problem {
   Lattice lattice;
   std::array<ParticleWall, wall_count> particle_walls;
   std::array<double, wall_count> wall_potentials;
-  Sums scheme;
+  DepositKind scheme;
   std::vector<SpeciesSetup> species;
   double background_density;                     ///< of charge
   double electric_field;                         ///< the uniform field's magnitude

@@ -24,7 +24,7 @@ endfunction()
 mutant(barrier kernels/grid/batch.cpp kernels/grid/batch.cpp "team.team_barrier();" "")
 mutant(fence src/comm/communicator.cpp src/comm/communicator.cpp "wait_for_device();  // for what is to be sent" "")
 mutant(second_queue kernels/dense/tile_algebra.cpp kernels/dense/tile_algebra.cpp "return wait_for_device();" "return;")
-mutant(host_read src/comm/migration.cpp src/comm/migration.cpp "comm_.max(first_.back())" "comm_.max(mail.first(27))")
+mutant(host_read src/comm/migration.cpp src/comm/migration.cpp "comm_.max(first_.back())" "comm_.max(movers.first(27))")
 mutant(kernel_read kernels/grid/basis.cpp kernels/grid/basis.cpp "std::array<double, longest_basis> factors{};"
   "std::vector<double> factors(longest_basis);")
 mutant(device_pointer src/comm/communicator.cpp src/comm/communicator.cpp "staged() ? post(" "false ? post(")

@@ -80,13 +80,13 @@ TEST_CASE("The halo fill copies from owners, and the halo sum gathers each cell'
 }
 
 TEST_CASE("A mailbox gives back the memory of a burst, and keeps its plan") {
-  Mailbox mail = make_mailbox(100);
-  add_slots(mail, 50'000);
+  MoverBuffer movers = make_mover_buffer(100);
+  add_slots(movers, 50'000);
   for (int step = 0; step < 200; ++step) {
-    add_slots(mail, 20);
-    empty(mail);
+    add_slots(movers, 20);
+    empty(movers);
   }
-  CHECK(mail.room() == 120);
+  CHECK(movers.room() == 120);
 }
 
 TEST_CASE("Particles reach their owners from anywhere, and a store grows to take them all", "[ranks]") {
@@ -99,23 +99,23 @@ TEST_CASE("Particles reach their owners from anywhere, and a store grows to take
   const Domain domain(comm, mesh, choose_parts(cells, comm.size()));
   const Router router{mesh, Tiling::of(domain.block().cells, 1), 2};
   PooledStore store = make_store(router.tiling, 2, 0);
-  Mailbox mail = make_mailbox(0);
+  MoverBuffer movers = make_mover_buffer(0);
   Migration migration(domain);
 
   Random random(comm.rank());
   double sent = 0;
   for (int round = 0; round < 3; ++round) {
-    std::vector<Parcel> parcels;
+    std::vector<PackedMover> packed;
     for (int n = 0; n < 2000; ++n) {
       Real3 x = random_triple(random) * (crowd ? Real3{1, 1, 1} : to_real(mesh.cells));
       if (n % 4 == 0) x = to_real(cell_of(x));  // on the corners where ranks meet
       if (n % 4 == 1 && !crowd) x = into_box(to_real(mesh.cells), mesh.cells);
-      parcels.push_back({{x, {double(n % 2), x[0], 0}}, router.key(x, n % 2, false)});
+      packed.push_back({{x, {double(n % 2), x[0], 0}}, router.key(x, n % 2, false)});
       sent += x[0];
     }
-    unpack(to_device("parcels", parcels), int(parcels.size()), router, mail);
-    migration.run(router, mail, variant);
-    admit(store, mail, variant);
+    unpack(to_device("parcels", packed), int(packed.size()), router, movers);
+    migration.run(router, movers, variant);
+    admit(store, movers, variant);
   }
 
   double received = 0;

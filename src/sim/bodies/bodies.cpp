@@ -72,7 +72,7 @@ bool is_sheet(const std::vector<Patch>& patches) {
 }
 
 void refuse_crossings(const Communicator& comm, const Bodies& bodies, const std::vector<Survey>& surveys,
-                      const std::vector<Samples>& samples, const Problem& problem, Mistakes& mistakes) {
+                      const std::vector<Samples>& samples, const Problem& problem, DeckErrors& errors) {
   const std::vector<std::string>& names = bodies.set.names;
   const Mesh plot = problem.lattice.plot(problem.mesh);
   const auto neighbours =
@@ -89,7 +89,7 @@ void refuse_crossings(const Communicator& comm, const Bodies& bodies, const std:
           names[b], describe(*x, problem));
       break;
     }
-    if (crossing = comm.first_given(crossing); !crossing.empty()) mistakes.add("conductors." + names[a], crossing);
+    if (crossing = comm.first_given(crossing); !crossing.empty()) errors.add("conductors." + names[a], crossing);
   }
 }
 
@@ -162,7 +162,7 @@ Bodies make_bodies(const Communicator& comm, Deck deck, const Problem& problem, 
                         most_surface_points));
       if (const std::string fault = placement_fault(patches, survey, bodies.set.groups[index] >= 0, problem);
           !fault.empty()) {
-        deck.mistakes.add(key, fault);
+        deck.errors.add(key, fault);
         continue;
       }
       warn_of_placement(entry.key(), tree, entry.value().contains("stl"), problem, bodies.warnings);
@@ -171,17 +171,17 @@ Bodies make_bodies(const Communicator& comm, Deck deck, const Problem& problem, 
     } catch (const std::invalid_argument& error) {
       const Json& conductor = entry.value();
       if (conductor.contains("stl"))
-        deck.mistakes.add(key + ".stl.file",
-                          fmt::format("'{}' {}", conductor["stl"]["file"].get<std::string>(), error.what()));
+        deck.errors.add(key + ".stl.file",
+                        fmt::format("'{}' {}", conductor["stl"]["file"].get<std::string>(), error.what()));
       else
-        deck.mistakes.add(key, error.what());
+        deck.errors.add(key, error.what());
     } catch (const Failure& error) {
-      deck.mistakes.add(entry.value().contains("stl") ? key + ".stl.file" : key, error.what());
+      deck.errors.add(entry.value().contains("stl") ? key + ".stl.file" : key, error.what());
     }
   }
   bodies.tree = Tree(std::move(all));
-  refuse_crossings(comm, bodies, surveys, samples, problem, deck.mistakes);
-  deck.mistakes.throw_if_any();
+  refuse_crossings(comm, bodies, surveys, samples, problem, deck.errors);
+  deck.errors.throw_if_any();
   const Json& choice = deck.values["solver"]["surface_fit"];
   const SurfaceFit fit =
       choice == "charge" || (choice == "auto" && problem.species.empty()) ? SurfaceFit::charge : SurfaceFit::potential;

@@ -12,7 +12,7 @@ constexpr double sigmas = 6;  // of a change that chance alone would make
 
 }  // namespace
 
-Watch::Watch(const Plan& plan)
+Monitor::Monitor(const Plan& plan)
     : problem_(plan.problem),
       names_(keys_of(plan.deck.values["species"])),
       has_conductors_(!plan.bodies.set.names.empty()) {
@@ -25,17 +25,17 @@ Watch::Watch(const Plan& plan)
   }
 }
 
-void Watch::note(const std::vector<double>& row) {
+void Monitor::note(const std::vector<double>& row) {
   energies_.resize(2, row[total_energy_column]);
   energies_[1] = row[total_energy_column];
 }
 
-bool Watch::due(std::int64_t step) const {
+bool Monitor::due(std::int64_t step) const {
   return first_.counts.size() != names_.size() || step == problem_.steps ||
          step % std::max<std::int64_t>(100, problem_.steps / 10) == 0;
 }
 
-Warnings Watch::look(const Simulation& simulation) {
+Warnings Monitor::look(const Simulation& simulation) {
   State now;
   for (int s = 0; s < int(names_.size()); ++s) {
     const Moments moments = simulation.plasma().moments(s);
@@ -58,7 +58,7 @@ Warnings Watch::look(const Simulation& simulation) {
 }
 
 // Only where nothing but the scheme could have done it.
-std::optional<Warning> Watch::heating(const State& now) const {
+std::optional<Warning> Monitor::heating(const State& now) const {
   if (has_conductors_ || absorbs_ || biased_ || problem_.electric_field != 0) return std::nullopt;
   const char* advice = problem_.scheme.implicit ? "use more particles or smaller cells"
                                                 : "use a shorter step, more particles, or 'scheme: implicit'";
@@ -86,7 +86,7 @@ std::optional<Warning> Watch::heating(const State& now) const {
 }
 
 // The force is the exact gradient of the grid's potential, which keeps the energy and not the momentum.
-std::optional<Warning> Watch::lost_momentum(const State& now) const {
+std::optional<Warning> Monitor::lost_momentum(const State& now) const {
   if (has_conductors_ || absorbs_ || open_) return std::nullopt;
   for (int a = 0; a < 3; ++a) {
     double change = 0, flow = 0, chance = 0;
@@ -110,7 +110,7 @@ std::optional<Warning> Watch::lost_momentum(const State& now) const {
 }
 
 // A sheath may be empty of one species, and a surface takes half of what moves past it, so then only the total counts.
-std::optional<Warning> Watch::emptying(const State& now) const {
+std::optional<Warning> Monitor::emptying(const State& now) const {
   const bool has_surfaces = has_conductors_ || absorbs_ || biased_;
   const auto test = [&](double left, double full, const std::string& what) -> std::optional<Warning> {
     const double least = has_surfaces ? 1.0 / 3 : 1 - tolerated;
@@ -129,7 +129,7 @@ std::optional<Warning> Watch::emptying(const State& now) const {
   return std::nullopt;
 }
 
-void Watch::persist(Archive& archive) {
+void Monitor::persist(Archive& archive) {
   archive.value("watch.counts", first_.counts);
   archive.value("watch.drifts", first_.drifts);
   archive.value("watch.energies", energies_);

@@ -8,9 +8,9 @@
 namespace tuisku {
 
 /// Every method is collective, and all ranks find the same.
-class Watch {
+class Monitor {
  public:
-  explicit Watch(const Plan& plan);
+  explicit Monitor(const Plan& plan);
 
   /// Takes each row of the history.
   void note(const std::vector<double>& row);

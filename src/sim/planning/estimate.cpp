@@ -20,8 +20,8 @@ double leaving_share(const Population& population, const Mesh& mesh, const Int3&
   return 1 - staying;
 }
 
-/// The share of a block's cells whose particles go through the mailbox because a surface is near. The block may touch
-/// any wall, and is given an even share of the conductors.
+/// The share of a block's cells whose particles go through the mover buffer because a surface is near. The block may
+/// touch any wall, and is given an even share of the conductors.
 double sheath_share(const Problem& problem, const Int3& block, std::int64_t surface_points) {
   const Mesh& mesh = problem.mesh;
   const Sheath sheath = plan_sheath(problem, surface_points > 0);
@@ -59,7 +59,7 @@ double entering(const Problem& problem, const Population& population, const Int3
 }  // namespace
 
 ParticleBudget budget_particles(const Problem& problem, const Tiling& tiling, std::int64_t surface_points) {
-  // The mailbox holds a batch while loading, and the Gauss shift moves a particle by up to a quarter cell.
+  // The mover buffer holds a batch while loading, and the Gauss shift moves a particle by up to a quarter cell.
   constexpr double least_share = 0.08, to_gather = 1.125, to_spare = 1.25;
   const Int3 block = tiling.cells.extent(), tile{1 << tiling.bits[0], 1 << tiling.bits[1], 1 << tiling.bits[2]};
   const double in_sheath = sheath_share(problem, block, surface_points), tiles = cells_in(tiling.count);
@@ -94,10 +94,10 @@ MemoryEstimate estimate_memory(const Problem& problem, const Int3& parts, std::i
 
   const ParticleBudget budget = budget_particles(problem, tiling, surface_points);
   memory.particles = budget.pages * (sizeof(Page) + 3 * sizeof(void*));
-  memory.mailbox = budget.letters * (sizeof(Particle) + 2 * sizeof(int)) +
-                   2 * 1.25 * crossing(problem, box.extent()) * sizeof(Parcel);
+  memory.movers = budget.moved * (sizeof(Particle) + 2 * sizeof(int)) +
+                  2 * 1.25 * crossing(problem, box.extent()) * sizeof(PackedMover);
 
-  const Sums scheme = problem.scheme;
+  const DepositKind scheme = problem.scheme;
   constexpr double node_arrays = 18;
   // One more holds the anchors, from the first hard solve with conductors.
   const double multigrid_floats = surface_points > 0 && scheme.implicit && species > 0 ? 8 : 7;

@@ -8,7 +8,7 @@ namespace tuisku {
 
 /// What a block's particles are given at the start. In floating point, as no deck can overflow that.
 struct ParticleBudget {
-  double pages, letters;
+  double pages, moved;
 };
 
 /// For every species at its nominal density, also one that has yet to come in through a wall.
@@ -16,11 +16,11 @@ ParticleBudget budget_particles(const Problem& problem, const Tiling& tiling, st
 
 /// In bytes, and in floating point so that no deck can overflow them.
 struct MemoryEstimate {
-  double particles, mailbox, grid, krylov, matrix, matrix_setup;
+  double particles, movers, grid, krylov, matrix, matrix_setup;
   double surfaces;  ///< which every rank holds whole, and the plan adds
   double nodes;     ///< on that rank
 
-  [[nodiscard]] double total() const { return particles + mailbox + grid + krylov + matrix + matrix_setup + surfaces; }
+  [[nodiscard]] double total() const { return particles + movers + grid + krylov + matrix + matrix_setup + surfaces; }
 };
 
 /// For the particles at their nominal density, with the whole Krylov basis in use.

@@ -17,8 +17,8 @@ int ranks_to_plan_for(const Communicator& comm, Deck& deck, const RunOptions& op
   if (!blocks.is_array()) return ranks;
   const std::int64_t named = product(blocks.get<Int3>());
   if (named != ranks && (!options.dry_run || options.ranks > 0 || named > 100'000'000))
-    deck.mistakes.add("parallel.ranks", fmt::format("makes {} blocks, and the job has {} ranks", named, ranks));
-  deck.mistakes.throw_if_any();
+    deck.errors.add("parallel.ranks", fmt::format("makes {} blocks, and the job has {} ranks", named, ranks));
+  deck.errors.throw_if_any();
   return int(named);
 }
 
@@ -38,11 +38,11 @@ Plan make_plan(const Communicator& comm, Deck deck, const RunOptions& options) {
               {"conductor_scale", sized.body_scale},
               {"conductors_cramped", sized.bodies_cramped},
               {"checks_left_out", sized.checks_left_out}};
-    apply_rules(deck.values = sized.values, deck.mistakes);
+    apply_rules(deck.values = sized.values, deck.errors);
   }
   for (int a = 0; a < 3; ++a)
     if (const int cells = deck.values["grid"]["cells"][a]; sized.parts[a] > cells)
-      deck.mistakes.add("parallel.ranks", fmt::format("more ranks along {} than its {} cells", "xyz"[a], cells));
+      deck.errors.add("parallel.ranks", fmt::format("more ranks along {} than its {} cells", "xyz"[a], cells));
 
   const Problem problem = make_problem(deck.values);
   Bodies bodies = make_bodies(comm, deck, problem, Placing::unless_large);

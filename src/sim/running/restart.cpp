@@ -33,15 +33,15 @@ Json identity_of(const Plan& plan) {
 }
 
 /// The order of species and of conductors counts, since they are stored by number.
-void note_differences(const Json& now, const Json& then, const std::string& key, Mistakes& mistakes) {
+void note_differences(const Json& now, const Json& then, const std::string& key, DeckErrors& errors) {
   if (now == then) return;
   if (!now.is_object() || !then.is_object())
-    return mistakes.add(key, fmt::format("is {}, and the checkpoint has {}", now.dump(), then.dump()));
+    return errors.add(key, fmt::format("is {}, and the checkpoint has {}", now.dump(), then.dump()));
   if (keys_of(now) != keys_of(then))
-    return mistakes.add(key, fmt::format("has [{}], and the checkpoint has [{}]", fmt::join(keys_of(now), ", "),
-                                         fmt::join(keys_of(then), ", ")));
+    return errors.add(key, fmt::format("has [{}], and the checkpoint has [{}]", fmt::join(keys_of(now), ", "),
+                                       fmt::join(keys_of(then), ", ")));
   for (const auto& entry : now.items())
-    note_differences(entry.value(), then[entry.key()], child_key(key, entry.key()), mistakes);
+    note_differences(entry.value(), then[entry.key()], child_key(key, entry.key()), errors);
 }
 
 std::int64_t step_of(CheckpointReader& checkpoint) {
@@ -51,21 +51,21 @@ std::int64_t step_of(CheckpointReader& checkpoint) {
 }
 
 void require_fit(const Plan& plan, CheckpointReader& checkpoint) {
-  Mistakes mistakes = plan.deck.mistakes;
+  DeckErrors errors = plan.deck.errors;
   Json identity;
   checkpoint.value("identity", identity);
   // As it would read back: bytes that are not UTF-8 are replaced.
   Json now = Json::parse(identity_of(plan).dump(-1, ' ', false, Json::error_handler_t::replace));
   if (now.contains("moments") != identity.contains("moments"))
-    mistakes.add("output.moments", "differs from the checkpoint's, and the history's columns cannot change");
+    errors.add("output.moments", "differs from the checkpoint's, and the history's columns cannot change");
   now.erase("moments");
   identity.erase("moments");
-  note_differences(now, identity, "", mistakes);
+  note_differences(now, identity, "", errors);
   if (step_of(checkpoint) > plan.problem.steps)
-    mistakes.add("time.steps", fmt::format("is {}, and the checkpoint is already at step {}", plan.problem.steps,
-                                           step_of(checkpoint)));
+    errors.add("time.steps",
+               fmt::format("is {}, and the checkpoint is already at step {}", plan.problem.steps, step_of(checkpoint)));
   try {
-    mistakes.throw_if_any();
+    errors.throw_if_any();
   } catch (const Failure& differences) {
     throw Failure(Status::error, fmt::format("{}\nThe deck does not fit {}. Change it back, or run without --restart.",
                                              differences.what(), checkpoint.path().string()));

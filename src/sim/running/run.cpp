@@ -35,12 +35,12 @@ class Run {
         domain_(comm, plan.problem.mesh, plan.parts),
         simulation_(domain_, plan.problem, plan.bodies, audit, default_variant, checkpoint),
         snapshots_(domain_, plan),
-        watch_(plan),
+        monitor_(plan),
         restarted_(checkpoint != nullptr) {
     if (!restarted_) return;
     snapshots_.persist(*checkpoint, simulation_);
-    watch_.persist(*checkpoint);
-    warn(watch_.seen());
+    monitor_.persist(*checkpoint);
+    warn(monitor_.seen());
     checkpoint->value("figure_of_merit", report.earlier_figure);
     report.steps = report.first_step = simulation_.steps_done();
     if (snapshots_.average_from() != plan.deck.values["time"]["average_from"])
@@ -76,7 +76,7 @@ class Run {
   void warn(const Warnings& fresh) {
     for (const Warning& warning : fresh) Log(comm_).warning(warning);
     report_.warnings = plan_.warnings;
-    report_.warnings.insert(report_.warnings.end(), watch_.seen().begin(), watch_.seen().end());
+    report_.warnings.insert(report_.warnings.end(), monitor_.seen().begin(), monitor_.seen().end());
     if (plan_.strict) refuse_any(fresh);
   }
 
@@ -87,9 +87,9 @@ class Run {
     if (fresh && step % output["history_every"].get<std::int64_t>() == 0) {
       const std::vector<double> row = simulation_.observe();
       history_.append(row);
-      watch_.note(row);
+      monitor_.note(row);
     }
-    if (watch_.due(step)) warn(watch_.look(simulation_));
+    if (monitor_.due(step)) warn(monitor_.look(simulation_));
     fresh ? snapshots_.record(simulation_) : snapshots_.complete(simulation_);
 
     // With one at the last step, a job that is submitted once more has nothing to do again.
@@ -111,7 +111,7 @@ class Run {
                        archive.value("figure_of_merit", figure);
                        simulation_.persist(archive);
                        snapshots_.persist(archive, simulation_);
-                       watch_.persist(archive);
+                       monitor_.persist(archive);
                      });
   }
 
@@ -123,7 +123,7 @@ class Run {
   Domain domain_;
   Simulation simulation_;
   Snapshots snapshots_;
-  Watch watch_;
+  Monitor monitor_;
   bool restarted_;
 };
 

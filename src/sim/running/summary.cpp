@@ -109,7 +109,7 @@ void print_memory(const Log& log, const MemoryEstimate& memory, bool in_detail) 
   log.line("  memory      {} per rank at the peak", format_bytes(memory.total()));
   if (!in_detail) return;
   const std::pair<const char*, double> parts[]{
-      {"particles", memory.particles},          {"particles between tiles", memory.mailbox},
+      {"particles", memory.particles},          {"particles between tiles", memory.movers},
       {"grid and multigrid", memory.grid},      {"Krylov basis", memory.krylov},
       {"capacitance matrix", memory.matrix},    {"its set-up", memory.matrix_setup},
       {"conductors' surfaces", memory.surfaces}};

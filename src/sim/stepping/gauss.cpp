@@ -5,7 +5,7 @@
 namespace tuisku {
 namespace {
 
-constexpr Sums plain_charge{false, false}, plain_response{true, false};
+constexpr DepositKind plain_charge{false, false}, plain_response{true, false};
 /// g ω_p² where the plasma is densest. The shift takes away 25/26 of the mismatch there.
 constexpr double damping = 25;
 

@@ -9,13 +9,13 @@
 namespace tuisku {
 namespace {
 
-Stage make_stage(const Domain& domain, const Problem& problem, const Scene& scene, const Sheath& sheath, int conductors,
-                 Variant variant, int tile_cells) {
+ParticleContext make_context(const Domain& domain, const Problem& problem, const Scene& scene, const Sheath& sheath,
+                             int conductors, Variant variant, int tile_cells) {
   const Tiling tiling = Tiling::of(domain.block().cells, problem.particles_per_cell(), tile_cells);
-  Stage stage{domain.block(), {problem.mesh, tiling, int(problem.species.size())}, scene};
-  stage.variant = variant;
-  stage.clearance = tile_clearance(tiling, sheath);
-  stage.sheath = sheath;
+  ParticleContext context{domain.block(), {problem.mesh, tiling, int(problem.species.size())}, scene};
+  context.variant = variant;
+  context.clearance = tile_clearance(tiling, sheath);
+  context.sheath = sheath;
 
   std::vector<Species> species;
   double largest_charge = 0;
@@ -23,22 +23,22 @@ Stage make_stage(const Domain& domain, const Problem& problem, const Scene& scen
     species.push_back(setup.particle);
     largest_charge = std::max(largest_charge, std::abs(setup.particle.charge));
   }
-  stage.species = to_device("tuisku::plasma::species", species);
+  context.species = to_device("tuisku::plasma::species", species);
 
-  Ledger& ledger = stage.ledger;
+  Ledger& ledger = context.ledger;
   ledger.targets = conductor_target(conductors);
   ledger.quantum = (largest_charge > 0 ? largest_charge : 1) / Ledger::quanta_per_particle;
   ledger.counts = zeros<std::int64_t>("tuisku::ledger::counts", ledger.absorbed(int(species.size()), 0));
   ledger.charge = zeros<std::int64_t>("tuisku::ledger::charge", problem.scheme.implicit ? domain.nodes() : 0);
 
   const std::size_t tiles = tiling.tiles();
-  stage.sums = {
-      allocate<Vec>("tuisku::plasma::sums", tiles * stage.sets(problem.scheme) * stage.set_size(problem.scheme)),
+  context.sums = {
+      allocate<Vec>("tuisku::plasma::sums", tiles * context.sets(problem.scheme) * context.set_size(problem.scheme)),
       zeros<double>("tuisku::plasma::kinetic", tiles), zeros<double>("tuisku::plasma::pushed", tiles)};
-  return stage;
+  return context;
 }
 
-Sources make_sources(const Domain& domain, Sums scheme) {
+Sources make_sources(const Domain& domain, DepositKind scheme) {
   Sources sources{domain.field("tuisku::plasma::current"), domain.field("tuisku::plasma::charge")};
   if (scheme.implicit)
     sources.response = {zeros<double>("tuisku::plasma::response", Response::slots(!scheme.magnetized) * domain.nodes()),
@@ -57,14 +57,14 @@ Plasma::Plasma(const Domain& domain, const Problem& problem, const Bodies& bodie
       patches_(to_device("tuisku::plasma::patches", bodies.tree.patches())),
       solid_(to_device("tuisku::plasma::solid", bodies.solid)),
       sheaths_(domain, problem, scene(), int(bodies.set.names.size())),
-      stage_(make_stage(domain, problem, scene(), sheaths_.view(), int(bodies.set.names.size()), variant,
-                        tuned_[knob::tile_cells])),
+      context_(make_context(domain, problem, scene(), sheaths_.view(), int(bodies.set.names.size()), variant,
+                            tuned_[knob::tile_cells])),
       sources_(make_sources(domain, problem.scheme)),
-      crew_(make_crew(variant, tuned_[knob::workers])),
+      schedule_(make_schedule(variant, tuned_[knob::workers])),
       migration_(domain) {
-  const ParticleBudget budget = budget_particles(problem, stage_.router.tiling, bodies.points());
-  store_ = make_store(stage_.router.tiling, stage_.router.species, int(budget.pages));
-  mail_ = make_mailbox(int(std::min<double>(budget.letters, INT_MAX)));
+  const ParticleBudget budget = budget_particles(problem, context_.router.tiling, bodies.points());
+  store_ = make_store(context_.router.tiling, context_.router.species, int(budget.pages));
+  movers_ = make_mover_buffer(int(std::min<double>(budget.moved, INT_MAX)));
   for (int wall = 0; wall < wall_count; ++wall) open_ = open_ || problem.absorbs(wall);
   if (problem.writes_fields)
     landings_ = make_landings(problem.lattice.plot(problem.mesh, true), bodies.set.points, store_.species);
@@ -75,26 +75,26 @@ Scene Plasma::scene() const {
   return {problem_.mesh, problem_.particle_walls, {tree_nodes_.data(), patches_.data(), int(tree_nodes_.size())}};
 }
 
-// In batches, so that the mailbox stays a small part of the store.
+// In batches, so that the mover buffer stays a small part of the store.
 void Plasma::load() {
   constexpr std::int64_t batches = 32;
   const std::int64_t tiles = store_.tiling.tiles();
   for (std::int64_t batch = 0; batch < batches; ++batch) {
     for (int s = 0; s < store_.species; ++s)
       if (problem_.species[s].fill)
-        tuisku::load(stage_, s, problem_.species[s].population, solid_, int(tiles * batch / batches),
-                     int(tiles * (batch + 1) / batches), mail_);
-    migration_.run(stage_.router, mail_, stage_.variant);
-    admit(store_, mail_, stage_.variant);
+        tuisku::load(context_, s, problem_.species[s].population, solid_, int(tiles * batch / batches),
+                     int(tiles * (batch + 1) / batches), movers_);
+    migration_.run(context_.router, movers_, context_.variant);
+    admit(store_, movers_, context_.variant);
   }
 }
 
 void Plasma::persist(Archive& archive) {
   for (int s = 0; s < store_.species; ++s) {
     archive.particles("particles." + std::to_string(s), store_, s, [&](const Vector& columns) {
-      post_particles(columns, s, stage_.router, mail_);
-      migration_.run(stage_.router, mail_, stage_.variant);
-      admit(store_, mail_, stage_.variant);
+      add_movers(columns, s, context_.router, movers_);
+      migration_.run(context_.router, movers_, context_.variant);
+      admit(store_, movers_, context_.variant);
     });
   }
 
@@ -103,64 +103,65 @@ void Plasma::persist(Archive& archive) {
   // A new deposit would add in another order than the step's did, and so round otherwise.
   const Response& response = sources_.response;
   const bool restored =
-      archive.own("deposit.kinetic", stage_.sums.kinetic) && archive.own("deposit.current", sources_.current) &&
+      archive.own("deposit.kinetic", context_.sums.kinetic) && archive.own("deposit.current", sources_.current) &&
       (problem_.scheme.implicit
            ? archive.own("deposit.response", response.entries) && archive.own("deposit.strength", response.strength)
            : archive.own("deposit.charge", sources_.charge));
   if (!restored) deposit(problem_.scheme);
 
-  // With several workers, the room that each has decides the order of the letters.
-  const Vector crew = to_device<double>("tuisku::plasma::crew", {double(crew_.workers.size()), double(crew_.segment)});
-  if (archive.own("crew", crew) && element(crew, 0) == double(crew_.workers.size()))
-    crew_.segment = std::int64_t(element(crew, 1));
+  // With several workers, the room that each has decides the order of the movers.
+  const Vector schedule =
+      to_device<double>("tuisku::plasma::crew", {double(schedule_.workers.size()), double(schedule_.segment)});
+  if (archive.own("crew", schedule) && element(schedule, 0) == double(schedule_.workers.size()))
+    schedule_.segment = std::int64_t(element(schedule, 1));
 }
 
-void Plasma::deposit(Sums kind) { deposit_all(stage_, store_, kind, sources_); }
+void Plasma::deposit(DepositKind kind) { deposit_all(context_, store_, kind, sources_); }
 
 double Plasma::push(const Vector& potential, const std::vector<double>& conductor_potentials) {
   sheaths_.update(potential, conductor_potentials);
-  if (store_.bins() > 0) tuisku::push(stage_, problem_.scheme, potential, store_, crew_, mail_);
-  return sum(stage_.sums.pushed);
+  if (store_.bins() > 0) tuisku::push(context_, problem_.scheme, potential, store_, schedule_, movers_);
+  return sum(context_.sums.pushed);
 }
 
 void Plasma::finish_step(std::int64_t step) {
   for (int wall = 0; wall < wall_count; ++wall)
     for (int s = 0; s < store_.species && problem_.particle_walls[wall] == ParticleWall::open; ++s)
-      inject(stage_, s, problem_.species[s].population, solid_, wall, step, mail_);
-  count_landings(stage_.router, mail_, landings_);
-  if (open_) book_losses(stage_, mail_);
-  const int first_arrival = mail_.size;
-  migration_.run(stage_.router, mail_, stage_.variant);
-  if (problem_.scheme.implicit && open_) book_arrived_losses(stage_, mail_, first_arrival);
-  deposit_arrivals(stage_, store_, mail_, problem_.scheme, sources_);
+      inject(context_, s, problem_.species[s].population, solid_, wall, step, movers_);
+  count_landings(context_.router, movers_, landings_);
+  if (open_) book_losses(context_, movers_);
+  const int first_arrival = movers_.size;
+  migration_.run(context_.router, movers_, context_.variant);
+  if (problem_.scheme.implicit && open_) book_arrived_losses(context_, movers_, first_arrival);
+  deposit_arrivals(context_, store_, movers_, problem_.scheme, sources_);
 }
 
-void Plasma::shift(const Vector& psi, double strength, Sums kind) {
-  if (store_.bins() > 0) tuisku::shift(stage_, kind, psi, strength, store_, crew_, mail_);
-  migration_.run(stage_.router, mail_, stage_.variant);
-  deposit_arrivals(stage_, store_, mail_, kind, sources_);
+void Plasma::shift(const Vector& psi, double strength, DepositKind kind) {
+  if (store_.bins() > 0) tuisku::shift(context_, kind, psi, strength, store_, schedule_, movers_);
+  migration_.run(context_.router, movers_, context_.variant);
+  deposit_arrivals(context_, store_, movers_, kind, sources_);
 }
 
 void Plasma::take_booked_charge(const Vector& change) const {
-  tuisku::take_booked_charge(stage_.ledger, change);
+  tuisku::take_booked_charge(context_.ledger, change);
   domain_.sum(change);
 }
 
 std::vector<std::int64_t> Plasma::take_counts() const {
-  std::vector<std::int64_t> counts = to_host(stage_.ledger.counts);
-  set_zero(stage_.ledger.counts);
+  std::vector<std::int64_t> counts = to_host(context_.ledger.counts);
+  set_zero(context_.ledger.counts);
   return counts;
 }
 
 std::int64_t Plasma::leavers() const {
   std::int64_t total = 0;
-  for (const Worker& worker : crew_.progress) total += worker.letters;
+  for (const Worker& worker : schedule_.progress) total += worker.moved;
   return total;
 }
 
 void Plasma::number_at_nodes(int species, const Vector& numbers) const {
   set_zero(numbers);
-  count_at_nodes(stage_, store_, species, numbers);
+  count_at_nodes(context_, store_, species, numbers);
   domain_.sum(numbers);
 }
 
@@ -185,7 +186,7 @@ Moments Plasma::moments(int species) const {
 Vector Plasma::background() const {
   if (problem_.background_density == 0) return domain_.field("tuisku::plasma::background");
   const Vector volumes = domain_.field("tuisku::plasma::background");
-  add_open_volumes(stage_, solid_, volumes);
+  add_open_volumes(context_, solid_, volumes);
   domain_.sum(volumes);
   scale(problem_.background_density * problem_.mesh.cell_volume(), volumes, volumes);
   return volumes;

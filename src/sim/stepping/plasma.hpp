@@ -30,7 +30,7 @@ class Plasma {
   /// J, and M or Σ qS, from this rank's cells, as of the last deposit.
   [[nodiscard]] const Sources& sources() const { return sources_; }
   /// Deposits every particle anew.
-  void deposit(Sums kind);
+  void deposit(DepositKind kind);
 
   /// Kicks and moves the particles, and returns their kinetic energy as the work identity counts it.
   /// `finish_step` must follow. Collective.
@@ -38,7 +38,7 @@ class Plasma {
   /// Lets in this step's particles, hands over those that left their tiles, and completes the deposit. Collective.
   void finish_step(std::int64_t step);
   /// Moves each particle by −strength (q/m) ∇ψ and deposits. Collective.
-  void shift(const Vector& psi, double strength, Sums kind);
+  void shift(const Vector& psi, double strength, DepositKind kind);
 
   /// What lost and entering particles have added to ρ since the last call, on the owners. Collective.
   void take_booked_charge(const Vector& change) const;
@@ -47,10 +47,10 @@ class Plasma {
   [[nodiscard]] bool is_open() const { return open_; }
   /// The ledger's counts on this rank since the last call.
   std::vector<std::int64_t> take_counts() const;
-  [[nodiscard]] const Ledger& ledger() const { return stage_.ledger; }
+  [[nodiscard]] const Ledger& ledger() const { return context_.ledger; }
 
   [[nodiscard]] std::int64_t count(int species) const { return count_particles(store_, species); }
-  [[nodiscard]] double kinetic_energy() const { return sum(stage_.sums.kinetic); }
+  [[nodiscard]] double kinetic_energy() const { return sum(context_.sums.kinetic); }
   /// How many particles left their tiles in the last pass.
   [[nodiscard]] std::int64_t leavers() const;
   [[nodiscard]] const PooledStore& store() const { return store_; }
@@ -78,11 +78,11 @@ class Plasma {
   Array<Patch> patches_;
   Array<int> solid_;
   Sheaths sheaths_;
-  Stage stage_;
+  ParticleContext context_;
   PooledStore store_;
   Sources sources_;
-  Mailbox mail_;
-  Crew crew_;
+  MoverBuffer movers_;
+  Schedule schedule_;
   Migration migration_;
   Landings landings_;
 };

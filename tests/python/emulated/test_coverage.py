@@ -12,7 +12,7 @@ BUILD = Path(os.environ["TUISKU"]).parents[1]
 
 # What no small run on a GPU can reach, by file and the text of its line.
 UNREACHABLE = {
-    "kernels/particles/mailbox.cpp": r"more than 2\^31",
+    "kernels/particles/movers.cpp": r"more than 2\^31",
 }
 
 

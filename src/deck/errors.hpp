@@ -7,12 +7,12 @@
 
 namespace tuisku {
 
-class Mistakes {
+class DeckErrors {
  public:
   /// The line of a value that came from `--set`.
   static constexpr int command_line = 0;
 
-  explicit Mistakes(std::string file) : file_(std::move(file)) {}
+  explicit DeckErrors(std::string file) : file_(std::move(file)) {}
 
   void note_line(const std::string& key, int line) { lines_[key] = line; }
   void add(int line, const std::string& key, const std::string& message);

@@ -27,7 +27,7 @@ struct CellSums {
   Array<double> pushed;   ///< the kinetic energy after a kick, as the work identity counts it
 };
 
-struct Stage {
+struct ParticleContext {
   Block block;
   Router router;
   Scene scene;
@@ -38,12 +38,14 @@ struct Stage {
   CellSums sums;
   Variant variant = default_variant;
 
-  [[nodiscard]] KOKKOS_INLINE_FUNCTION int sets(Sums kind) const { return kind.per_species() ? router.species : 1; }
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION int sets(DepositKind kind) const {
+    return kind.per_species() ? router.species : 1;
+  }
   /// How many Vec one tile has for one set of species.
-  [[nodiscard]] KOKKOS_INLINE_FUNCTION int set_size(Sums kind) const {
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION int set_size(DepositKind kind) const {
     return router.tiling.cells_per_tile() * kind.slots();
   }
-  [[nodiscard]] KOKKOS_INLINE_FUNCTION Vec* sums_of(Sums kind, int tile, int species_index) const {
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION Vec* sums_of(DepositKind kind, int tile, int species_index) const {
     return sums.values.data() +
            (std::int64_t{tile} * sets(kind) + (kind.per_species() ? species_index : 0)) * set_size(kind);
   }
@@ -80,19 +82,19 @@ struct TileFrame {
 
 /// Books q S where a particle's path crosses a surface in this rank's cells: lost (sign −1) or entering (sign +1).
 /// J is the midpoint rule along the path, so this is right in the mean at any speed.
-KOKKOS_INLINE_FUNCTION void book_charge(const Stage& stage, const Real3& x, int species, double sign) {
-  if (stage.ledger.charge.size() == 0) return;
+KOKKOS_INLINE_FUNCTION void book_charge(const ParticleContext& context, const Real3& x, int species, double sign) {
+  if (context.ledger.charge.size() == 0) return;
   const Int3 cell = cell_of(x);
   const Corners weights = corner_shapes(x - to_real(cell));
-  const double quanta = sign * stage.species(species).charge / stage.ledger.quantum;
-  const Layout& layout = stage.block.layout;
+  const double quanta = sign * context.species(species).charge / context.ledger.quantum;
+  const Layout& layout = context.block.layout;
   for (int n = 0; n < 8; ++n)
     if (const auto change = std::int64_t(std::rint(quanta * weights[n])); change != 0)
-      add_atomically(stage.ledger.charge(layout(cell) + layout.offset(corner_offset(n))), change);
+      add_atomically(context.ledger.charge(layout(cell) + layout.offset(corner_offset(n))), change);
 }
 
-KOKKOS_INLINE_FUNCTION void book_count(const Stage& stage, int entry) {
-  add_atomically(stage.ledger.counts(entry), std::int64_t{1});
+KOKKOS_INLINE_FUNCTION void book_count(const ParticleContext& context, int entry) {
+  add_atomically(context.ledger.counts(entry), std::int64_t{1});
 }
 
 /// For a host's loop over a few long pieces of work, whose results do not depend on which thread takes which.
@@ -102,7 +104,7 @@ inline auto as_threads_come_free(std::size_t pieces) {
 
 /// Calls act(implicit, magnetized) with the two as compile-time constants.
 template <class Act>
-void dispatch(Sums kind, Act act) {
+void dispatch(DepositKind kind, Act act) {
   if (kind.implicit)
     kind.magnetized ? act(std::true_type{}, std::true_type{}) : act(std::true_type{}, std::false_type{});
   else

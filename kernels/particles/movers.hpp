@@ -1,5 +1,5 @@
 // Particles between bins. Whatever leaves a tile, is loaded, comes through a wall or arrives from another rank
-// waits here as a letter, with a key that says where it goes.
+// waits here as a mover, with a key that says where it goes.
 #pragma once
 
 #include <climits>
@@ -24,7 +24,7 @@ struct Router {
   [[nodiscard]] constexpr int kind(int key) const { return key / 2 % species; }
   [[nodiscard]] static constexpr bool lost(int key) { return key >= 0 && key % 2 == 1; }
 
-  /// The key of a letter whose path has yet to be followed, and the kind back from such a key.
+  /// The key of a mover whose path has yet to be followed, and the kind back from such a key.
   [[nodiscard]] static constexpr int unfollowed(int kind) { return discarded - 1 - kind; }
 
   /// The key of a particle that a target has just absorbed, and both back from such a key.
@@ -55,11 +55,11 @@ struct Router {
   }
 };
 
-struct Mailbox {
+struct MoverBuffer {
   Array<Particle> particles;
   Array<int> keys;
   int size = 0;
-  /// After a sort, bucket b holds the letters order[first[b]], … up to first[b + 1].
+  /// After a sort, bucket b holds the movers order[first[b]], … up to first[b + 1].
   Array<int> order, first, tally;
   int planned = 0;               ///< slots, which it always has
   int emptied = 0, fullest = 0;  ///< since it was last fitted to its use
@@ -67,33 +67,33 @@ struct Mailbox {
   [[nodiscard]] int room() const { return int(std::min<std::size_t>(keys.size(), INT_MAX)) - size; }
 };
 
-/// A letter as it travels between ranks.
-struct Parcel {
+/// A mover as it travels between ranks.
+struct PackedMover {
   Particle particle;
   std::int64_t key;
 };
 
-Mailbox make_mailbox(int slots);
+MoverBuffer make_mover_buffer(int slots);
 
-/// Grows the mailbox, if it has no room for `count` more letters.
-void reserve_slots(Mailbox& mail, std::int64_t count);
+/// Grows the mover buffer, if it has no room for `count` more movers.
+void reserve_slots(MoverBuffer& movers, std::int64_t count);
 
 /// Adds `count` slots, which the caller must fill or mark as discarded, and returns the first.
-int add_slots(Mailbox& mail, std::int64_t count);
+int add_slots(MoverBuffer& movers, std::int64_t count);
 
-/// Drops all letters. Now and then it gives back the memory that a burst of them took.
-void empty(Mailbox& mail);
+/// Drops all movers. Now and then it gives back the memory that a burst of them took.
+void empty(MoverBuffer& movers);
 
-/// The letters from `first_slot` on whose keys fall in `count` buckets, each `2 · width` keys wide, from `first_key`.
+/// The movers from `first_slot` on whose keys fall in `count` buckets, each `2 · width` keys wide, from `first_key`.
 struct Buckets {
   int first_slot, first_key, width, count;
 };
 /// A counting sort, stable in the cpu variant.
-void sort_letters(Mailbox& mail, const Buckets& buckets, Variant variant);
+void sort_movers(MoverBuffer& movers, const Buckets& buckets, Variant variant);
 
-/// Moves the first `count` sorted letters into parcels.
-void pack(const Mailbox& mail, int count, const Array<Parcel>& parcels);
-/// Adds parcels to the mailbox, addressed anew from this rank.
-void unpack(const Array<Parcel>& parcels, int count, const Router& router, Mailbox& mail);
+/// Moves the first `count` sorted movers into a send buffer.
+void pack(const MoverBuffer& movers, int count, const Array<PackedMover>& packed);
+/// Adds a send buffer to the mover buffer, addressed anew from this rank.
+void unpack(const Array<PackedMover>& packed, int count, const Router& router, MoverBuffer& movers);
 
 }  // namespace tuisku

@@ -1,4 +1,4 @@
-#include "src/deck/mistakes.hpp"
+#include "src/deck/errors.hpp"
 
 #include <fmt/ranges.h>
 
@@ -27,12 +27,12 @@ int edit_distance(const std::string& a, const std::string& b) {
 
 }  // namespace
 
-void Mistakes::add(int line, const std::string& key, const std::string& message) {
+void DeckErrors::add(int line, const std::string& key, const std::string& message) {
   const std::string place = line == command_line ? "--set" : fmt::format("{}:{}", file_, line);
   found_.emplace(line, fmt::format("{}: {}: {}", place, key.empty() ? "deck" : key, message));
 }
 
-void Mistakes::add(const std::string& key, const std::string& message) {
+void DeckErrors::add(const std::string& key, const std::string& message) {
   std::string known = key;
   while (!known.empty() && lines_.count(known) == 0) {
     const std::size_t dot = known.rfind('.');
@@ -41,7 +41,7 @@ void Mistakes::add(const std::string& key, const std::string& message) {
   add(known.empty() ? 1 : lines_.at(known), key, message);
 }
 
-void Mistakes::throw_if_any() const {
+void DeckErrors::throw_if_any() const {
   std::vector<std::string> lines;
   for (const auto& [line, text] : found_) lines.push_back(text);
   if (!lines.empty()) throw Failure(Status::error, fmt::format("{}", fmt::join(lines, "\n")));

@@ -1,0 +1,128 @@
+#include "kernels/particles/movers.hpp"
+
+#include <stdexcept>
+
+#include "kernels/particles/scan.hpp"
+
+namespace tuisku {
+namespace {
+
+KOKKOS_FORCEINLINE_FUNCTION int bucket_of(int key, const Buckets& buckets) {
+  const int pair = (key - buckets.first_key) >> 1;
+  if (pair < 0 || pair >= buckets.width * buckets.count) return -1;
+  return buckets.width == 1 ? pair : pair / buckets.width;
+}
+
+/// Calls visit(slot, counter) for each mover in the buckets. In the cpu variant each thread has a run of movers and
+/// counters of its own; in the team variant all share one set.
+template <class Visit>
+void for_each_mover(const char* label, const MoverBuffer& movers, const Buckets& buckets, Variant variant,
+                    Visit visit) {
+  const int* keys = movers.keys.data();
+  int* tally = movers.tally.data();
+  const std::int64_t moved = movers.size - buckets.first_slot, threads = thread_count();
+  const std::int64_t length = variant == Variant::cpu ? ceil_div(moved, threads) : 1;
+  Kokkos::parallel_for(
+      label, Range(0, variant == Variant::cpu ? threads : moved), KOKKOS_LAMBDA(std::int64_t run) {
+        const Buckets local = buckets;
+        int* counters = tally + (variant == Variant::cpu ? run * local.count : 0);
+        const int end = local.first_slot + int(std::min(moved, (run + 1) * length));
+        for (int slot = local.first_slot + int(std::min(moved, run * length)); slot < end; ++slot) {
+          const int bucket = bucket_of(keys[slot], local);
+          if (bucket >= 0)
+            visit(slot, variant == Variant::cpu ? counters[bucket]++ : Kokkos::atomic_fetch_add(counters + bucket, 1));
+        }
+      });
+}
+
+void allocate_slots(MoverBuffer& movers, std::int64_t slots) {
+  movers.particles = {};
+  movers.keys = movers.order = {};
+  movers.particles = allocate<Particle>("tuisku::mailbox::particles", slots);
+  movers.keys = allocate<int>("tuisku::mailbox::keys", slots);
+  movers.order = allocate<int>("tuisku::mailbox::order", slots);
+}
+
+}  // namespace
+
+MoverBuffer make_mover_buffer(int slots) {
+  MoverBuffer movers;
+  movers.planned = slots;
+  allocate_slots(movers, slots);
+  movers.first = allocate<int>("tuisku::mailbox::first", 0);
+  movers.tally = allocate<int>("tuisku::mailbox::tally", 0);
+  return movers;
+}
+
+void reserve_slots(MoverBuffer& movers, std::int64_t count) {
+  if (movers.size + count > INT_MAX)
+    throw std::length_error("more than 2^31 particles change tiles on one rank in one step; use more ranks");
+  reserve(movers.particles, movers.size + count, movers.size);
+  reserve(movers.keys, movers.size + count, movers.size);
+}
+
+int add_slots(MoverBuffer& movers, std::int64_t count) {
+  reserve_slots(movers, count);
+  movers.size += int(count);
+  return movers.size - int(count);
+}
+
+void empty(MoverBuffer& movers) {
+  constexpr int period = 64;
+  movers.fullest = std::max(movers.fullest, movers.size);
+  movers.size = 0;
+  if (++movers.emptied < period) return;
+  const std::int64_t enough = std::int64_t{movers.planned} + movers.fullest;
+  if (std::int64_t(movers.keys.size()) > enough + movers.fullest) allocate_slots(movers, enough);
+  movers.emptied = movers.fullest = 0;
+}
+
+void sort_movers(MoverBuffer& movers, const Buckets& buckets, Variant variant) {
+  const int sets = variant == Variant::cpu ? thread_count() : 1, count = buckets.count;
+  reserve(movers.order, movers.size);
+  reserve(movers.first, count + 1);
+  reserve(movers.tally, std::size_t(sets) * count);
+  const Array<int> tally = slice(movers.tally, 0, std::size_t(sets) * count), first = movers.first;
+  set_zero(tally);
+  for_each_mover("tuisku::mailbox::count", movers, buckets, variant, KOKKOS_LAMBDA(int, int){});
+  offsets(
+      "tuisku::mailbox::offsets", count, first, KOKKOS_LAMBDA(int bucket) {
+        int moved = 0;
+        for (int set = 0; set < sets; ++set) moved += tally(set * count + bucket);
+        return moved;
+      });
+  Kokkos::parallel_for(
+      "tuisku::mailbox::cursors", Range(0, count), KOKKOS_LAMBDA(int bucket) {
+        int cursor = first(bucket);
+        for (int set = 0; set < sets; ++set) {
+          const int moved = tally(set * count + bucket);
+          tally(set * count + bucket) = cursor;
+          cursor += moved;
+        }
+      });
+  int* order = movers.order.data();
+  for_each_mover(
+      "tuisku::mailbox::place", movers, buckets, variant, KOKKOS_LAMBDA(int slot, int place) { order[place] = slot; });
+}
+
+void pack(const MoverBuffer& movers, int count, const Array<PackedMover>& packed) {
+  Kokkos::parallel_for(
+      "tuisku::mailbox::pack", Range(0, count), KOKKOS_LAMBDA(std::int64_t n) {
+        const int slot = movers.order(n);
+        packed(n) = {movers.particles(slot), movers.keys(slot)};
+        movers.keys(slot) = Router::discarded;
+      });
+}
+
+void unpack(const Array<PackedMover>& packed, int count, const Router& router, MoverBuffer& movers) {
+  const int first = add_slots(movers, count);
+  Kokkos::parallel_for(
+      "tuisku::mailbox::unpack", Range(0, count), KOKKOS_LAMBDA(std::int64_t n) {
+        const PackedMover& arrival = packed(n);
+        const int key = int(arrival.key);
+        movers.particles(first + n) = arrival.particle;
+        movers.keys(first + n) = router.key(arrival.particle.x, router.kind(key), Router::lost(key));
+      });
+}
+
+}  // namespace tuisku
