@@ -38,7 +38,7 @@ void share_cores() {
 
 }  // namespace
 
-// Kokkos deals out a node's GPUs by local rank. Version 3.4 does not know the variables of MPICH's Hydra or Cray's
+// Kokkos assigns a node's GPUs by local rank. Version 3.4 does not know the variables of MPICH's Hydra or Cray's
 // PALS, so their value is lent to Open MPI's, which every version reads first.
 void start_device(int& argc, char** argv) {
   share_cores();

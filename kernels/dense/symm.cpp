@@ -8,7 +8,7 @@ namespace tuisku {
 // The vectors become the rows of X and Y, so that any run of their entries is a matrix without gaps, as a row of tiles
 // is. With the stored triangle T, Y = X Tᵀ + X T.
 template <class Real>
-void symm(const Tiles<Real>& tiles, const Array<double>& x, const Array<double>& y, Array<Real>& work) {
+void symm(const MatrixTiles<Real>& tiles, const Array<double>& x, const Array<double>& y, Array<Real>& work) {
   const std::int64_t order = tiles.order, vectors = std::int64_t(x.size()) / order;
   const std::int64_t blocks = ceil_div<std::int64_t>(order, tile_order), size = vectors * blocks * tile_order;
   reserve(work, 2 * size);
@@ -31,7 +31,7 @@ void symm(const Tiles<Real>& tiles, const Array<double>& x, const Array<double>&
       KOKKOS_LAMBDA(int n) { y(n) = out[n % int(order) * vectors + n / int(order)]; });
 }
 
-template void symm(const Tiles<float>&, const Array<double>&, const Array<double>&, Array<float>&);
-template void symm(const Tiles<double>&, const Array<double>&, const Array<double>&, Array<double>&);
+template void symm(const MatrixTiles<float>&, const Array<double>&, const Array<double>&, Array<float>&);
+template void symm(const MatrixTiles<double>&, const Array<double>&, const Array<double>&, Array<double>&);
 
 }  // namespace tuisku

@@ -72,7 +72,7 @@ SymvPlan<Real> plan_symv(const std::vector<TileIndex>& index, int first_column, 
 }
 
 template <class Real>
-void symv(const Tiles<Real>& tiles, const SymvPlan<Real>& plan, const SymvVectors<Real>& vectors) {
+void symv(const MatrixTiles<Real>& tiles, const SymvPlan<Real>& plan, const SymvVectors<Real>& vectors) {
   if (plan.tiles.size() == 0) return;
   const TunedParameters parameters(sizeof(Real) == 8 ? Tunable::symv_double : Tunable::symv_single,
                                    std::int64_t(tiles.values.size() * sizeof(Real)));
@@ -81,12 +81,12 @@ void symv(const Tiles<Real>& tiles, const SymvPlan<Real>& plan, const SymvVector
 }
 
 template <class Real>
-void spread(const Array<double>& home, const Array<int>& home_block, const SymvVectors<Real>& vectors) {
-  const double* from = home.data();
-  const int *place = home_block.data(), size = int(home.size());
+void spread(const Array<double>& owned, const Array<int>& owned_block, const SymvVectors<Real>& vectors) {
+  const double* from = owned.data();
+  const int *place = owned_block.data(), size = int(owned.size());
   Real *x = vectors.x.data(), *y = vectors.y.data();
   for_each_entry(
-      "tuisku::symv::spread", home_block.size(), KOKKOS_LAMBDA(int block, int i) {
+      "tuisku::symv::spread", owned_block.size(), KOKKOS_LAMBDA(int block, int i) {
         const int source = place[block] * tile_order + i;
         x[block * tile_order + i] = source >= 0 && source < size ? Real(from[source]) : 0;
         y[block * tile_order + i] = 0;
@@ -94,10 +94,10 @@ void spread(const Array<double>& home, const Array<int>& home_block, const SymvV
 }
 
 template <class Real>
-void collect(const SymvVectors<Real>& vectors, const Array<int>& places, const Array<double>& home) {
+void collect(const SymvVectors<Real>& vectors, const Array<int>& places, const Array<double>& owned) {
   const Real* y = vectors.y.data();
-  const int *place = places.data(), size = int(home.size());
-  double* to = home.data();
+  const int *place = places.data(), size = int(owned.size());
+  double* to = owned.data();
   for_each_entry(
       "tuisku::symv::collect", places.size() / 2, KOKKOS_LAMBDA(int block, int i) {
         if (block * tile_order + i < size)
@@ -108,8 +108,8 @@ void collect(const SymvVectors<Real>& vectors, const Array<int>& places, const A
 
 template SymvPlan<float> plan_symv(const std::vector<TileIndex>&, int, int, const SymvVectors<float>&, SymvMode);
 template SymvPlan<double> plan_symv(const std::vector<TileIndex>&, int, int, const SymvVectors<double>&, SymvMode);
-template void symv(const Tiles<float>&, const SymvPlan<float>&, const SymvVectors<float>&);
-template void symv(const Tiles<double>&, const SymvPlan<double>&, const SymvVectors<double>&);
+template void symv(const MatrixTiles<float>&, const SymvPlan<float>&, const SymvVectors<float>&);
+template void symv(const MatrixTiles<double>&, const SymvPlan<double>&, const SymvVectors<double>&);
 template void spread(const Array<double>&, const Array<int>&, const SymvVectors<float>&);
 template void spread(const Array<double>&, const Array<int>&, const SymvVectors<double>&);
 template void collect(const SymvVectors<float>&, const Array<int>&, const Array<double>&);

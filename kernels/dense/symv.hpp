@@ -41,14 +41,15 @@ SymvPlan<Real> plan_symv(const std::vector<TileIndex>& index, int first_column, 
 /// y_rows += T x_columns and y_columns += Tᵀ x_rows over the plan's tiles, and no other block of y is touched. Each
 /// stored element is read once and used twice, so the bytes are those of one triangle.
 template <class Real>
-void symv(const Tiles<Real>& tiles, const SymvPlan<Real>& plan, const SymvVectors<Real>& vectors);
+void symv(const MatrixTiles<Real>& tiles, const SymvPlan<Real>& plan, const SymvVectors<Real>& vectors);
 
-/// Sets both places in x of each entry that is at home on this rank, and zeroes the rest of x and all of y.
-/// `home_block` gives, for each block of x, its place in `home`, or −1.
+/// Sets both places in x of each entry that is owned by this rank, and zeroes the rest of x and all of y.
+/// `owned_block` gives, for each block of x, its place in `owned`, or −1.
 template <class Real>
-void spread(const Array<double>& home, const Array<int>& home_block, const SymvVectors<Real>& vectors);
-/// Adds the two places of each entry of y that is at home on this rank. `places` lists two blocks for each of home's.
+void spread(const Array<double>& owned, const Array<int>& owned_block, const SymvVectors<Real>& vectors);
+/// Adds the two places of each entry of y that is owned by this rank. `places` lists two blocks for each block of
+/// `owned`.
 template <class Real>
-void collect(const SymvVectors<Real>& vectors, const Array<int>& places, const Array<double>& home);
+void collect(const SymvVectors<Real>& vectors, const Array<int>& places, const Array<double>& owned);
 
 }  // namespace tuisku

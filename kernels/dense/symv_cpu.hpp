@@ -76,7 +76,7 @@ struct Strip {
 
 /// Each thread takes a run of strips and sums into a vector of its own, so the result is the same in every run.
 template <class Real, int Width>
-void symv_cpu(const Tiles<Real>& tiles, const SymvPlan<Real>& plan, const SymvVectors<Real>& vectors,
+void symv_cpu(const MatrixTiles<Real>& tiles, const SymvPlan<Real>& plan, const SymvVectors<Real>& vectors,
               int prefetch_bytes) {
   constexpr int per_tile = Strip<Real, Width, false>::per_tile;
   const std::int64_t size = vectors.y.size(), strips = std::int64_t(plan.tiles.size()) * per_tile,

@@ -19,7 +19,7 @@ struct TeamStrips {
   static constexpr int strips = tile_order / columns;
   static constexpr int teams_per_run = Reproducible ? 1 : strips;
 
-  Tiles<Real> tiles;
+  MatrixTiles<Real> tiles;
   Array<int> order;
   int run_length, row_blocks;
   const Real* x;
@@ -70,7 +70,7 @@ struct TeamStrips {
 };
 
 template <class Real, int Lanes, int Columns, bool Reproducible>
-void symv_team(const Tiles<Real>& tiles, const SymvPlan<Real>& plan, const SymvVectors<Real>& vectors,
+void symv_team(const MatrixTiles<Real>& tiles, const SymvPlan<Real>& plan, const SymvVectors<Real>& vectors,
                int longest_run) {
   using S = TeamStrips<Real, Lanes, Columns, Reproducible>;
   // Long runs spread the cost of the column sums; a small matrix takes shorter ones, to keep every team busy.

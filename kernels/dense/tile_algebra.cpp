@@ -65,7 +65,7 @@ void overlap(int count, const std::function<void(int)>& products, const std::fun
   }
 }
 
-void fill_potential_matrix(const Tiles<double>& tiles, const Array<SurfacePoint>& points, const Green& green) {
+void fill_potential_matrix(const MatrixTiles<double>& tiles, const Array<SurfacePoint>& points, const Green& green) {
   for_each_element(
       "tuisku::capacitance::fill", tiles.index, KOKKOS_LAMBDA(std::int64_t n, std::int64_t i, std::int64_t j) {
         if (i >= tiles.order || j >= tiles.order)
@@ -75,7 +75,7 @@ void fill_potential_matrix(const Tiles<double>& tiles, const Array<SurfacePoint>
       });
 }
 
-void fill_test_matrix(const Tiles<double>& tiles) {
+void fill_test_matrix(const MatrixTiles<double>& tiles) {
   for_each_element(
       "tuisku::dense::fill_test", tiles.index, KOKKOS_LAMBDA(std::int64_t n, std::int64_t i, std::int64_t j) {
         tiles.values(n) = i < tiles.order && j < tiles.order ? test_matrix_entry(i, j) : double(i == j);
@@ -90,7 +90,7 @@ void fill_test_matrix(const Array<Real>& full, std::int64_t order) {
 }
 
 template <class Real>
-void to_product_form(const Tiles<double>& from, double scale, const Tiles<Real>& to) {
+void to_product_form(const MatrixTiles<double>& from, double scale, const MatrixTiles<Real>& to) {
   for_each_element(
       "tuisku::dense::product_form", from.index, KOKKOS_LAMBDA(std::int64_t n, std::int64_t i, std::int64_t j) {
         to.values(n) = i < j || i >= from.order ? 0 : Real((i == j ? scale / 2 : scale) * from.values(n));
@@ -99,7 +99,7 @@ void to_product_form(const Tiles<double>& from, double scale, const Tiles<Real>&
 
 template void fill_test_matrix(const Array<float>&, std::int64_t);
 template void fill_test_matrix(const Array<double>&, std::int64_t);
-template void to_product_form(const Tiles<double>&, double, const Tiles<float>&);
-template void to_product_form(const Tiles<double>&, double, const Tiles<double>&);
+template void to_product_form(const MatrixTiles<double>&, double, const MatrixTiles<float>&);
+template void to_product_form(const MatrixTiles<double>&, double, const MatrixTiles<double>&);
 
 }  // namespace tuisku

@@ -19,25 +19,25 @@ void copy_tile(const Device& queue, const double* from, double* to);
 int invert_cholesky_factor(const Device& queue, const double* tile, double* inverse);
 
 /// Runs products(0 … count − 1) while this thread runs `urgent`, and returns when all are done. On a GPU the two must
-/// use different queues. On a host OpenMP deals the products to threads as they come free, each with a single-threaded
-/// BLAS.
+/// use different queues. On a host OpenMP assigns the products to threads as they come free, each with a
+/// single-threaded BLAS.
 void overlap(int count, const std::function<void(int)>& products, const std::function<void()>& urgent);
 
 /// Fills whole tiles with P + Z. Past the matrix's order they hold the identity.
-void fill_potential_matrix(const Tiles<double>& tiles, const Array<SurfacePoint>& points, const Green& green);
+void fill_potential_matrix(const MatrixTiles<double>& tiles, const Array<SurfacePoint>& points, const Green& green);
 
 /// A positive definite matrix with no zero and no pattern that a faulty product could hide behind.
 constexpr double test_matrix_entry(std::int64_t i, std::int64_t j) {
   const auto weight = [](std::int64_t n) { return 1 + double(n * 37 % 101) / 101; };
   return weight(i) * weight(j) / double(1 + (i > j ? i - j : j - i));
 }
-void fill_test_matrix(const Tiles<double>& tiles);
+void fill_test_matrix(const MatrixTiles<double>& tiles);
 /// The same, whole, in a column-major array.
 template <class Real>
 void fill_test_matrix(const Array<Real>& full, std::int64_t order);
 
 /// Writes `scale` times whole tiles in the form that the SYMV reads. `to` may be `from`.
 template <class Real>
-void to_product_form(const Tiles<double>& from, double scale, const Tiles<Real>& to);
+void to_product_form(const MatrixTiles<double>& from, double scale, const MatrixTiles<Real>& to);
 
 }  // namespace tuisku

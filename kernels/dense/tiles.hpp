@@ -5,7 +5,8 @@
 
 namespace tuisku {
 
-/// Tiles are square and column-major. They follow one another in memory row by row, so a row of them is one matrix.
+/// MatrixTiles are square and column-major. They follow one another in memory row by row, so a row of them is one
+/// matrix.
 inline constexpr int tile_order = 256;
 inline constexpr std::int64_t tile_size = std::int64_t{tile_order} * tile_order;
 
@@ -23,7 +24,7 @@ struct TileIndex {
 /// A tile on the diagonal keeps half its diagonal and zeros above it. The matrix is then T + Tᵀ for the stored T,
 /// and a product treats all tiles alike.
 template <class Real>
-struct Tiles {
+struct MatrixTiles {
   std::int64_t order = 0;
   Array<TileIndex> index;
   Array<Real> values;

@@ -29,24 +29,24 @@ Array<T> multiples(T step, int count) {
 
 /// What a run's matrix keeps between products, for one rank that has every tile.
 struct Product {
-  Tiles<double> tiles;
+  MatrixTiles<double> tiles;
   SymvVectors<double> vectors;
   SymvPlan<double> plan;
-  Array<int> home_block, places;
+  Array<int> owned_block, places;
 
   explicit Product(const Symv& s)
       : vectors{zeros<double>("tuisku::models::x", 2 * s.order()), zeros<double>("tuisku::models::y", 2 * s.order()),
                 s.blocks} {
     std::vector<TileIndex> index;
-    std::vector<int> homes(2 * s.blocks), both;
+    std::vector<int> owners(2 * s.blocks), both;
     for (int row = 0; row < s.blocks; ++row) {
       for (int column = 0; column <= row; ++column) index.push_back({row, column, row, column});
-      homes[row] = homes[s.blocks + row] = row;
+      owners[row] = owners[s.blocks + row] = row;
       both.insert(both.end(), {row, s.blocks + row});
     }
     tiles = {s.order(), to_device("tuisku::models::index", index), view(s.matrix, s.tiles() * tile_size)};
     plan = plan_symv(index, 0, s.blocks, vectors, {});
-    home_block = to_device("tuisku::models::home_block", homes);
+    owned_block = to_device("tuisku::models::home_block", owners);
     places = to_device("tuisku::models::places", both);
   }
 };
@@ -170,7 +170,7 @@ class KokkosPort : public Port {
 
   void symv(Symv s) override {
     const Product& product = product_ ? *product_ : product_.emplace(s);
-    spread(view(s.x, s.order()), product.home_block, product.vectors);
+    spread(view(s.x, s.order()), product.owned_block, product.vectors);
     tuisku::symv(product.tiles, product.plan, product.vectors);
     collect(product.vectors, product.places, view(s.y, s.order()));
     wait_for_device();

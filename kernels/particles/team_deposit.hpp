@@ -9,7 +9,7 @@
 
 namespace tuisku {
 
-/// A tile with fewer cells than there are lists deals each cell's particles to several.
+/// A tile with fewer cells than there are lists assigns each cell's particles to several.
 struct ChunkLists {
   static constexpr int size = device_team_size, lists = size / 4, none = -1;
   static_assert(lists == Tiling::most_cells);

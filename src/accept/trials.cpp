@@ -35,10 +35,10 @@ Trial bandwidth_trial(std::int64_t length) {
 Trial symv_trial(std::int64_t order, Fault& fault) {
   const Communicator alone(MPI_COMM_SELF);
   const ProcessGrid grid(alone, order);
-  const Tiles<double> tiles = grid.make_tiles<double>();
+  const MatrixTiles<double> tiles = grid.make_tiles<double>();
   fill_test_matrix(tiles);
   const auto matrix = std::make_shared<SymmetricMatrix<double>>(grid, tiles, 1);
-  const TestSystem system(grid.map.home_entries(0), order);
+  const TestSystem system(grid.map.owned_entries(0), order);
   const Vector x = to_device("tuisku::accept::x", system.x),
                expected = to_device("tuisku::accept::expected", system.product),
                y = zeros<double>("tuisku::accept::y", order);

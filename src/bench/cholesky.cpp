@@ -8,9 +8,9 @@ namespace tuisku {
 namespace {
 
 Inverter own_inverter(const ProcessGrid& grid, const KernelTiming& timing) {
-  const Tiles<double> tiles = grid.make_tiles<double>();
+  const MatrixTiles<double> tiles = grid.make_tiles<double>();
   const auto error = [=] {
-    const TestSystem system(grid.map.home_entries(grid.all.rank()), timing.n);
+    const TestSystem system(grid.map.owned_entries(grid.all.rank()), timing.n);
     const Vector x = zeros<double>("tuisku::bench::x", system.x.size());
     SymmetricMatrix<double>(grid, tiles, -1).apply(to_device("tuisku::bench::product", system.product), x);
     return relative_error(grid.all, to_host(x), system.x);
@@ -22,7 +22,7 @@ Inverter peer_inverter(const Communicator& comm, const InversePeer& peer, const 
   const std::int64_t n = timing.n;
   const Vector matrix = allocate<double>("tuisku::bench::full", n * n);
   const auto error = [=] {
-    const TestSystem system(TileMap(n, 1).home_entries(0), n);
+    const TestSystem system(MatrixDistribution(n, 1).owned_entries(0), n);
     const Vector x = zeros<double>("tuisku::bench::x", n);
     symv_peers<double>().front().multiply(matrix, to_device("tuisku::bench::product", system.product), x);
     return relative_error(comm, to_host(x), system.x);

@@ -3,7 +3,7 @@
 #ifdef TUISKU_HAVE_SCALAPACK
 
 #include "src/bench/test_system.hpp"
-#include "src/solver/tile_map.hpp"
+#include "src/solver/matrix_distribution.hpp"
 
 // NOLINTBEGIN(readability-identifier-naming)
 extern "C" {
@@ -55,7 +55,7 @@ class CyclicMatrix {
   }
 
   [[nodiscard]] double error() const {
-    const TestSystem system(TileMap(order_, 1).home_entries(0), order_);
+    const TestSystem system(MatrixDistribution(order_, 1).owned_entries(0), order_);
     std::vector<double> x(order_);
     const double* value = values_.data();
     for (const std::int64_t j : columns_) {

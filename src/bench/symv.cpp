@@ -22,7 +22,7 @@ void bench_order(Bench& bench, std::int64_t n) {
   bench.require_memory(share * double(own_modes().size()) +
                        std::max(share * 8 / sizeof(Real), with_peers ? 2 * triangle : 0));
   const ProcessGrid grid(comm, n);
-  const TestSystem system(grid.map.home_entries(comm.rank()), n);
+  const TestSystem system(grid.map.owned_entries(comm.rank()), n);
   const auto timing = [&](const char* name, const std::string& variant) {
     return KernelTiming{name, variant, n, bench.options.precision, 0, 0, triangle};
   };
@@ -31,7 +31,7 @@ void bench_order(Bench& bench, std::int64_t n) {
   std::vector<std::function<double()>> errors;
   const Vector x = to_device("tuisku::bench::x", system.x);
   for (const auto& [variant, mode] : own_modes()) {
-    const Tiles<double> whole = grid.make_tiles<double>();
+    const MatrixTiles<double> whole = grid.make_tiles<double>();
     fill_test_matrix(whole);
     const auto matrix = std::make_shared<SymmetricMatrix<Real>>(grid, whole, 1, mode);
     const Vector y = zeros<double>("tuisku::bench::y", x.size());

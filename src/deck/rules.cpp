@@ -14,8 +14,8 @@ class Rules {
   Rules(const Json& deck, DeckErrors& errors) : deck_(deck), errors_(errors), already_wrong_(!errors.empty()) {}
 
   void apply() {
-    for (const auto rule :
-         {&Rules::paired_walls, &Rules::stable_step, &Rules::averaging, &Rules::outputs, &Rules::plots, &Rules::solver})
+    for (const auto rule : {&Rules::paired_walls, &Rules::stable_step, &Rules::averaging, &Rules::outputs,
+                            &Rules::unit_cells, &Rules::solver})
       attempt([&] { (this->*rule)(); });
     for_each("species", {&Rules::speeds, &Rules::perturbation, &Rules::places});
     for_each("conductors", {&Rules::shape, &Rules::potential});
@@ -69,11 +69,13 @@ class Rules {
     if (deck_.at("output").value("directory", "x").empty()) errors_.add("output.directory", "is empty");
   }
 
-  void plots() {
+  void unit_cells() {
     for (int a = 0; a < 3; ++a)
-      if (const int plots = deck_.at("array").at(a); cells(a) % plots != 0 || (plots > 1 && cells(a) < 2 * plots))
-        errors_.add("array", fmt::format("cannot divide the {} cells along {} into {} equal plots of two cells or more",
-                                         cells(a), axis_names[a], plots));
+      if (const int unit_cells = deck_.at("array").at(a);
+          cells(a) % unit_cells != 0 || (unit_cells > 1 && cells(a) < 2 * unit_cells))
+        errors_.add("array",
+                    fmt::format("cannot divide the {} cells along {} into {} equal unit cells of two cells or more",
+                                cells(a), axis_names[a], unit_cells));
   }
 
   void solver() {

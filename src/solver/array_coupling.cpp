@@ -5,38 +5,38 @@
 namespace tuisku {
 namespace {
 
-/// Of Λ, between neighbouring plots along each axis.
-Real3 couplings(const Mesh& plot) {
-  const Real3 size = plot.size();
-  return (size[0] * size[1] * size[2]) * (plot.active() / (size * size));
+/// Of Λ, between neighbouring unit cells along each axis.
+Real3 couplings(const Mesh& unit_cell) {
+  const Real3 size = unit_cell.size();
+  return (size[0] * size[1] * size[2]) * (unit_cell.active() / (size * size));
 }
 
 /// A lattice sum of 1/r differs from Λ⁻¹ by the potential at this distance from a charge, whatever the wavelength.
-double own_distance(const Mesh& plot) {
+double own_distance(const Mesh& unit_cell) {
   constexpr std::array<double, 4> by_dimensions{0, 0, 0.27, 0.354};
-  const Real3 size = plot.size() * plot.active();
-  return by_dimensions[plot.dimensions()] * *std::max_element(size.begin(), size.end());
+  const Real3 size = unit_cell.size() * unit_cell.active();
+  return by_dimensions[unit_cell.dimensions()] * *std::max_element(size.begin(), size.end());
 }
 
 }  // namespace
 
-ArrayCoupling::Stencil ArrayCoupling::stencil_of(const Mesh& mesh, const Homes& homes) {
-  const Int3& count = homes.lattice().count;
-  const Real3 coupling = couplings(homes.lattice().plot(mesh));
+ArrayCoupling::Stencil ArrayCoupling::stencil_of(const Mesh& mesh, const PointOwners& owners) {
+  const Int3& count = owners.lattice().count;
+  const Real3 coupling = couplings(owners.lattice().unit_cell(mesh));
   Stencil stencil;
-  for (int n = 0; n < homes.copies().size(); ++n) {
+  for (int n = 0; n < owners.copies().size(); ++n) {
     double diagonal = 0;
     for (int wall = 0; wall < wall_count; ++wall) {
       const int a = wall / 2, ghost = int(stencil.neighbours.size());
-      Int3 next = homes.copies()[n];
+      Int3 next = owners.copies()[n];
       next[a] += wall == low_wall(a) ? -1 : 1;
       if (mesh.periodic(a)) next[a] = wrap(next[a], count[a]);
       if (Box{{}, count}.contains(next)) {
-        stencil.neighbours.push_back(homes.of_copy(ghost, next));
+        stencil.neighbours.push_back(owners.of_copy(ghost, next));
         stencil.on_neighbours.push_back({n, ghost, -coupling[a]});
         diagonal += coupling[a];
       } else if (mesh.fixed(wall)) {
-        diagonal += 2 * coupling[a];  // it is half a plot away
+        diagonal += 2 * coupling[a];  // it is half a unit cell away
       }
     }
     stencil.on_self.push_back({n, n, diagonal});
@@ -52,9 +52,9 @@ ArrayCoupling::ArrayCoupling(const Communicator& comm, int copies, const Stencil
   for (Vector* v : {&charges_, &potentials_, &residual_}) *v = zeros<double>("tuisku::array::by_copy", copies);
 }
 
-ArrayCoupling::ArrayCoupling(const Domain& domain, const Homes& homes, const Capacitance& capacitance)
-    : ArrayCoupling(domain.comm(), int(homes.copies().size()), stencil_of(domain.mesh(), homes)) {
-  const int copies = int(charges_.size()), points = int(homes.grid().map.order()), size = copies * points;
+ArrayCoupling::ArrayCoupling(const Domain& domain, const PointOwners& owners, const Capacitance& capacitance)
+    : ArrayCoupling(domain.comm(), int(owners.copies().size()), stencil_of(domain.mesh(), owners)) {
+  const int copies = int(charges_.size()), points = int(owners.grid().map.order()), size = copies * points;
   const Vector at_one_volt = zeros<double>("tuisku::array::equilibrium", size);
   capacitance.apply_in_vacuum(to_device("tuisku::array::volts", std::vector<double>(size, 1)), at_one_volt);
   const std::vector<double> equilibrium = to_host(at_one_volt);
@@ -67,10 +67,10 @@ ArrayCoupling::ArrayCoupling(const Domain& domain, const Homes& homes, const Cap
   net_charges_ = make_sparse(copies, size, members);
   equilibria_ = make_sparse(size, copies, shares);
 
-  const Mesh plot = homes.lattice().plot(domain.mesh());
-  own_share_ = std::max(0.0, 1 / capacitance_ - continuum_green(plot, own_distance(plot)));
+  const Mesh unit_cell = owners.lattice().unit_cell(domain.mesh());
+  own_share_ = std::max(0.0, 1 / capacitance_ - continuum_green(unit_cell, own_distance(unit_cell)));
   // The eigenvalues of 1 + aΛ lie between 1 and this, and so many steps leave about 4 % of the error.
-  const double largest = 1 + 4 * own_share_ * dot(couplings(plot), Real3{1, 1, 1});
+  const double largest = 1 + 4 * own_share_ * dot(couplings(unit_cell), Real3{1, 1, 1});
   const int steps = std::min(16, int(std::ceil(2 * std::sqrt(largest - 1))) + int(largest == 1));
   for (int k = 0; k < steps; ++k)
     steps_.push_back(2 / (largest + 1 + (largest - 1) * std::cos(pi * (k + 0.5) / steps)));

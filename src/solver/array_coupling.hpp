@@ -2,12 +2,12 @@
 // with the array's width.
 //
 // From afar a copy is its net charge. With c the capacitance of one copy and Λ the 7-point Laplacian on the lattice of
-// plots, the potentials u that charges q raise on the copies are about (a + Λ⁻¹) q, where a is 1/c less the part of a
-// copy's own potential that Λ⁻¹ already holds. The block-diagonal C gives q = c u, and this replaces that by
+// unit cells, the potentials u that charges q raise on the copies are about (a + Λ⁻¹) q, where a is 1/c less the part
+// of a copy's own potential that Λ⁻¹ already holds. The block-diagonal C gives q = c u, and this replaces that by
 //
 //     q = Λ (1 + aΛ)⁻¹ u.
 //
-// That inverse reaches only a few plots, so a few Chebyshev steps between neighbours apply it.
+// That inverse reaches only a few unit cells, so a few Chebyshev steps between neighbours apply it.
 #pragma once
 
 #include "src/solver/capacitance.hpp"
@@ -17,7 +17,7 @@ namespace tuisku {
 class ArrayCoupling {
  public:
   /// Collective, as is `correct`.
-  ArrayCoupling(const Domain& domain, const Homes& homes, const Capacitance& capacitance);
+  ArrayCoupling(const Domain& domain, const PointOwners& owners, const Capacitance& capacitance);
 
   /// Changes each copy's net charge in σ = C r, by adding the distribution that it has in equilibrium.
   void correct(const Vector& sigma) const;
@@ -27,7 +27,7 @@ class ArrayCoupling {
     std::vector<Link> neighbours;
     std::vector<SparseEntry> on_neighbours, on_self;
   };
-  static Stencil stencil_of(const Mesh& mesh, const Homes& homes);
+  static Stencil stencil_of(const Mesh& mesh, const PointOwners& owners);
   ArrayCoupling(const Communicator& comm, int copies, const Stencil& stencil);
 
   /// y = a Λ x + b y

@@ -15,7 +15,7 @@ std::variant<SymmetricMatrix<float>, SymmetricMatrix<double>> build(const Proces
                                                                     const std::vector<SurfacePoint>& points,
                                                                     const std::vector<std::string>& names,
                                                                     const CapacitanceOptions& options) {
-  const Tiles<double> tiles = grid.make_tiles<double>();
+  const MatrixTiles<double> tiles = grid.make_tiles<double>();
   GreenTable table = make_green_table(mesh);
   for (int a = 0; a < 3; ++a) {
     const auto [low, high] = std::minmax_element(points.begin(), points.end(),
@@ -34,11 +34,11 @@ std::variant<SymmetricMatrix<float>, SymmetricMatrix<double>> build(const Proces
 
 }  // namespace
 
-Capacitance::Capacitance(const Domain& domain, const Homes& homes, const std::vector<SurfacePoint>& points,
+Capacitance::Capacitance(const Domain& domain, const PointOwners& owners, const std::vector<SurfacePoint>& points,
                          const std::vector<std::string>& names, const Vector& z, const CapacitanceOptions& options)
     : comm_(domain.comm()),
-      c_(build(homes.grid(), homes.lattice().plot(domain.mesh()), points, names, options)),
-      copies_(homes.copies().size()),
+      c_(build(owners.grid(), owners.lattice().unit_cell(domain.mesh()), points, names, options)),
+      copies_(owners.copies().size()),
       z_(z) {
   for (Vector* v : {&root_permittivity_, &screening_, &cg_.x, &cg_.r, &cg_.z, &cg_.v, &cg_.p, &cg_.w})
     *v = zeros<double>("tuisku::capacitance::vector", z.size());

@@ -23,7 +23,7 @@ struct CapacitanceOptions {
 class Capacitance {
  public:
   /// Throws a Failure that names the conductor at which P + Z is not positive definite. Collective.
-  Capacitance(const Domain& domain, const Homes& homes, const std::vector<SurfacePoint>& points,
+  Capacitance(const Domain& domain, const PointOwners& owners, const std::vector<SurfacePoint>& points,
               const std::vector<std::string>& names, const Vector& z, const CapacitanceOptions& options);
 
   /// Takes ε − 1 at the points.
@@ -31,7 +31,7 @@ class Capacitance {
   /// Whether the mean ε at the points is above 7.
   [[nodiscard]] bool screened() const { return steps_ >= 3; }
   void apply(const Vector& potential, const Vector& charge) const;
-  /// One SYMV with C, or the product of its block with each copy at home.
+  /// One SYMV with C, or the product of its block with each owned copy.
   void apply_in_vacuum(const Vector& potential, const Vector& charge) const;
 
   [[nodiscard]] MatrixChecksum checksum() const {

@@ -3,14 +3,14 @@
 namespace tuisku {
 
 Conductors::Conductors(const Domain& domain, const ConductorSet& set)
-    : homes_(domain.comm(), domain.partition(), set.lattice, std::int64_t(set.points.size()),
-             set.options.weighted_shares),
-      surface_(domain, homes_, set.points, int(set.names.size())),
-      capacitance_(domain, homes_, set.points, set.names, surface_.z(), set.options),
+    : owners_(domain.comm(), domain.partition(), set.lattice, std::int64_t(set.points.size()),
+              set.options.weighted_shares),
+      surface_(domain, owners_, set.points, int(set.names.size())),
+      capacitance_(domain, owners_, set.points, set.names, surface_.z(), set.options),
       set_of_(set.groups),
       floating_(set.floating_groups()),
       sets_(floating_ + int(set.any_fixed() && !domain.mesh().grounded())) {
-  if (set.lattice.copies() > 1) coupling_.emplace(domain, homes_, capacitance_);
+  if (set.lattice.copies() > 1) coupling_.emplace(domain, owners_, capacitance_);
   if (sets_ > floating_) std::replace(set_of_.begin(), set_of_.end(), ConductorSet::fixed, floating_);
   if (sets_ == 0) return;
   const std::size_t points = surface_.size();

@@ -17,7 +17,7 @@ struct ConductorSet {
 
   std::vector<std::string> names;
   std::vector<int> groups;           ///< for each conductor: `fixed`, or the floating group whose charge it shares
-  std::vector<SurfacePoint> points;  ///< in the lattice's first plot
+  std::vector<SurfacePoint> points;  ///< in the lattice's first unit cell
   Lattice lattice;
   CapacitanceOptions options;
 
@@ -61,7 +61,7 @@ class Conductors {
   /// Gives the first sets their charges, and returns the rise of each one's potential.
   std::vector<double> balance(std::vector<double> charges, const Vector& sigma) const;
 
-  Homes homes_;
+  PointOwners owners_;
   Surface surface_;
   Capacitance capacitance_;
   std::optional<ArrayCoupling> coupling_;

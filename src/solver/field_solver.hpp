@@ -17,7 +17,7 @@ struct Electrodes {
 
 /// A solution, which is also the next solve's first guess.
 struct Field {
-  Vector unknowns;   ///< φ, then the σ at home on this rank
+  Vector unknowns;   ///< φ, then the σ owned by this rank
   Vector potential;  ///< the first part of `unknowns`, with its copies filled
   std::vector<double> conductor_potentials, conductor_charges;
 };

@@ -20,7 +20,7 @@ constexpr Transposed plain = Transposed::no, transposed = Transposed::yes;
 
 class Sweep {
  public:
-  Sweep(const ProcessGrid& grid, const Tiles<double>& tiles)
+  Sweep(const ProcessGrid& grid, const MatrixTiles<double>& tiles)
       : grid_(grid),
         rows_(grid.map.rows()),
         columns_(grid.map.columns()),
@@ -39,7 +39,7 @@ class Sweep {
     if (has_pivot) update(*urgent_, k - 1, k, k, k + 1);
     const int failed = grid_.all.max(has_pivot ? invert_cholesky_factor(*urgent_, tile(k, k), inverse_factor()) : -1);
     if (failed >= 0) return failed;
-    grid_.all.broadcast(*urgent_, inverse_factor(), tile_size, grid_.map.home(k));
+    grid_.all.broadcast(*urgent_, inverse_factor(), tile_size, grid_.map.owner(k));
     form_panel(k);
     share_panel(k);
     return -1;
@@ -78,22 +78,22 @@ class Sweep {
     }
   }
 
-  /// V_i goes along the row or column in which it was formed, turns at block i's home, and goes along the other.
+  /// V_i goes along the row or column in which it was formed, turns at block i's owner, and goes along the other.
   void share_panel(int k) const {
     const int below = rows_.count_before(grid_.row, k + 1);
     grid_.along_row.broadcast(*urgent_, row_panel(k) + below * tile_size, (grid_.row_blocks - below) * tile_size,
-                              columns_.holder(k));
-    grid_.along_column.broadcast(*urgent_, column_panel(k), columns_before(k) * tile_size, rows_.holder(k));
+                              columns_.owner(k));
+    grid_.along_column.broadcast(*urgent_, column_panel(k), columns_before(k) * tile_size, rows_.owner(k));
     for (int i = 0; i < grid_.map.blocks(); ++i) {
       if (i != k && in_row(i) && in_column(i))
         i > k ? copy_tile(*urgent_, of_row(k, i), of_column(k, i)) : copy_tile(*urgent_, of_column(k, i), of_row(k, i));
-      if (i > k && in_column(i)) grid_.along_column.broadcast(*urgent_, of_column(k, i), tile_size, rows_.holder(i));
-      if (i < k && in_row(i)) grid_.along_row.broadcast(*urgent_, of_row(k, i), tile_size, columns_.holder(i));
+      if (i > k && in_column(i)) grid_.along_column.broadcast(*urgent_, of_column(k, i), tile_size, rows_.owner(i));
+      if (i < k && in_row(i)) grid_.along_row.broadcast(*urgent_, of_row(k, i), tile_size, columns_.owner(i));
     }
   }
 
-  [[nodiscard]] bool in_row(int block) const { return rows_.holder(block) == grid_.row; }
-  [[nodiscard]] bool in_column(int block) const { return columns_.holder(block) == grid_.column; }
+  [[nodiscard]] bool in_row(int block) const { return rows_.owner(block) == grid_.row; }
+  [[nodiscard]] bool in_column(int block) const { return columns_.owner(block) == grid_.column; }
   [[nodiscard]] int columns_before(int block) const { return columns_.count_before(grid_.column, block); }
   [[nodiscard]] double* row_of(int i) const { return tiles_.tile(row_start_[rows_.place(i)]); }
   [[nodiscard]] double* tile(int i, int j) const { return row_of(i) + columns_.place(j) * tile_size; }
@@ -106,8 +106,8 @@ class Sweep {
   [[nodiscard]] double* of_column(int k, int j) const { return column_panel(k) + columns_.place(j) * tile_size; }
 
   const ProcessGrid& grid_;
-  const Deal &rows_, &columns_;
-  const Tiles<double>& tiles_;
+  const BlockCyclic &rows_, &columns_;
+  const MatrixTiles<double>& tiles_;
   int panel_tiles_;
   Array<double> work_;
   std::vector<int> row_start_;
@@ -116,7 +116,7 @@ class Sweep {
 
 }  // namespace
 
-std::optional<std::int64_t> invert_negated(const ProcessGrid& grid, const Tiles<double>& tiles) {
+std::optional<std::int64_t> invert_negated(const ProcessGrid& grid, const MatrixTiles<double>& tiles) {
   const Sweep sweep(grid, tiles);
   wait_for_device();
   const int blocks = grid.map.blocks();

@@ -9,7 +9,7 @@ namespace tuisku {
 
 /// Replaces whole tiles of A by those of −A⁻¹, in n³ operations. Collective.
 /// Returns the first row at which A is not positive definite, if there is one.
-std::optional<std::int64_t> invert_negated(const ProcessGrid& grid, const Tiles<double>& tiles);
+std::optional<std::int64_t> invert_negated(const ProcessGrid& grid, const MatrixTiles<double>& tiles);
 
 /// The operations per second at which each rank multiplies tiles, measured on all at once. Collective.
 std::vector<double> product_speeds(const Communicator& comm);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "src/comm/communicator.hpp"
-#include "src/solver/tile_map.hpp"
+#include "src/solver/matrix_distribution.hpp"
 
 namespace tuisku {
 
@@ -19,13 +19,13 @@ struct ProcessGrid {
 
   /// This rank's tiles, with their values unset.
   template <class Real>
-  [[nodiscard]] Tiles<Real> make_tiles() const {
+  [[nodiscard]] MatrixTiles<Real> make_tiles() const {
     const std::vector<TileIndex> index = map.tiles(all.rank());
     return {map.order(), to_device("tuisku::matrix::index", index),
             allocate<Real>("tuisku::matrix::tiles", index.size() * tile_size)};
   }
 
-  TileMap map;
+  MatrixDistribution map;
   int row, column;
   int row_blocks, column_blocks;  ///< in this rank's process row and column
   Communicator all, along_row, along_column;

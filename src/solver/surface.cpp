@@ -6,16 +6,16 @@
 
 namespace tuisku {
 
-Surface::Rows Surface::rows_in_block(const Domain& domain, const Homes& homes,
+Surface::Rows Surface::rows_in_block(const Domain& domain, const PointOwners& owners,
                                      const std::vector<SurfacePoint>& points) {
   const Block& block = domain.block();
   Rows rows;
-  homes.lattice().for_each_near(
+  owners.lattice().for_each_near(
       block.mesh, points, block.cells, 0, [&](const Int3& copy, std::size_t n, const Int3& cell) {
         Real3 p = points[n].x;
         for (double& x : p) x -= std::floor(x);
         const int row = int(rows.links.size());
-        rows.links.push_back(homes.of_point(row, copy, std::int64_t(n)));
+        rows.links.push_back(owners.of_point(row, copy, std::int64_t(n)));
         const Corners shape = corner_shapes(p);
         for (int corner = 0; corner < 8; ++corner)
           rows.entries.push_back({row, block.layout(cell) + block.layout.offset(corner_offset(corner)), shape[corner]});
@@ -23,7 +23,7 @@ Surface::Rows Surface::rows_in_block(const Domain& domain, const Homes& homes,
   return rows;
 }
 
-Surface::Surface(const Domain& domain, const Rows& rows) : comm_(domain.comm()), to_home_(comm_, rows.links) {
+Surface::Surface(const Domain& domain, const Rows& rows) : comm_(domain.comm()), to_owners_(comm_, rows.links) {
   const int points = int(rows.links.size());
   std::map<int, int> row_of_node;
   std::vector<int> nodes;
@@ -40,14 +40,15 @@ Surface::Surface(const Domain& domain, const Rows& rows) : comm_(domain.comm()),
   at_touched_nodes_ = zeros<double>("tuisku::surface::at_nodes", nodes.size());
 }
 
-Surface::Surface(const Domain& domain, const Homes& homes, const std::vector<SurfacePoint>& points, int conductors)
-    : Surface(domain, rows_in_block(domain, homes, points)) {
+Surface::Surface(const Domain& domain, const PointOwners& owners, const std::vector<SurfacePoint>& points,
+                 int conductors)
+    : Surface(domain, rows_in_block(domain, owners, points)) {
   std::vector<double> z;
   std::vector<SparseEntry> members, transposed;
   all_points_ = points.size();
-  copies_ = double(homes.lattice().copies());
-  at_home_ = homes.own_points();
-  for (const std::int64_t n : at_home_) {
+  copies_ = double(owners.lattice().copies());
+  owned_ = owners.own_points();
+  for (const std::int64_t n : owned_) {
     members.push_back({points[n].conductor, int(z.size()), 1});
     transposed.push_back({int(z.size()), points[n].conductor, 1});
     z.push_back(points[n].z);
@@ -62,11 +63,11 @@ Surface::Surface(const Domain& domain, const Homes& homes, const std::vector<Sur
 
 void Surface::add_interpolated(double a, const Vector& potential, const Vector& at_points) const {
   multiply(a, r_, potential, 0, at_local_points_);
-  to_home_.sum(at_local_points_, at_points);
+  to_owners_.sum(at_local_points_, at_points);
 }
 
 void Surface::add_deposited(double a, const Vector& charge, const Vector& at_nodes) const {
-  to_home_.fill(charge, at_local_points_);
+  to_owners_.fill(charge, at_local_points_);
   multiply(a, r_transposed_, at_local_points_, 0, at_touched_nodes_);
   scatter_sum(at_touched_nodes_, {}, touched_nodes_, at_nodes);
 }
@@ -81,14 +82,14 @@ std::vector<double> Surface::totals(const Vector& at_points) const {
 std::vector<double> Surface::whole(const Vector& at_points) const {
   const std::vector<double> own = to_host(at_points);
   std::vector<double> all(all_points_);
-  for (std::size_t n = 0; n < own.size(); ++n) all[at_home_[n]] += own[n] / copies_;
+  for (std::size_t n = 0; n < own.size(); ++n) all[owned_[n]] += own[n] / copies_;
   comm_.sum_each(all);
   return all;
 }
 
 void Surface::take_own(const std::vector<double>& whole, const Vector& at_points) const {
-  std::vector<double> own(at_home_.size());
-  for (std::size_t n = 0; n < own.size(); ++n) own[n] = whole[at_home_[n]];
+  std::vector<double> own(owned_.size());
+  for (std::size_t n = 0; n < own.size(); ++n) own[n] = whole[owned_[n]];
   copy_to_device(at_points, own);
 }
 

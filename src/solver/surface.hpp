@@ -3,15 +3,15 @@
 
 #include "physics/green.hpp"
 #include "src/comm/domain.hpp"
-#include "src/solver/homes.hpp"
+#include "src/solver/point_owners.hpp"
 
 namespace tuisku {
 
 /// A point's row of R is on the rank that has its cell. Its charge, and every other vector over the points, is at
-/// its home.
+/// its owner.
 class Surface {
  public:
-  Surface(const Domain& domain, const Homes& homes, const std::vector<SurfacePoint>& points, int conductors);
+  Surface(const Domain& domain, const PointOwners& owners, const std::vector<SurfacePoint>& points, int conductors);
 
   [[nodiscard]] std::size_t size() const { return z_.size(); }
   [[nodiscard]] const Vector& z() const { return z_; }
@@ -36,15 +36,15 @@ class Surface {
     std::vector<SparseEntry> entries;
   };
   Surface(const Domain& domain, const Rows& rows);
-  static Rows rows_in_block(const Domain& domain, const Homes& homes, const std::vector<SurfacePoint>& points);
+  static Rows rows_in_block(const Domain& domain, const PointOwners& owners, const std::vector<SurfacePoint>& points);
 
   Communicator comm_;
-  Exchange<double> to_home_;
+  Exchange<double> to_owners_;
   SparseMatrix r_, r_transposed_;  ///< Rᵀ has rows only for the nodes that it touches
   SumPlan touched_nodes_;
   std::size_t all_points_ = 0;
   double copies_ = 1;
-  std::vector<std::int64_t> at_home_;
+  std::vector<std::int64_t> owned_;
   SparseMatrix members_, members_transposed_;
   Vector z_, inverse_z_, at_local_points_, at_touched_nodes_, by_conductor_;
 };

@@ -16,7 +16,8 @@ SymvVectors<Real> make_vectors(const ProcessGrid& grid) {
 }  // namespace
 
 template <class Real>
-SymmetricMatrix<Real>::SymmetricMatrix(const ProcessGrid& grid, const Tiles<double>& whole, double scale, SymvMode mode)
+SymmetricMatrix<Real>::SymmetricMatrix(const ProcessGrid& grid, const MatrixTiles<double>& whole, double scale,
+                                       SymvMode mode)
     : grid_(grid), vectors_(make_vectors<Real>(grid)), x_sums_(sum_of(vectors_.x, 0, grid.map.blocks())) {
   if constexpr (std::is_same_v<Real, double>)
     tiles_ = whole;
@@ -24,28 +25,29 @@ SymmetricMatrix<Real>::SymmetricMatrix(const ProcessGrid& grid, const Tiles<doub
     tiles_ = grid.make_tiles<Real>();
   to_product_form(whole, scale, tiles_);
 
-  const TileMap& map = grid.map;
+  const MatrixDistribution& map = grid.map;
   const int rank = grid.all.rank(), stages = grid.all.size() == 1 ? 1 : 2;
   for (int stage = 0; stage < stages; ++stage) {
     const int first = map.blocks() * stage / stages, end = map.blocks() * (stage + 1) / stages;
     parts_.push_back({plan_symv(map.tiles(rank), first, end, vectors_, mode), sum_of(vectors_.y, first, end)});
   }
 
-  std::vector<int> home_block(grid.row_blocks + grid.column_blocks, -1), places;
+  std::vector<int> owned_block(grid.row_blocks + grid.column_blocks, -1), places;
   for (int block = 0; block < map.blocks(); ++block) {
-    if (map.home(block) != rank) continue;
+    if (map.owner(block) != rank) continue;
     const int own = int(places.size()) / 2;
     for (const int place : {map.rows().place(block), grid.row_blocks + map.columns().place(block)})
-      home_block[places.emplace_back(place)] = own;
+      owned_block[places.emplace_back(place)] = own;
   }
-  home_block_ = to_device("tuisku::matrix::home_block", home_block);
+  owned_block_ = to_device("tuisku::matrix::home_block", owned_block);
   places_ = to_device("tuisku::matrix::places", places);
 }
 
 template <class Real>
 BackgroundSums<Real> SymmetricMatrix<Real>::sum_of(const Array<Real>& vector, int first_block, int end_block) const {
-  const auto part = [&](const Deal& deal, int holder, std::size_t offset) {
-    const std::size_t first = deal.count_before(holder, first_block), end = deal.count_before(holder, end_block);
+  const auto part = [&](const BlockCyclic& distribution, int owner, std::size_t offset) {
+    const std::size_t first = distribution.count_before(owner, first_block),
+                      end = distribution.count_before(owner, end_block);
     return slice(vector, (offset + first) * tile_order, (end - first) * tile_order);
   };
   BackgroundSums<Real> sums;
@@ -57,7 +59,7 @@ BackgroundSums<Real> SymmetricMatrix<Real>::sum_of(const Array<Real>& vector, in
 template <class Real>
 void SymmetricMatrix<Real>::apply(const Vector& x, const Vector& y) const {
   const PhaseClock::Scope scope(grid_.all.clock(), Phase::symv, "tuisku::symv");
-  spread(x, home_block_, vectors_);
+  spread(x, owned_block_, vectors_);
   x_sums_.start();
   x_sums_.finish();
   for (const Part& part : parts_) {

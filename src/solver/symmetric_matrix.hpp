@@ -17,9 +17,9 @@ template <class Real>
 class SymmetricMatrix {
  public:
   /// The matrix is `scale` times the whole tiles given, whose memory it takes over if they are of its precision.
-  SymmetricMatrix(const ProcessGrid& grid, const Tiles<double>& whole, double scale, SymvMode mode = {});
+  SymmetricMatrix(const ProcessGrid& grid, const MatrixTiles<double>& whole, double scale, SymvMode mode = {});
 
-  /// y = A x on the entries at home on this rank. Ranks talk only along their row and column of the grid.
+  /// y = A x on the entries owned by this rank. Ranks talk only along their row and column of the grid.
   void apply(const Vector& x, const Vector& y) const;
   /// The same for each of the vectors that follow one another in x. More than one needs a grid of one rank.
   void apply_to_each(const Vector& x, const Vector& y, std::size_t vectors) const;
@@ -41,11 +41,11 @@ class SymmetricMatrix {
   };
 
   ProcessGrid grid_;
-  Tiles<Real> tiles_;
+  MatrixTiles<Real> tiles_;
   SymvVectors<Real> vectors_;
   BackgroundSums<Real> x_sums_;
   std::vector<Part> parts_;
-  Array<int> home_block_, places_;
+  Array<int> owned_block_, places_;
   mutable Array<Real> symm_work_ = allocate<Real>("tuisku::symm::work", 0);
 };
 

@@ -35,10 +35,10 @@ template <class Real>
 Subject symv_subject(const Bench& bench, std::int64_t order) {
   bench.require_memory(1.2 * (triangle_bytes<double>(order) + triangle_bytes<float>(order)));
   const ProcessGrid grid(alone(), order);
-  const Tiles<double> tiles = grid.make_tiles<double>();
+  const MatrixTiles<double> tiles = grid.make_tiles<double>();
   fill_test_matrix(tiles);
   const auto matrix = std::make_shared<SymmetricMatrix<Real>>(grid, tiles, 1);
-  const TestSystem system(grid.map.home_entries(0), order);
+  const TestSystem system(grid.map.owned_entries(0), order);
   const Vector x = to_device("tuisku::tune::x", system.x), y = zeros<double>("tuisku::tune::y", order);
   const bool single = sizeof(Real) == 4;
   return {single ? Tunable::symv_single : Tunable::symv_double,

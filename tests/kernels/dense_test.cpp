@@ -17,7 +17,7 @@ struct System {
   explicit System(std::int64_t n, const std::vector<double>& speeds = {})
       : grid(Communicator(), n, speeds), tiles(grid.make_tiles<double>()) {
     fill_test_matrix(tiles);
-    for (const std::int64_t i : grid.map.home_entries(grid.all.rank())) {
+    for (const std::int64_t i : grid.map.owned_entries(grid.all.rank())) {
       x.push_back(entry_of_x(i));
       double& total = y.emplace_back();
       for (std::int64_t j = 0; j < n; ++j) total += test_matrix_entry(i, j) * entry_of_x(j);
@@ -25,7 +25,7 @@ struct System {
   }
 
   ProcessGrid grid;
-  Tiles<double> tiles;
+  MatrixTiles<double> tiles;
   std::vector<double> x, y;
 };
 
@@ -98,7 +98,7 @@ TEST_CASE("The inverse undoes the matrix, with equal and with unequal shares", "
 TEST_CASE("Weighted shares follow the ranks' speeds") {
   const std::vector<double> speeds =
       GENERATE(std::vector<double>{2, 1}, std::vector<double>{1, 3, 2}, std::vector<double>{1, 2, 3, 6});
-  const TileMap map(200 * tile_order, int(speeds.size()), speeds);
+  const MatrixDistribution map(200 * tile_order, int(speeds.size()), speeds);
   for (std::size_t rank = 0; rank < speeds.size(); ++rank)
     CHECK(double(map.tiles(int(rank)).size()) / (100 * 201) ==
           Approx(speeds[rank] / std::accumulate(speeds.begin(), speeds.end(), 0.0)).epsilon(0.03));
@@ -114,8 +114,8 @@ TEST_CASE("A matrix that is not positive definite names its first bad row on eve
 }
 
 TEST_CASE("A rank count without good factors leaves a few ranks idle, for a squarer grid") {
-  const TileMap map(2'000'000, 23824);
-  CHECK(map.rows().holders() + map.columns().holders() < 400);
+  const MatrixDistribution map(2'000'000, 23824);
+  CHECK(map.rows().owners() + map.columns().owners() < 400);
   std::int64_t tiles = 0, idle = 0;
   for (int rank = 0; rank < 23824; ++rank) {
     tiles += map.tile_count(rank);
@@ -132,17 +132,17 @@ TEST_CASE("Every tile and entry has one place, whatever the order, the ranks and
     std::vector<double> speeds(1 + int(230 * std::pow(random.uniform(), 3)));
     for (double& speed : speeds) speed = 0.2 + random.uniform();
     const int ranks = int(speeds.size());
-    const TileMap map(order, ranks, trial % 2 == 0 ? speeds : std::vector<double>{});
+    const MatrixDistribution map(order, ranks, trial % 2 == 0 ? speeds : std::vector<double>{});
     std::multiset<std::pair<int, int>> tiles;
     std::int64_t entries = 0, misplaced = 0;
     for (int rank = 0; rank < ranks; ++rank) {
       for (const TileIndex& tile : map.tiles(rank)) {
         tiles.emplace(tile.row, tile.column);
         misplaced += int(tile.column > tile.row || tiles.count({tile.row, tile.column}) > 1 ||
-                         (tile.row == tile.column && map.home(tile.row) != rank));
+                         (tile.row == tile.column && map.owner(tile.row) != rank));
       }
       int place = 0;
-      for (const std::int64_t i : map.home_entries(rank)) misplaced += int(map.home_index(i) != place++);
+      for (const std::int64_t i : map.owned_entries(rank)) misplaced += int(map.local_index(i) != place++);
       entries += place;
     }
     CAPTURE(order, ranks);
@@ -155,7 +155,7 @@ TEST_CASE("Every tile and entry has one place, whatever the order, the ranks and
 TEST_CASE("Each tile has one owner and shares are even, also past an order of 46,341") {
   const std::int64_t order = 100'001;
   const int ranks = GENERATE(1, 6, 7, 16);
-  const TileMap map(order, ranks);
+  const MatrixDistribution map(order, ranks);
   std::set<std::pair<int, int>> seen;
   std::int64_t stored = 0, entries = 0, most = 0;
   for (int rank = 0; rank < ranks; ++rank) {
@@ -164,7 +164,7 @@ TEST_CASE("Each tile has one owner and shares are even, also past an order of 46
     CHECK(map.tile_count(rank) == std::int64_t(tiles.size()));
     stored += std::int64_t(tiles.size()) * tile_size;
     most = std::max(most, std::int64_t(tiles.size()) * tile_size);
-    entries += std::int64_t(map.home_entries(rank).size());
+    entries += std::int64_t(map.owned_entries(rank).size());
   }
   CHECK(seen.size() == 391 * 392 / 2);
   CHECK(stored == 5'022'416'896);

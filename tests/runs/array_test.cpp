@@ -59,7 +59,7 @@ TEST_CASE("An array twice as wide takes at most two iterations more, from zero i
 TEST_CASE("An array that cannot be laid out is refused") {
   CHECK_THROWS_WITH(Setup(deck, {"array=[3, 1, 1]"}), mentions("array: cannot divide the 20 cells along x"));
   CHECK_THROWS_WITH(Setup(deck, {"array=[2, 1, 1]", grain("a", 6, 0, "1")}),
-                    mentions("edge of the array's first plot along x"));
+                    mentions("edge of the array's first unit cell along x"));
 }
 
 }  // namespace tuisku::test

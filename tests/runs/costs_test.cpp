@@ -59,7 +59,7 @@ TEST_CASE("An iteration takes one reduction, and the small levels one launch", "
 
 TEST_CASE("On one rank, neither a SYMV nor the phase clock waits for the device") {
   const ProcessGrid grid(Communicator(MPI_COMM_SELF), 300);
-  const Tiles<double> tiles = grid.make_tiles<double>();
+  const MatrixTiles<double> tiles = grid.make_tiles<double>();
   fill_test_matrix(tiles);
   const SymmetricMatrix<float> matrix(grid, tiles, 1);
   const Vector x = zeros<double>("tuisku::x", 300);

@@ -74,14 +74,14 @@ bool is_sheet(const std::vector<Patch>& patches) {
 void refuse_crossings(const Communicator& comm, const Bodies& bodies, const std::vector<Survey>& surveys,
                       const std::vector<Samples>& samples, const Problem& problem, DeckErrors& errors) {
   const std::vector<std::string>& names = bodies.set.names;
-  const Mesh plot = problem.lattice.plot(problem.mesh);
+  const Mesh unit_cell = problem.lattice.unit_cell(problem.mesh);
   const auto neighbours =
-      earlier_neighbours(bodies.tree, int(names.size()), crossing_reach * norm(plot.h * plot.active()));
+      earlier_neighbours(bodies.tree, int(names.size()), crossing_reach * norm(unit_cell.h * unit_cell.active()));
   for (int a = 0; a < int(names.size()); ++a) {
     std::string crossing;
     for (const int b : neighbours[a]) {
       const bool a_is_smaller = surveys[a].samples() < surveys[b].samples();
-      const auto x = crossing_point(samples[a_is_smaller ? a : b].near, a_is_smaller ? b : a, bodies.tree, plot);
+      const auto x = crossing_point(samples[a_is_smaller ? a : b].near, a_is_smaller ? b : a, bodies.tree, unit_cell);
       if (!x || bodies.circuit.wired_together(a, b)) continue;
       crossing = fmt::format(
           "its surface crosses that of '{0}' near {1}; move them apart, or wire them "
@@ -94,13 +94,13 @@ void refuse_crossings(const Communicator& comm, const Bodies& bodies, const std:
 }
 
 std::vector<Patch> with_copies(const MemoryLimits& memory, const std::vector<Patch>& patches, const Problem& problem) {
-  const Real3 plot = problem.lattice.plot(problem.mesh).size();
+  const Real3 unit_cell = problem.lattice.unit_cell(problem.mesh).size();
   const double count = double(patches.size()) * double(problem.lattice.copies());
   if (count > most_stl_triangles)
     throw std::invalid_argument(
         fmt::format("has more than {} patches or triangles in the whole array, the limit", most_stl_triangles));
   require_memory_for_patches(memory, count);
-  return translated(patches, {{}, problem.lattice.count}, plot);
+  return translated(patches, {{}, problem.lattice.count}, unit_cell);
 }
 
 Survey survey_together(const Communicator& comm, const Tree& tree, const Mesh& mesh, std::int64_t most, Detail detail) {
@@ -122,7 +122,7 @@ std::vector<SurfacePoint> gather_points(const Communicator& comm, const std::vec
 }  // namespace
 
 Bodies make_bodies(const Communicator& comm, Deck deck, const Problem& problem, Placing placing) {
-  const Mesh plot = problem.lattice.plot(problem.mesh);
+  const Mesh unit_cell = problem.lattice.unit_cell(problem.mesh);
   const Json& conductors = deck.values["conductors"];
   Bodies bodies{Circuit(conductors), {}, Tree({})};
   bodies.set.groups = bodies.circuit.groups();
@@ -150,11 +150,12 @@ Bodies make_bodies(const Communicator& comm, Deck deck, const Problem& problem, 
       if (!entry.value()["fill_inside"].get<bool>() && !is_sheet(patches)) bodies.solid.push_back(index);
       bodies.extent.include(bounds_of(patches));
       const Tree tree(patches);
-      if (placing == Placing::unless_large) survey = survey_together(comm, tree, plot, most_samples, Detail::rough);
+      if (placing == Placing::unless_large)
+        survey = survey_together(comm, tree, unit_cell, most_samples, Detail::rough);
       if (survey.samples() > samples_per_point * 30'000)
         bodies.estimated = true;
       else
-        survey = survey_together(comm, tree, plot, most_samples, Detail::exact);
+        survey = survey_together(comm, tree, unit_cell, most_samples, Detail::exact);
       if ((found += survey.samples()) > most_samples)
         throw std::invalid_argument(
             fmt::format("needs more than {} surface points, the limit; use fewer cells, or grow the deck with "
@@ -166,7 +167,7 @@ Bodies make_bodies(const Communicator& comm, Deck deck, const Problem& problem, 
         continue;
       }
       warn_of_placement(entry.key(), tree, entry.value().contains("stl"), problem, bodies.warnings);
-      if (!bodies.estimated) samples.back() = sample_surface(tree, plot, survey, comm.rank(), comm.size());
+      if (!bodies.estimated) samples.back() = sample_surface(tree, unit_cell, survey, comm.rank(), comm.size());
       for (const Patch& patch : with_images(with_copies(memory, patches, problem), problem.mesh)) all.push_back(patch);
     } catch (const std::invalid_argument& error) {
       const Json& conductor = entry.value();
@@ -186,8 +187,9 @@ Bodies make_bodies(const Communicator& comm, Deck deck, const Problem& problem, 
   const SurfaceFit fit =
       choice == "charge" || (choice == "auto" && problem.species.empty()) ? SurfaceFit::charge : SurfaceFit::potential;
   for (int c = 0; c < int(samples.size()); ++c) {
-    const std::vector<SurfacePoint> points =
-        bodies.estimated ? std::vector<SurfacePoint>() : gather_points(comm, place_points(samples[c], plot, c, fit));
+    const std::vector<SurfacePoint> points = bodies.estimated
+                                                 ? std::vector<SurfacePoint>()
+                                                 : gather_points(comm, place_points(samples[c], unit_cell, c, fit));
     bodies.set.points.insert(bodies.set.points.end(), points.begin(), points.end());
     bodies.point_counts.push_back(bodies.estimated ? std::int64_t(surveys[c].points) : std::int64_t(points.size()));
   }

@@ -98,11 +98,11 @@ std::string describe(const Real3& x, const Problem& problem) {
 
 std::string placement_fault(const std::vector<Patch>& patches, const Survey& survey, bool floats,
                             const Problem& problem) {
-  const Mesh mesh = problem.lattice.plot(problem.mesh);
+  const Mesh mesh = problem.lattice.unit_cell(problem.mesh);
   const Bounds bounds = bounds_of(patches);
-  const std::string extent = fmt::format("it spans {} to {}, and the {} {} to {}", describe(bounds.low, problem),
-                                         describe(bounds.high, problem), problem.lattice.copies() > 1 ? "plot" : "box",
-                                         describe({}, problem), describe(mesh.size(), problem));
+  const std::string extent = fmt::format(
+      "it spans {} to {}, and the {} {} to {}", describe(bounds.low, problem), describe(bounds.high, problem),
+      problem.lattice.copies() > 1 ? "unit cell" : "box", describe({}, problem), describe(mesh.size(), problem));
   if (Bounds{Real3{} - bounds.high, mesh.size() - bounds.low}.distance({}) > rounding)
     return fmt::format(
         "lies outside the box: {}; move it, or change grid.origin, grid.size or an STL file's scale and offset",
@@ -114,7 +114,7 @@ std::string placement_fault(const std::vector<Patch>& patches, const Survey& sur
         extent);
   for (int a = 0; a < 3; ++a)
     if (problem.lattice.count[a] > 1 && (bounds.low[a] < rounding || bounds.high[a] > mesh.size()[a] - rounding))
-      return fmt::format("reaches the edge of the array's first plot along {}: {}; keep it inside",
+      return fmt::format("reaches the edge of the array's first unit cell along {}: {}; keep it inside",
                          wall_names[low_wall(a)][0], extent);
   if (std::string fault = wall_fault(bounds, floats, mesh); !fault.empty()) return fault;
   if (survey.samples() == 0)

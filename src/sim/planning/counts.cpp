@@ -18,8 +18,8 @@ Json plan_counts(const Plan& plan) {
   for (const Partition& level : multigrid_levels(plan.partition()))
     levels.push_back({{"cells", level.mesh().cells}, {"block", widest_block(level)}});
   const std::int64_t cells = product(widest_block(plan.partition())), copies = plan.problem.lattice.copies();
-  const TileMap map(plan.bodies.points(), copies > 1 ? 1 : plan.ranks);
-  const auto blocks = [](const Deal& deal) { return deal.blocks_of(0).size(); };
+  const MatrixDistribution map(plan.bodies.points(), copies > 1 ? 1 : plan.ranks);
+  const auto blocks = [](const BlockCyclic& distribution) { return distribution.blocks_of(0).size(); };
   return {{"schema", 1},
           {"ranks", plan.ranks},
           {"parts", plan.parts},
@@ -31,7 +31,7 @@ Json plan_counts(const Plan& plan) {
            {{"order", map.order()},
             {"estimated", plan.bodies.estimated},
             {"copies", copies},
-            {"grid", {map.rows().holders(), map.columns().holders()}},
+            {"grid", {map.rows().owners(), map.columns().owners()}},
             {"tile_order", tile_order},
             {"row_blocks", blocks(map.rows())},
             {"column_blocks", blocks(map.columns())},

@@ -4,7 +4,7 @@
 #include "kernels/particles/store.hpp"
 #include "src/sim/stepping/sheaths.hpp"
 #include "src/solver/krylov.hpp"
-#include "src/solver/tile_map.hpp"
+#include "src/solver/matrix_distribution.hpp"
 
 namespace tuisku {
 namespace {
@@ -120,7 +120,7 @@ MemoryEstimate estimate_memory(const Problem& problem, const Int3& parts, std::i
       memory.nodes * sizeof(double) * Krylov::vectors(symmetric ? Krylov::Method::cg : Krylov::Method::gmres);
 
   if (surface_points > 0) {
-    const TileMap map(surface_points, problem.lattice.copies() > 1 ? 1 : ranks);
+    const MatrixDistribution map(surface_points, problem.lattice.copies() > 1 ? 1 : ranks);
     const double whole = double(map.most_tiles()) * tile_size * sizeof(double);
     const auto panel = double(map.rows().blocks_of(0).size() + map.columns().blocks_of(0).size());
     // The inverse is formed in double precision, and then copied if it is to be kept in single.

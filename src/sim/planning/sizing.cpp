@@ -26,34 +26,34 @@ class Growth {
   Growth(const Json& deck, const Bodies& bodies, const Sizing& sizing)
       : deck_(deck),
         problem_(make_problem(deck)),
-        plot_(problem_.lattice.plot(problem_.mesh)),
+        unit_cell_(problem_.lattice.unit_cell(problem_.mesh)),
         bodies_(bodies),
         ranks_(sizing.ranks) {
     const auto cube_of = [&](int count) {
       Int3 room{};
-      for (int a = 0; a < 3; ++a) room[a] = plot_.flat(a) ? 1 : count;
+      for (int a = 0; a < 3; ++a) room[a] = unit_cell_.flat(a) ? 1 : count;
       return choose_parts(room, count);
     };
     const Json& blocks = deck["parallel"]["ranks"];
     if (sizing.weak) blocks_ = blocks.is_array() ? blocks.get<Int3>() : cube_of(ranks_);
     const Real3 times = to_real(cube_of(deck["growth"]["factor"])) * to_real(blocks_.value_or(Int3{1, 1, 1}));
     const bool repeats = problem_.lattice.copies() > 1 || deck["growth"]["conductors"] == "repeat";
-    (repeats ? more_plots_ : longer_plot_) = times;
+    (repeats ? more_copies_ : longer_unit_cell_) = times;
   }
 
   /// With `edge` times the cells along each axis, before the ranks multiply them.
   [[nodiscard]] SizedDeck at(double edge) const {
-    const Real3 ratio = plot_ratio(edge), plots = to_real(problem_.lattice.count) * more_plots_;
+    const Real3 ratio = unit_cell_ratio(edge), unit_cells = to_real(problem_.lattice.count) * more_copies_;
     if (!within_limit(edge))
       throw Failure(Status::error, "the grown deck would have more than a million cells along an axis, the limit");
     Json deck = deck_;
-    const Real3 longer = ratio * more_plots_, size = problem_.units.length * plot_.size();
+    const Real3 longer = ratio * more_copies_, size = problem_.units.length * unit_cell_.size();
     const auto rounded = [](const Real3& x) {
       return Int3{int(std::lround(x[0])), int(std::lround(x[1])), int(std::lround(x[2]))};
     };
     deck["grid"]["cells"] = rounded(longer * to_real(problem_.mesh.cells));
     deck["grid"]["size"] = longer * deck["grid"]["size"].get<Real3>();
-    deck["array"] = rounded(plots);
+    deck["array"] = rounded(unit_cells);
     deck["growth"]["factor"] = 1;
     for (Json& species : deck["species"])
       if (species.contains("perturbation"))
@@ -61,7 +61,7 @@ class Growth {
 
     SizedDeck sized = unsized(deck, ranks_);
     sized.parts = blocks_.value_or(sized.parts);
-    const int surface_dimensions = plot_.dimensions() - 1;
+    const int surface_dimensions = unit_cell_.dimensions() - 1;
     const double wanted =
         surface_dimensions > 0 ? std::pow(ratio[0] * ratio[1] * ratio[2], 0.5 / surface_dimensions) : 1;
     sized.body_scale = scale_that_fits(wanted, ratio);
@@ -74,39 +74,39 @@ class Growth {
   }
 
   [[nodiscard]] bool within_limit(double edge) const {
-    const Real3 cells = plot_ratio(edge) * more_plots_ * to_real(problem_.mesh.cells);
+    const Real3 cells = unit_cell_ratio(edge) * more_copies_ * to_real(problem_.mesh.cells);
     return *std::max_element(cells.begin(), cells.end()) <= most_cells;
   }
 
   /// With the default tuning and without the surfaces, so that neither tuning nor the rank count changes a rank's size.
   [[nodiscard]] double bytes_at(double edge) const {
     const SizedDeck sized = at(edge);
-    const double points = double(bodies_.points()) * std::pow(sized.body_scale, plot_.dimensions() - 1);
+    const double points = double(bodies_.points()) * std::pow(sized.body_scale, unit_cell_.dimensions() - 1);
     return estimate_memory(make_problem(sized.values), sized.parts, std::int64_t(points), ranks_).total();
   }
 
  private:
   /// Along a perturbation it is whole, which keeps the wavelength.
-  [[nodiscard]] Real3 plot_ratio(double edge) const {
+  [[nodiscard]] Real3 unit_cell_ratio(double edge) const {
     Real3 ratio{1, 1, 1};
     for (int a = 0; a < 3; ++a) {
-      const double cells = plot_.cells[a];
+      const double cells = unit_cell_.cells[a];
       const bool waves = std::any_of(problem_.species.begin(), problem_.species.end(),
                                      [&](const SpeciesSetup& s) { return s.population.mode[a] != 0; });
-      if (!plot_.flat(a))
+      if (!unit_cell_.flat(a))
         ratio[a] =
             waves ? std::max(1.0, std::round(edge)) : std::max(std::min(cells, 2.0), std::round(edge * cells)) / cells;
     }
-    return ratio * longer_plot_;
+    return ratio * longer_unit_cell_;
   }
 
-  /// Conductors may grow until they span four fifths of the plot, or as much of it as they did. Those that reach a
+  /// Conductors may grow until they span four fifths of the unit cell, or as much of it as they did. Those that reach a
   /// face must still reach it.
   [[nodiscard]] double scale_that_fits(double wanted, const Real3& ratio) const {
     double largest = never, least = 0;
     for (int a = 0; a < 3 && !bodies_.set.names.empty(); ++a) {
-      if (plot_.flat(a)) continue;
-      const double half = plot_.size()[a] / 2,
+      if (unit_cell_.flat(a)) continue;
+      const double half = unit_cell_.size()[a] / 2,
                    reach = std::max(half - bodies_.extent.low[a], bodies_.extent.high[a] - half);
       largest = std::min(largest, ratio[a] * std::max(1.0, 0.8 * half / reach));
       if (reach > half * (1 - 1e-9)) least = std::max(least, ratio[a]);
@@ -120,12 +120,12 @@ class Growth {
 
   /// Rates, frequencies and drifts hold at any size. A mean does only if the deck says how it scales.
   void scale_checks(double volume, SizedDeck& sized) const {
-    const double copies = more_plots_[0] * more_plots_[1] * more_plots_[2];
+    const double copies = more_copies_[0] * more_copies_[1] * more_copies_[2];
     const std::map<std::string, double> factors{
         {"nothing", 1},
         {"volume", volume},
-        {"surface", copies * std::pow(sized.body_scale, plot_.dimensions() - 1)},
-        {"capacitance", copies * std::pow(sized.body_scale, plot_.dimensions() - 2)}};
+        {"surface", copies * std::pow(sized.body_scale, unit_cell_.dimensions() - 1)},
+        {"capacitance", copies * std::pow(sized.body_scale, unit_cell_.dimensions() - 2)}};
     Json kept = Json::array();
     for (Json check : sized.values["checks"]) {
       if (check["measure"] == "mean" && !check.contains("scales_with")) {
@@ -140,11 +140,11 @@ class Growth {
 
   const Json& deck_;
   Problem problem_;
-  Mesh plot_;
+  Mesh unit_cell_;
   const Bodies& bodies_;
   int ranks_;
   std::optional<Int3> blocks_;  ///< in weak scaling, each with the same share
-  Real3 longer_plot_{1, 1, 1}, more_plots_{1, 1, 1};
+  Real3 longer_unit_cell_{1, 1, 1}, more_copies_{1, 1, 1};
 };
 
 }  // namespace

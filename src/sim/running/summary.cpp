@@ -93,7 +93,7 @@ void print_summary(const Log& log, const Plan& plan) {
     log.line("  conductor   {}: {}{} surface points, {}", set.names[c], plan.bodies.estimated ? "about " : "",
              plan.bodies.point_counts[c], set.groups[c] == ConductorSet::fixed ? "potential given" : "floating");
   if (!set.names.empty() && problem.lattice.copies() > 1)
-    log.line("  array       {} copies of each, with a block of C for every plot",
+    log.line("  array       {} copies of each, with a block of C for every copy",
              fmt::join(problem.lattice.count, " × "));
   if (const std::int64_t idle = plan.ranks - product(plan.parts); idle > 0)
     log.line("  idle        {} of {} ranks have no cells, since so many blocks would be a poor cut", idle, plan.ranks);

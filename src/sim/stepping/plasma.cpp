@@ -67,7 +67,7 @@ Plasma::Plasma(const Domain& domain, const Problem& problem, const Bodies& bodie
   movers_ = make_mover_buffer(int(std::min<double>(budget.moved, INT_MAX)));
   for (int wall = 0; wall < wall_count; ++wall) open_ = open_ || problem.absorbs(wall);
   if (problem.writes_fields)
-    landings_ = make_landings(problem.lattice.plot(problem.mesh, true), bodies.set.points, store_.species);
+    landings_ = make_landings(problem.lattice.unit_cell(problem.mesh, true), bodies.set.points, store_.species);
   if (loaded) load();
 }
 

@@ -1,4 +1,4 @@
-#include "src/solver/homes.hpp"
+#include "src/solver/point_owners.hpp"
 
 #include "src/solver/inverse.hpp"
 
@@ -14,13 +14,14 @@ Int3 middle(const Int3& period) { return {period[0] / 2, period[1] / 2, period[2
 
 }  // namespace
 
-Homes::Homes(const Communicator& comm, Partition partition, const Lattice& lattice, std::int64_t points, bool weighted)
+PointOwners::PointOwners(const Communicator& comm, Partition partition, const Lattice& lattice, std::int64_t points,
+                         bool weighted)
     : partition_(std::move(partition)),
       lattice_(lattice),
       grid_(grid_of(comm, lattice, points, weighted)),
       copies_(lattice.copies() > 1 ? copies_of(comm.rank()) : Box{{}, lattice.count}) {}
 
-Box Homes::copies_of(int rank) const {
+Box PointOwners::copies_of(int rank) const {
   const Int3 period = lattice_.period(partition_.mesh());
   const Box cells = partition_.block(rank).cells;
   Box copies{cells.low - middle(period), cells.high - middle(period)};
@@ -29,22 +30,22 @@ Box Homes::copies_of(int rank) const {
   return copies;
 }
 
-Link Homes::of_copy(int local, const Int3& copy) const {
+Link PointOwners::of_copy(int local, const Int3& copy) const {
   const Int3 period = lattice_.period(partition_.mesh());
   const int rank = partition_.owner(copy * period + middle(period));
   const Box held = copies_of(rank);
   return {local, rank, int(ravel(copy - held.low, held.extent()))};
 }
 
-Link Homes::of_point(int local, const Int3& copy, std::int64_t point) const {
-  const TileMap& map = grid_.map;
-  if (lattice_.copies() == 1) return {local, map.home(int(point / tile_order)), map.home_index(point)};
-  const Link home = of_copy(local, copy);
-  return {local, home.rank, int(home.remote * map.order() + point)};
+Link PointOwners::of_point(int local, const Int3& copy, std::int64_t point) const {
+  const MatrixDistribution& map = grid_.map;
+  if (lattice_.copies() == 1) return {local, map.owner(int(point / tile_order)), map.local_index(point)};
+  const Link owner = of_copy(local, copy);
+  return {local, owner.rank, int(owner.remote * map.order() + point)};
 }
 
-std::vector<std::int64_t> Homes::own_points() const {
-  const std::vector<std::int64_t> of_one = grid_.map.home_entries(grid_.all.rank());
+std::vector<std::int64_t> PointOwners::own_points() const {
+  const std::vector<std::int64_t> of_one = grid_.map.owned_entries(grid_.all.rank());
   std::vector<std::int64_t> points;
   for (std::int64_t n = 0; n < copies_.size(); ++n) points.insert(points.end(), of_one.begin(), of_one.end());
   return points;

@@ -8,17 +8,18 @@
 namespace tuisku {
 
 /// One set of conductors has one C, spread over all ranks. An array's C has a block for each copy, all alike. Every
-/// rank holds that block whole, and is the home of the copies whose plots have their middles among its cells.
-class Homes {
+/// rank holds that block whole, and is the owner of the copies whose unit cells have their middles among its cells.
+class PointOwners {
  public:
-  Homes(const Communicator& comm, Partition partition, const Lattice& lattice, std::int64_t points, bool weighted);
+  PointOwners(const Communicator& comm, Partition partition, const Lattice& lattice, std::int64_t points,
+              bool weighted);
 
   [[nodiscard]] const Lattice& lattice() const { return lattice_; }
   [[nodiscard]] const ProcessGrid& grid() const { return grid_; }
   /// The copies that this rank takes part in, in the order in which it keeps them.
   [[nodiscard]] const Box& copies() const { return copies_; }
 
-  /// Links an element `local` to a copy, or to a point of it, at its home.
+  /// Links an element `local` to a copy, or to a point of it, at its owner.
   [[nodiscard]] Link of_copy(int local, const Int3& copy) const;
   [[nodiscard]] Link of_point(int local, const Int3& copy, std::int64_t point) const;
   /// For each entry of this rank's vectors, which of a copy's points it is.
