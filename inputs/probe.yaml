@@ -1,9 +1,9 @@
-# A spherical Langmuir probe in a hydrogen plasma, biased to draw ions and to repel most electrons.
+# A spherical Langmuir probe in a hydrogen plasma, biased to attract ions and to repel most electrons.
 #
 #   mpirun -n 2 build/bin/tuisku inputs/probe.yaml
 #
-# The Debye length is 0.33 mm, a cell is 0.5 mm, and the probe's radius is 16 cells. The run lasts for the few
-# electron transit times in which the sheath forms. The currents are in probe.out/history.csv.
+# The Debye length is 0.33 mm, a cell is 0.5 mm, and the probe's radius is 16 cells. The run lasts a few electron
+# transit times, long enough for the sheath to form. The currents are written to probe.out/history.csv.
 name: probe
 units: si                  # m, s, V, T, m^-3, eV
 grid:

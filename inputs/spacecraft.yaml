@@ -1,5 +1,5 @@
 # A small satellite in low orbit, seen from its own frame: oxygen ions stream past along x at 7.6 km/s, and leave a
-# wake. The body and its two panels float. A boom ahead of them is held 1 V above the body, and shares its charge.
+# wake. The body and its two panels float. A boom upstream is connected to the body, and is biased 1 V above it.
 #
 #   mpirun -n 2 build/bin/tuisku inputs/spacecraft.yaml
 #
@@ -17,7 +17,7 @@ species:
   oxygen: {charge: 1, mass: 29164, density: 1.0e+10, temperature: 0.1, drift: [7600, 0, 0], particles_per_cell: 12}
 conductors:
   body:
-    stl: {file: spacecraft.stl, scale: 0.001}   # in millimetres; made by scripts/make_spacecraft.py
+    stl: {file: spacecraft.stl, scale: 0.001}   # the file is in millimetres; made by scripts/make_spacecraft.py
     potential: floating
   boom:
     cylinder: {from: [-0.9, 0, 0], to: [-0.4, 0, 0], radius: 0.05}

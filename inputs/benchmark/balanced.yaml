@@ -1,10 +1,10 @@
-# Balanced: a probe in an open pair plasma, with like shares of time in the particles, the sparse solver and the SYMV.
-# This is one rank's share.
+# Balanced: a probe in an electron-positron plasma with open walls. The particles, the sparse solver and the SYMV (the
+# product with the capacitance matrix) take about equal times. The deck is one rank's share, for weak scaling.
 #
 #   srun tuisku inputs/benchmark/balanced.yaml --weak --memory 0.5
 #
-# At the plasma's potential the probe draws the thermal current, 4π r² n √(T/2πm). The spheres inside it make C large,
-# and the core has the charge of a spherical capacitor, 4π ab/(b − a).
+# The probe is at the plasma potential, so it collects the thermal current, 4π r² n √(T/2πm). The spheres inside it make
+# the matrix large. The core (radius a) and the guard (radius b) form a capacitor with capacitance 4π ab/(b − a).
 benchmark: balanced
 units: normalized
 grid: {cells: [32, 32, 32], size: [32, 32, 32], origin: [-16, -16, -16]}

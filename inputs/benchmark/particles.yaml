@@ -1,8 +1,9 @@
-# Particle-bound: a Langmuir wave in a periodic box, with many particles in each cell. This is one rank's share.
+# Particle-bound: a Langmuir wave in a periodic box, with many particles in each cell.
+# The deck is one rank's share, for weak scaling.
 #
 #   srun tuisku inputs/benchmark/particles.yaml --weak --memory 0.5
 #
-# The wave has ω² = 1 + 3k², with k = 2π/128, and the implicit step turns that into (2/dt) atan(ω dt/2).
+# The wave has ω² = 1 + 3k², with k = 2π/128, and the implicit step lowers its frequency to (2/dt) atan(ω dt/2).
 benchmark: particles
 units: normalized
 grid: {cells: [32, 32, 32], size: [128, 128, 128]}

@@ -1,9 +1,9 @@
-# Solver-bound: a Langmuir wave in a periodic box, with few particles in each cell and a tight tolerance. This is one
-# rank's share.
+# Solver-bound: a Langmuir wave in a periodic box, with few particles in each cell and a tight tolerance.
+# The deck is one rank's share, for weak scaling.
 #
 #   srun tuisku inputs/benchmark/solver.yaml --weak --memory 0.5
 #
-# The wave has ω² = 1 + 3k², with k = 2π/160, and the implicit step turns that into (2/dt) atan(ω dt/2).
+# The wave has ω² = 1 + 3k², with k = 2π/160, and the implicit step lowers its frequency to (2/dt) atan(ω dt/2).
 benchmark: solver
 units: normalized
 grid: {cells: [40, 40, 40], size: [160, 160, 160]}

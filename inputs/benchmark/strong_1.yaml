@@ -1,4 +1,4 @@
-# balanced.yaml at a fixed size, for strong scaling from 1 node of eight GPUs upward.
+# balanced.yaml grown to a fixed size, for strong scaling on 1 or more nodes of eight GPUs.
 benchmark: strong_1
 growth: {factor: 512}
 units: normalized

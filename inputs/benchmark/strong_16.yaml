@@ -1,4 +1,4 @@
-# balanced.yaml at a fixed size, for strong scaling from 16 nodes of eight GPUs upward.
+# balanced.yaml grown to a fixed size, for strong scaling on 16 or more nodes of eight GPUs.
 benchmark: strong_16
 growth: {factor: 8000}
 units: normalized

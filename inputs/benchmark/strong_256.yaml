@@ -1,4 +1,4 @@
-# balanced.yaml at a fixed size, for strong scaling from 256 nodes of eight GPUs upward.
+# balanced.yaml grown to a fixed size, for strong scaling on 256 or more nodes of eight GPUs.
 benchmark: strong_256
 growth: {factor: 125000}
 units: normalized

@@ -1,9 +1,10 @@
-# SYMV-bound: four spheres, one inside another, in a trace of plasma. This is one rank's share.
+# SYMV-bound: four concentric spheres in a very thin plasma, so that most of the time goes to the SYMV (the product with
+# the capacitance matrix). The deck is one rank's share, for weak scaling.
 #
 #   srun tuisku inputs/benchmark/symv.yaml --weak --memory 0.5
 #
-# The drive changes in every step, which keeps the solver at work. The grounded guard hides it from the core, whose
-# charge is that of a spherical capacitor, 4π ab/(b − a).
+# The potential of `drive` changes in every step, so every solve must iterate. The grounded `guard` (radius b) shields
+# `core` (radius a) from that change, and the two form a capacitor with capacitance 4π ab/(b − a).
 benchmark: symv
 units: normalized
 grid: {cells: [32, 32, 32], size: [32, 32, 32], origin: [-16, -16, -16]}
