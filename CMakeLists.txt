@@ -28,6 +28,7 @@ target_link_libraries(tuisku_core
   PUBLIC tuisku_kernels MPI::MPI_CXX fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE ${yaml_target} HDF5::HDF5 LAPACK::LAPACK Threads::Threads ${CMAKE_DL_LIBS})
 
+include(scripts/cmake/build_time.cmake)
 include(scripts/cmake/peers.cmake)
 include(scripts/cmake/models.cmake)
 

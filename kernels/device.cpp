@@ -45,6 +45,10 @@ void start_device(int& argc, char** argv) {
   const char* known = "OMPI_COMM_WORLD_LOCAL_RANK";
   const char* rank = std::getenv(known) == nullptr ? first_variable({"MPI_LOCALRANKID", "PALS_LOCAL_RANKID"}) : nullptr;
   if (rank != nullptr) setenv(known, rank, 0);
+  // Kokkos answers --help with all its own options, ahead of the program's. It still answers --kokkos-help.
+  static std::string short_help = "-h";
+  std::replace_if(
+      argv + 1, argv + argc, [](const char* word) { return word == std::string("--help"); }, short_help.data());
   Kokkos::initialize(argc, argv);
   if (rank != nullptr) unsetenv(known);
 }

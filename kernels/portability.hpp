@@ -11,6 +11,8 @@
 #include <utility>
 #include <vector>
 
+#include "kernels/pointer.hpp"
+
 // The cpu variants use the compiler's vector types, and are left out of a GPU build.
 #if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
 #define TUISKU_CPU_VARIANT 0
@@ -124,8 +126,10 @@ std::vector<T> to_host(const Array<T>& array) {
   return values;
 }
 
-/// Makes room for `size` elements, with some to spare, and keeps the first `kept`. On a GPU those wait on the host, so
-/// that the device never holds both arrays.
+inline constexpr double spare_capacity = 1.25;
+
+/// Makes room for `size` elements, times `spare_capacity`, and keeps the first `kept`. On a GPU those wait on the host,
+/// so that the device never holds both arrays.
 template <class T>
 void reserve(Array<T>& array, std::size_t size, std::size_t kept = 0) {
   if (size <= array.size()) return;
@@ -133,7 +137,7 @@ void reserve(Array<T>& array, std::size_t size, std::size_t kept = 0) {
   typename Array<T>::host_mirror_type values;
   if (kept > 0) values = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), slice(array, 0, kept));
   array = {};
-  array = allocate<T>(label, size + size / 4);
+  array = allocate<T>(label, std::size_t(spare_capacity * double(size)));
   if (kept > 0) Kokkos::deep_copy(slice(array, 0, kept), values);
 }
 

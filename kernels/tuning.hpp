@@ -36,7 +36,7 @@ struct StoredParameters {
   KernelParameters parameters;
 };
 
-/// From here on a kernel takes the parameters whose size is nearest to its own, if that is within a factor of three.
+/// From here on a kernel takes the parameters stored for the size nearest its own, if within a factor of three.
 void use_parameters(std::vector<StoredParameters> choices);
 
 struct ParameterChoice {

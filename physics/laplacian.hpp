@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <type_traits>
 
 #include "physics/real3.hpp"
 
@@ -9,9 +10,9 @@ namespace tuisku {
 
 /// Where the cells are cubes, in units of the element's entry between opposite corners. A cube couples a corner to its
 /// three neighbours along the edges not at all, and to the other four equally. A cell's value is at its low corner.
-template <class Real>
-KOKKOS_FORCEINLINE_FUNCTION Real cube_laplacian(const Real* permittivity, const Real* x, std::ptrdiff_t i,
-                                                std::ptrdiff_t sy, std::ptrdiff_t sz) {
+template <class Cells, class Nodes, class Real = std::decay_t<decltype(Nodes{}[0])>>
+KOKKOS_FORCEINLINE_FUNCTION Real cube_laplacian(Cells permittivity, Nodes x, std::ptrdiff_t i, std::ptrdiff_t sy,
+                                                std::ptrdiff_t sz) {
   Real halves[2] = {};
   TUISKU_UNROLL
   for (int cell = 0; cell < 8; ++cell) {

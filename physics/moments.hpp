@@ -1,7 +1,7 @@
 // A cell's sums over its particles, and its share of Σ qS, J and M that follows from them.
 //
-// With p a particle's place in the cell, a and b the two rotations of p, and s = ab, every sum is a Vec.
-// They are moments of the monomials 1, x, y, xy, z, xz, yz, xyz, which `to_corners` turns into those of the shapes.
+// With x, y and z a particle's place in its cell, each sum is a moment of a monomial in them. `to_corners` turns the
+// moments of 1, x, y, xy, z, xz, yz and xyz into those of the shape functions.
 #pragma once
 
 #include "physics/push.hpp"
@@ -18,8 +18,27 @@ struct DepositKind {
   [[nodiscard]] constexpr bool per_species() const { return implicit && magnetized; }
 };
 
+/// Without a magnetic field, whatever the scheme. The Gauss correction needs both.
+inline constexpr DepositKind charge_deposit{false, false}, response_deposit{true, false};
+
+/// Each sum is a Vec, named after its first lane. The second and third lanes turn x → y → z → x once and twice.
+/// j is a particle's current, and w its weight: q²/m for M, and q for Σ qS.
 namespace slot {
-enum : int { v, va, vb, vs, p, s, sa, sb, ss, pp, sp, spp, explicit_sp = sa };
+enum : int {
+  jx,                  ///< Σ j_x
+  jx_y,                ///< Σ j_x y
+  jx_z,                ///< Σ j_x z
+  jx_yz,               ///< Σ j_x y z
+  w_x,                 ///< Σ w x, with Σ w in the fourth lane
+  w_yz,                ///< Σ w y z
+  w_yyz,               ///< Σ w y² z; this and the rest are for M
+  w_yzz,               ///< Σ w y z²
+  w_yyzz,              ///< Σ w y² z²
+  w_xx,                ///< Σ w x²
+  w_xyz,               ///< Σ w x y z; this and the next are for a magnetized M
+  w_xxyz,              ///< Σ w x² y z
+  charge_xyz = w_yyz,  ///< Σ q x y z, the last that Σ qS needs
+};
 }
 
 using Corners = std::array<double, 8>;
@@ -49,28 +68,28 @@ struct Deposit {
     add_lanes(p, next(p), previous(p), current, add);
   }
 
-  /// The same, given the two rotations of p: for all lanes at once, or for one as doubles.
+  /// The same, for all lanes at once or for one as doubles. The names are those of the first lane.
   template <class T, class Add>
-  KOKKOS_FORCEINLINE_FUNCTION void add_lanes(T p, T a, T b, T current, Add add) const {
-    const T s = a * b;
-    add(slot::v, current);
-    add(slot::va, current * a);
-    add(slot::vb, current * b);
-    add(slot::vs, current * s);
-    const T wp = weight_ * p, ws = weight_ * s;
-    add(slot::p, wp);
-    add(slot::s, ws);
+  KOKKOS_FORCEINLINE_FUNCTION void add_lanes(T x, T y, T z, T jx, Add add) const {
+    const T yz = y * z;
+    add(slot::jx, jx);
+    add(slot::jx_y, jx * y);
+    add(slot::jx_z, jx * z);
+    add(slot::jx_yz, jx * yz);
+    const T w_x = weight_ * x, w_yz = weight_ * yz;
+    add(slot::w_x, w_x);
+    add(slot::w_yz, w_yz);
     if constexpr (Implicit) {
-      add(slot::sa, ws * a);
-      add(slot::sb, ws * b);
-      add(slot::ss, ws * s);
-      add(slot::pp, wp * p);
+      add(slot::w_yyz, w_yz * y);
+      add(slot::w_yzz, w_yz * z);
+      add(slot::w_yyzz, w_yz * yz);
+      add(slot::w_xx, w_x * x);
       if constexpr (Magnetized) {
-        add(slot::sp, ws * p);
-        add(slot::spp, ws * p * p);
+        add(slot::w_xyz, w_yz * x);
+        add(slot::w_xxyz, w_yz * x * x);
       }
     } else {
-      add(slot::explicit_sp, ws * p);
+      add(slot::charge_xyz, w_yz * x);
     }
   }
 
@@ -83,16 +102,16 @@ struct Deposit {
 /// The weighted sum of x^e0 y^e1 z^e2.
 template <bool Implicit>
 KOKKOS_FORCEINLINE_FUNCTION double moment(const Vec* sums, const Int3& e) {
-  if (e[0] + e[1] + e[2] == 0) return sums[slot::p][3];
+  if (e[0] + e[1] + e[2] == 0) return sums[slot::w_x][3];
   TUISKU_UNROLL
   for (int c = 0; c < 3; ++c) {
     const int a = e[next_axis(c)], b = e[previous_axis(c)];
-    if (a + b == 0) return sums[e[c] == 1 ? slot::p : slot::pp][c];
+    if (a + b == 0) return sums[e[c] == 1 ? slot::w_x : slot::w_xx][c];
     if (a == 0 || b == 0) continue;
-    if (e[c] == 0) return sums[slot::s + (a - 1) + 2 * (b - 1)][c];
-    if (e[c] == 2) return sums[slot::spp][c];
+    if (e[c] == 0) return sums[slot::w_yz + (a - 1) + 2 * (b - 1)][c];
+    if (e[c] == 2) return sums[slot::w_xxyz][c];
   }
-  return sums[Implicit ? slot::sp : slot::explicit_sp][0];
+  return sums[Implicit ? slot::w_xyz : slot::charge_xyz][0];
 }
 
 constexpr Int3 corner_offset(int corner) { return {corner & 1, corner >> 1 & 1, corner >> 2}; }
@@ -136,7 +155,7 @@ KOKKOS_FORCEINLINE_FUNCTION Corners cell_current(const Vec* sums, const Real3& i
     const Int3 e = corner_offset(m);
     TUISKU_UNROLL
     for (int c = 0; c < 3; ++c)
-      if (e[c] == 1) t[m] += inverse_h[c] * sums[slot::v + e[next_axis(c)] + 2 * e[previous_axis(c)]][c];
+      if (e[c] == 1) t[m] += inverse_h[c] * sums[slot::jx + e[next_axis(c)] + 2 * e[previous_axis(c)]][c];
   }
   to_corners(t.data());
   return t;

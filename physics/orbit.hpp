@@ -65,11 +65,11 @@ KOKKOS_FORCEINLINE_FUNCTION Arc next_arc(const Real3& p, const Real3& velocity, 
 /// What `follow_orbit` returns for a path that it cannot follow.
 inline constexpr int out_of_reach = -2;
 
-/// Follows a particle for `time`. Returns the target that absorbs it, −1 if none does, or `out_of_reach`, with the
+/// Follows a particle for `time`. Returns the surface that absorbs it, `no_surface`, or `out_of_reach`, with the
 /// particle unchanged, if it goes more than sheath.reach cells along an axis.
 ///
 /// A step's velocity is half a kick ahead of the position. With `kicked`, half the mean field's kick is first taken
-/// off; at the end the particle is left half such a kick behind, for the next step to make up.
+/// off; a particle that is not absorbed is left half such a kick behind, for the next step to make up.
 ///
 /// The sheath gives mean(cell), the coefficients of the mean potential; may_hold_surface(cell); and
 /// fall(target, cell, p), the target's own potential less the grid's at its surface. Cells are not wrapped.
@@ -87,28 +87,32 @@ KOKKOS_INLINE_FUNCTION int follow_orbit(Particle& particle, double time, bool ki
   Corners f = sheath.mean(cell);
   if (kicked) v = v - 0.5 * acceleration(f, p);
 
-  int target = -1;
-  for (int n = 0; n < most_arcs && time > 0 && target < 0; ++n) {
+  int surface = no_surface;
+  for (int n = 0; n < most_arcs && time > 0 && surface < 0; ++n) {
     const Arc arc = next_arc(p, inverse_h * v, inverse_h * acceleration(f, p), time);
     const Contact contact =
         sheath.may_hold_surface(cell) ? first_contact(scene, to_real(wrapped) + p, arc.end - p, 1) : Contact{};
-    const double share = contact.target >= 0 ? contact.share : 1;
-    const Real3 end = contact.target >= 0 ? p + share * (arc.end - p) : arc.end;
+    const double share = contact.surface >= 0 ? contact.share : 1;
+    const Real3 end = contact.surface >= 0 ? p + share * (arc.end - p) : arc.end;
     const Real3 before = v;
     v = v + share * arc.time * acceleration(f, 0.5 * (p + end));
     time -= share * arc.time;
 
-    if (contact.target >= 0) {
+    if (contact.surface >= 0) {
       // A chord's share is not the arc's, so the speed toward the surface is taken from the energy.
       const Real3 along = v - dot(v, contact.normal) * contact.normal;
       const double squared = dot(before, before) - dot(along, along) +
                              2 * ratio * (cell_potential(f.data(), p) - cell_potential(f.data(), end));
       const double away = dot((p - arc.end) * mesh.h, contact.normal) > 0 ? 1 : -1;
       v = along + away * std::sqrt(std::max(0.0, squared)) * contact.normal;
-      if (squared >= 2 * ratio * sheath.fall(contact.target, cell, end)) target = contact.target;
+      const double left = squared - 2 * ratio * sheath.fall(scene.target_of(contact.surface), cell, end);
+      if (left >= 0) {
+        surface = contact.surface;
+        v = along - away * std::sqrt(left) * contact.normal;
+      }
     }
     p = end;
-    if (contact.target >= 0 || arc.face < 0) continue;
+    if (contact.surface >= 0 || arc.face < 0) continue;
 
     TUISKU_UNROLL
     for (int a = 0; a < 3; ++a) {
@@ -124,13 +128,13 @@ KOKKOS_INLINE_FUNCTION int follow_orbit(Particle& particle, double time, bool ki
       } else if (wall == ParticleWall::reflect) {
         v[a] = -v[a];
       } else {
-        target = arc.face;
+        surface = arc.face;
       }
     }
     f = sheath.mean(cell);
   }
-  particle = {into_box(to_real(wrapped) + p, mesh.cells), v - 0.5 * acceleration(f, p)};
-  return target;
+  particle = {into_box(to_real(wrapped) + p, mesh.cells), surface < 0 ? v - 0.5 * acceleration(f, p) : v};
+  return surface;
 }
 
 /// The velocity that keeps a particle's energy in the mean potential when the Gauss correction shifts it by `distance`

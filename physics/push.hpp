@@ -1,6 +1,8 @@
 // A particle in the field of its cell. T is a double, or a vector of doubles with a particle in each lane.
 #pragma once
 
+#include <type_traits>
+
 #include "physics/real3.hpp"
 
 namespace tuisku {
@@ -68,9 +70,7 @@ struct Move {
 template <bool Implicit, bool Magnetized>
 class Kick {
  public:
-  static constexpr bool is_shift = false;
-
-  KOKKOS_INLINE_FUNCTION Kick(const Species& species, const Real3& inverse_h, double /*strength*/)
+  KOKKOS_INLINE_FUNCTION Kick(const Species& species, const Real3& inverse_h)
       : scale_((species.charge / species.mass) * inverse_h),
         inverse_h_(inverse_h),
         uniform_kick_(2 * species.half_kick),
@@ -85,13 +85,12 @@ class Kick {
     if constexpr (Magnetized) after = alpha_(v + after) - v;
     T work = dot(after, after) - dot(uniform_kick_, v + after);
     if constexpr (!Implicit) work -= dot(fall, Magnetized ? alpha_(fall) : fall);
-    return {after, distance(after, gradient), work};
+    return {after, distance(after), work};
   }
 
-  /// Of a particle that has had its kick.
+  /// How far a velocity goes in a step, in cells.
   template <class T>
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Triple<T> distance(const Triple<T>& v,
-                                                               const Triple<T>& /*gradient*/) const {
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Triple<T> distance(const Triple<T>& v) const {
     return inverse_h_ * v;
   }
 
@@ -100,31 +99,65 @@ class Kick {
   Rotation alpha_;
 };
 
-/// The Gauss correction's move: −g (q/m) ∇ψ, at most a quarter cell along each axis, with the velocity unchanged.
-class Shift {
- public:
+/// The process of a step that has only the kick and the move.
+struct NoProcess {};
+
+/// A step's motion: the kick, then a process such as collisions, then the move.
+///
+/// process(species, x, v) returns the new velocity. It acts in the middle of the move, which keeps ρ consistent with
+/// the particles. The work identity counts only the kick, so a process may change the energy.
+template <class Kicker, class Process = NoProcess>
+struct KickAndMove {
+  static constexpr bool is_shift = false;
+
+  Process process;
+
+  struct OfSpecies {
+    Kicker kick;
+    Process process;
+    int species;
+
+    template <class T>
+    KOKKOS_FORCEINLINE_FUNCTION Move<T> operator()([[maybe_unused]] const Triple<T>& x, const Triple<T>& v,
+                                                   const Triple<T>& gradient) const {
+      Move<T> move = kick(v, gradient);
+      if constexpr (!std::is_same_v<Process, NoProcess>) {
+        const Triple<T> after = process(species, x, move.v);
+        move = {after, kick.distance(0.5 * (move.v + after)), move.work};
+      }
+      return move;
+    }
+  };
+
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION OfSpecies of(int number, const Species& species, const Real3& inverse_h) const {
+    return {Kicker(species, inverse_h), process, number};
+  }
+};
+
+/// The Gauss correction's motion: −g (q/m) ∇ψ, at most a quarter cell along each axis, with the velocity unchanged.
+struct Shift {
   static constexpr bool is_shift = true;
 
-  KOKKOS_INLINE_FUNCTION Shift(const Species& species, const Real3& inverse_h, double strength)
-      : scale_((-strength * species.charge / species.mass) * (inverse_h * inverse_h)) {}
+  double strength;  ///< g
 
-  template <class T>
-  KOKKOS_FORCEINLINE_FUNCTION Move<T> operator()(const Triple<T>& v, const Triple<T>& gradient) const {
-    return {v, distance(v, gradient), T{}};
+  struct OfSpecies {
+    Real3 scale;
+
+    template <class T>
+    KOKKOS_FORCEINLINE_FUNCTION Move<T> operator()(const Triple<T>& /*x*/, const Triple<T>& v,
+                                                   const Triple<T>& gradient) const {
+      const T limit = T{} + 0.25;
+      Triple<T> d = scale * gradient;
+      TUISKU_UNROLL
+      for (int a = 0; a < 3; ++a) d[a] = d[a] > limit ? limit : (d[a] < -limit ? -limit : d[a]);
+      return {v, d, T{}};
+    }
+  };
+
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION OfSpecies of(int /*number*/, const Species& species,
+                                                    const Real3& inverse_h) const {
+    return {(-strength * species.charge / species.mass) * (inverse_h * inverse_h)};
   }
-
-  template <class T>
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Triple<T> distance(const Triple<T>& /*v*/,
-                                                               const Triple<T>& gradient) const {
-    const T limit = T{} + 0.25;
-    Triple<T> d = scale_ * gradient;
-    TUISKU_UNROLL
-    for (int a = 0; a < 3; ++a) d[a] = d[a] > limit ? limit : (d[a] < -limit ? -limit : d[a]);
-    return d;
-  }
-
- private:
-  Real3 scale_;
 };
 
 }  // namespace tuisku

@@ -43,7 +43,9 @@ struct Surfaces {
       const Patch& patch = patches[node.patch];
       if (conductor != any_conductor && patch.conductor != conductor) continue;
       const double t = patch.crossing(from, step, first);
-      if (t < never && t <= last) hit = {last = t, &patch};
+      if (!(t < never && t <= last)) continue;
+      hit = {t, &patch};
+      last = t;
     }
     return hit;
   }

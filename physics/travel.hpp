@@ -9,18 +9,47 @@ namespace tuisku {
 
 enum class ParticleWall { periodic, reflect, absorb, open };
 
+/// A *target* collects current: walls are numbered first, then conductors.
+constexpr int conductor_target(int conductor) { return wall_count + conductor; }
+
+/// A *surface* is what a path meets: walls are numbered first, then the patches of all conductors.
+inline constexpr int no_surface = -1;
+
+/// What the rest of the program learns of a particle that a surface absorbs.
+struct Impact {
+  int species, target;
+  const Patch* patch;  ///< null on a wall
+  Real3 x;             ///< in cells
+  Real3 normal;        ///< outward: toward the side that the particle came from
+  Real3 v;             ///< at the target's own potential
+};
+
 /// Everything a particle can run into.
 struct Scene {
   Mesh mesh;
   std::array<ParticleWall, wall_count> walls;
   Surfaces surfaces;
+
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION int target_of(int surface) const {
+    return surface < wall_count ? surface : conductor_target(surfaces.patches[surface - wall_count].conductor);
+  }
+
+  /// For a particle whose path has ended on the surface.
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION Impact impact(const Particle& particle, int species, int surface) const {
+    if (surface < wall_count) {
+      const int a = surface / 2;
+      const Real3 axis{double(a == 0), double(a == 1), double(a == 2)};
+      return {species, surface, nullptr, particle.x, (surface == low_wall(a) ? 1.0 : -1.0) * axis, particle.v};
+    }
+    const Patch& patch = surfaces.patches[surface - wall_count];
+    const Real3 normal = unit(patch.normal(particle.x * mesh.h) * mesh.active());
+    return {species,   target_of(surface), &patch, particle.x, (dot(particle.v, normal) > 0 ? -1.0 : 1.0) * normal,
+            particle.v};
+  }
 };
 
-/// Targets are numbered walls first, then conductors.
-constexpr int conductor_target(int conductor) { return wall_count + conductor; }
-
-struct Journey {
-  int target = -1;  ///< what absorbed the particle; negative if nothing did
+struct PathEnd {
+  int surface = no_surface;  ///< that absorbed the particle
   bool reflected = false;
 };
 
@@ -47,9 +76,9 @@ KOKKOS_FORCEINLINE_FUNCTION bool is_free(const Real3& x, const Real3& distance, 
 
 /// Where a straight path meets a conductor.
 struct Contact {
-  int target = -1;  ///< negative if it meets none
-  double share;     ///< of the path, up to just before the surface, so that a particle can turn back from there
-  Real3 normal;     ///< along the axes that are not flat
+  int surface = no_surface;
+  double share;  ///< of the path, up to just before the surface, so that a particle can turn back from there
+  Real3 normal;  ///< along the axes that are not flat
 };
 
 /// The first on the path from x to x + last · distance, in cells.
@@ -60,11 +89,17 @@ KOKKOS_INLINE_FUNCTION Contact first_contact(const Scene& scene, const Real3& x,
   if (length == 0) return {};
   const Hit hit = scene.surfaces.first_hit(from, step, 0, last + gap / length);
   if (hit.patch == nullptr) return {};
-  return {conductor_target(hit.patch->conductor), std::max(0.0, hit.t - 10 * gap / length),
+  return {wall_count + int(hit.patch - scene.surfaces.patches), std::max(0.0, hit.t - 10 * gap / length),
           unit(hit.patch->normal(from + hit.t * step) * scene.mesh.active())};
 }
 
 constexpr Real3 mirrored(const Real3& v, const Real3& normal) { return v - 2 * dot(v, normal) * normal; }
+
+/// The velocity with its part along the normal replaced by one of this square, in the direction of `toward`'s.
+KOKKOS_FORCEINLINE_FUNCTION Real3 with_normal_speed(const Real3& v, const Real3& normal, double squared,
+                                                    double toward) {
+  return v + (std::copysign(std::sqrt(std::max(0.0, squared)), toward) - dot(v, normal)) * normal;
+}
 
 struct AbsorbsAll {
   constexpr bool operator()(int /*target*/, const Real3& /*normal*/) const { return true; }
@@ -73,41 +108,41 @@ struct AbsorbsAll {
 /// Moves a particle along a straight path of `distance` cells, or to where it is absorbed. No conductor lies within
 /// `clearance` of where it starts. A conductor or absorbing wall reflects it unless absorbs(target, normal).
 template <class Absorbs = AbsorbsAll>
-KOKKOS_INLINE_FUNCTION Journey travel(Particle& particle, Real3 distance, const Scene& scene, double clearance,
+KOKKOS_INLINE_FUNCTION PathEnd travel(Particle& particle, Real3 distance, const Scene& scene, double clearance,
                                       Absorbs absorbs = {}) {
   constexpr int most_legs = 1000;  // ends the path of a particle whose speed has run away
   const Mesh& mesh = scene.mesh;
   Real3& x = particle.x;
-  Journey journey;
+  PathEnd path;
   for (int leg = 0; leg < most_legs; ++leg) {
-    Contact met{-1, 1, {}};
+    Contact met{no_surface, 1, {}};
     for (int a = 0; a < 3; ++a) {
       const double end = x[a] + distance[a];
       if (!(end < 0 || end > mesh.cells[a]) || distance[a] == 0) continue;
       const double t = std::min(1.0, ((end < 0 ? 0 : mesh.cells[a]) - x[a]) / distance[a]);
-      if (met.target < 0 || t < met.share)
+      if (met.surface < 0 || t < met.share)
         met = {end < 0 ? low_wall(a) : high_wall(a), t, {double(a == 0), double(a == 1), double(a == 2)}};
     }
     if (scene.surfaces.node_count > 0 && (leg > 0 || !is_within(distance, mesh.h, clearance)))
-      if (const Contact contact = first_contact(scene, x, distance, met.share); contact.target >= 0) met = contact;
+      if (const Contact contact = first_contact(scene, x, distance, met.share); contact.surface >= 0) met = contact;
     x = into_box(x + met.share * distance, mesh.cells);
-    if (met.target < 0) return journey;
+    if (met.surface < 0) return path;
 
     distance = (1 - met.share) * distance;
-    const ParticleWall kind = met.target < wall_count ? scene.walls[met.target] : ParticleWall::absorb;
+    const ParticleWall kind = met.surface < wall_count ? scene.walls[met.surface] : ParticleWall::absorb;
     if (kind == ParticleWall::periodic) {
-      const int a = met.target / 2;
-      x[a] = met.target == low_wall(a) ? mesh.cells[a] : 0;
-    } else if (kind == ParticleWall::reflect || !absorbs(met.target, met.normal)) {
+      const int a = met.surface / 2;
+      x[a] = met.surface == low_wall(a) ? mesh.cells[a] : 0;
+    } else if (kind == ParticleWall::reflect || !absorbs(scene.target_of(met.surface), met.normal)) {
       distance = mirrored(distance * mesh.h, met.normal) / mesh.h;
       particle.v = mirrored(particle.v, met.normal);
-      journey.reflected = true;
+      path.reflected = true;
     } else {
-      return {met.target, journey.reflected};
+      return {met.surface, path.reflected};
     }
   }
   x = into_box(x, mesh.cells);
-  return journey;
+  return path;
 }
 
 }  // namespace tuisku

@@ -9,7 +9,7 @@ files() { git ls-files --cached --others --exclude-standard "$@"; }
 # clang-tidy spends most of its time in the libraries' headers, so it takes several sources as one. They are passed
 # over while they, their headers and the settings are as they were when they last passed.
 tidy() {
-  local source key build=build flags=(--extra-arg=-Wno-unknown-warning-option --extra-arg=-DTUISKU_HAVE_SCALAPACK)
+  local source key build=build-lint flags=(--extra-arg=-Wno-unknown-warning-option --extra-arg=-DTUISKU_HAVE_SCALAPACK)
   for source in "${@:2}"; do flags+=(--extra-arg=-include --extra-arg="$PWD/$source"); done
   [[ $1 != kernels/models/ports/* ]] || flags+=(-- -std=c++17 -fopenmp "-I$PWD"{,/kernels/models/plain,/tests/models}
     -isystem "$HOME/.cache/tuisku/sycl/include" -idirafter "$(g++ -print-file-name=include)")
@@ -25,6 +25,9 @@ tidy() {
 export passed=$HOME/.cache/tuisku/tidy
 export -f files tidy
 mkdir -p "$passed"
+
+# The presets compile sources in groups, and clang-tidy needs each one's own flags.
+cmake --preset cpu -B build-lint -DCMAKE_UNITY_BUILD=OFF --log-level=WARNING >/dev/null
 
 files '*.cpp' '*.hpp' | xargs clang-format --dry-run --Werror
 files '*.sh' '*.sbatch' .ci/run | xargs shellcheck

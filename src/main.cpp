@@ -16,7 +16,8 @@ void dispatch(const Communicator& comm, int argc, char** argv) {
   CLI::App app("Simulates conductors in a plasma with an energy-conserving implicit particle-in-cell method.",
                "tuisku");
   app.footer(
-      "Kokkos' own --kokkos-* flags pass through.\nExit status: 0 valid, 1 could not run, 2 wrong answer, 3 stopped "
+      "Kokkos' own flags pass through; --kokkos-help lists them.\nExit status: 0 valid, 1 could not run, 2 wrong "
+      "answer, 3 stopped "
       "with a checkpoint, 5 slow.");
   app.set_version_flag("--version", fmt::format("tuisku {} ({})", build_info.version, build_info.commit));
   // A range alone would let NaN through.

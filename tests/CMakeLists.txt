@@ -6,11 +6,11 @@ if(Kokkos_EMULATED)
   list(FILTER test_sources INCLUDE REGEX "/tests/(kernels/|support/|src/comm_test|runs/costs_test)")
 endif()
 add_executable(tuisku_tests ${test_sources})
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(tuisku_tests PRIVATE tuisku_core Catch2::Catch2)
 target_compile_definitions(tuisku_tests PRIVATE TUISKU_INPUTS="${PROJECT_SOURCE_DIR}/inputs")
 # The tests' own loops are short, and optimising them would take longer than running them.
 target_compile_options(tuisku_tests PRIVATE -O1)
-set_target_properties(tuisku_tests PROPERTIES UNITY_BUILD OFF)
 
 if(TUISKU_FUZZ)
   add_subdirectory(fuzz)
@@ -40,11 +40,12 @@ function(tuisku_test name)
     ENVIRONMENT "${environment};OMP_NUM_THREADS=${test_THREADS};TUISKU_SHAPES=")
 endfunction()
 
-set(TUISKU_PYTHON "" CACHE FILEPATH "A Python that has 'scripts/python[test]' installed, for the tests of output and restarts")
+set(TUISKU_PYTHON python3 CACHE STRING "A Python that has 'scripts/python[test]' installed, for the tests of output and restarts")
+set(pytest bash ${CMAKE_CURRENT_SOURCE_DIR}/python/pytest.sh "${TUISKU_PYTHON}")
 function(python_test name script)
   tuisku_test(${name} THREADS 1 CORES 1
     COMMAND ${CMAKE_COMMAND} -E env TUISKU=$<TARGET_FILE:tuisku> MPIEXEC=${MPIEXEC_EXECUTABLE}
-      ${TUISKU_PYTHON} -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/${script})
+      ${pytest} ${CMAKE_CURRENT_SOURCE_DIR}/${script})
 endfunction()
 
 if(Kokkos_EMULATED)
@@ -73,14 +74,12 @@ endforeach()
 tuisku_test(command_line THREADS 1 CORES 2
   COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/runs/command_line.sh $<TARGET_FILE:tuisku> ${MPIEXEC_EXECUTABLE})
 
-if(TUISKU_PYTHON)
-  file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} python/test_*.py)
-  foreach(script ${scripts})
-    string(REGEX REPLACE ".*test_(.*)\\.py" "python.\\1" name ${script})
-    python_test(${name} ${script})
-  endforeach()
-  set_tests_properties(python.restart PROPERTIES COST 120)  # the longest, so it must not start last
-endif()
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} python/test_*.py)
+foreach(script ${scripts})
+  string(REGEX REPLACE ".*test_(.*)\\.py" "python.\\1" name ${script})
+  python_test(${name} ${script})
+endforeach()
+set_tests_properties(python.restart PROPERTIES COST 120)  # the longest, so it must not start last
 
 set(long_decks cube probe_1 probe_5 floating_sphere repelled_plate_1 repelled_plate_20
   repelled_sphere_1 repelled_sphere_10 repelled_sphere_20)

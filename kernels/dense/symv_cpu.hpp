@@ -81,28 +81,28 @@ void symv_cpu(const MatrixTiles<Real>& tiles, const SymvPlan<Real>& plan, const 
   constexpr int per_tile = Strip<Real, Width, false>::per_tile;
   const std::int64_t size = vectors.y.size(), strips = std::int64_t(plan.tiles.size()) * per_tile,
                      threads = thread_count();
-  const Real* x = vectors.x.data();
-  Real *y = vectors.y.data(), *partial = plan.partial.data();
+  const Pointer<Real> x = pointer(vectors.x), y = pointer(vectors.y), partial = pointer(plan.partial);
+  const auto block = [](Pointer<Real> first) { return span(first, tile_order); };
 
   Kokkos::parallel_for("tuisku::symv::strips", HostRange(0, threads), [&](std::int64_t thread) {
-    Real* sums = thread == 0 ? y : partial + (thread - 1) * size;
-    if (thread > 0) std::fill_n(sums, size, Real{0});
+    const Pointer<Real> sums = thread == 0 ? y : partial + (thread - 1) * size;
+    if (thread > 0) std::fill_n(span(sums, size), size, Real{0});
     for (std::int64_t strip = strips * thread / threads, end = strips * (thread + 1) / threads; strip < end; ++strip) {
       const int n = plan.tiles(strip / per_tile);
       const TileIndex at = tiles.index(n);
       const int row = at.local_row * tile_order, column = (vectors.row_blocks + at.local_column) * tile_order;
       const auto multiply =
           at.row == at.column ? Strip<Real, Width, true>::multiply : Strip<Real, Width, false>::multiply;
-      multiply(tiles.tile(n), int(strip % per_tile), tiles.extent(at.row), prefetch_bytes, x + row, x + column,
-               sums + row, sums + column);
+      multiply(tiles.tile(n), int(strip % per_tile), tiles.extent(at.row), prefetch_bytes, block(x + row),
+               block(x + column), block(sums + row), block(sums + column));
     }
   });
 
   const Array<int>& blocks = plan.join.targets;
   const auto join = [&](int n) {
-    Real* total = y + blocks(n) * tile_order;
+    Real* total = block(y + blocks(n) * tile_order);
     for (std::int64_t thread = 1; thread < threads; ++thread) {
-      const Real* part = partial + (thread - 1) * size + blocks(n) * tile_order;
+      const Real* part = block(partial + (thread - 1) * size + blocks(n) * tile_order);
       for (int i = 0; i < tile_order; ++i) total[i] += part[i];
     }
   };

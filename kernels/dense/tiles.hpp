@@ -29,7 +29,9 @@ struct MatrixTiles {
   Array<TileIndex> index;
   Array<Real> values;
 
-  [[nodiscard]] KOKKOS_INLINE_FUNCTION Real* tile(std::int64_t n) const { return values.data() + n * tile_size; }
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION Real* tile(std::int64_t n) const {
+    return span(pointer(values) + n * tile_size, tile_size);
+  }
   /// How many rows or columns of a tile belong to the matrix. The rest are zero.
   [[nodiscard]] KOKKOS_INLINE_FUNCTION int extent(int block) const {
     return int(std::min(order - std::int64_t{block} * tile_order, std::int64_t{tile_order}));

@@ -37,21 +37,28 @@ struct Block {
   Box unknown{};  ///< those of them that are not on a wall of fixed potential
   Layout layout{};
 
+  /// The nodes that the arrays of a block hold.
+  static constexpr Box stored_nodes(const Mesh& mesh, Box cells) {
+    for (int a = 0; a < 3; ++a) {
+      if (a > 0 && mesh.flat(a)) continue;
+      cells.low[a] -= 1;
+      cells.high[a] += 2;
+    }
+    return cells;
+  }
+
   static constexpr Block of(const Mesh& mesh, const Box& cells) {
     if (cells.empty()) return {mesh};
     Block block{mesh, cells, cells, cells, cells};
-    Box stored = cells;
     for (int a = 0; a < 3; ++a) {
       if (a > 0 && mesh.flat(a)) continue;
       const bool at_high_wall = cells.high[a] == mesh.cells[a] && !mesh.periodic(a);
-      stored.low[a] -= 1;
-      stored.high[a] += 2;
       block.touched.high[a] += 1;
       block.owned.high[a] += int(at_high_wall);
       block.unknown.low[a] += int(cells.low[a] == 0 && mesh.fixed(low_wall(a)));
       block.unknown.high[a] += int(at_high_wall && !mesh.fixed(high_wall(a)));
     }
-    block.layout = Layout::of(stored);
+    block.layout = Layout::of(stored_nodes(mesh, cells));
     return block;
   }
 };

@@ -14,22 +14,22 @@ constexpr bool has_cubes(const Mesh& mesh) {
 
 /// Asks for the line that a loop along an array will soon reach.
 template <class Real>
-KOKKOS_FORCEINLINE_FUNCTION void ask_ahead(const Real* at) {
-  prefetch(at + 512 / sizeof(Real));
+KOKKOS_FORCEINLINE_FUNCTION void ask_ahead(Pointer<Real> at) {
+  prefetch(address(at) + 512 / sizeof(Real));
 }
 
 /// One row of the Laplacian. A neighbour's weight is an entry of the element times the permittivity summed over
 /// the cells that the two nodes share. Differences from the centre keep a large constant from costing accuracy.
 template <class Real>
 struct Laplacian {
-  const Real* permittivity;
+  Pointer<const Real> permittivity;
   std::ptrdiff_t sy, sz;
   Real element[8];
   bool cubes;
 
   Laplacian() = default;
   Laplacian(const Block& block, const Array<Real>& cells)
-      : permittivity(cells.data()),
+      : permittivity(pointer(cells)),
         sy(block.layout.stride[1]),
         sz(block.layout.stride[2]),
         cubes(has_cubes(block.mesh)) {
@@ -51,12 +51,12 @@ struct Laplacian {
   }
 
   /// For the two rows that no node before has read.
-  KOKKOS_FORCEINLINE_FUNCTION void ask(const Real* x, std::ptrdiff_t i) const {
+  KOKKOS_FORCEINLINE_FUNCTION void ask(Pointer<const Real> x, std::ptrdiff_t i) const {
     ask_ahead(x + i + sy + sz);
     ask_ahead(permittivity + i);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION Real operator()(const Real* x, std::ptrdiff_t i) const {
+  KOKKOS_FORCEINLINE_FUNCTION Real operator()(Pointer<const Real> x, std::ptrdiff_t i) const {
     Real total = 0;
     TUISKU_UNROLL
     for (int apart = 1; apart < 8; ++apart) {
@@ -77,7 +77,7 @@ struct Laplacian {
 /// The same in half the operations, where the cells are cubes.
 template <class Real>
 struct CubeLaplacian : Laplacian<Real> {
-  KOKKOS_FORCEINLINE_FUNCTION Real operator()(const Real* x, std::ptrdiff_t i) const {
+  KOKKOS_FORCEINLINE_FUNCTION Real operator()(Pointer<const Real> x, std::ptrdiff_t i) const {
     return this->element[7] * cube_laplacian(this->permittivity, x, i, this->sy, this->sz);
   }
 };
@@ -85,12 +85,12 @@ struct CubeLaplacian : Laplacian<Real> {
 /// A row of the Laplacian plus a diagonal matrix, which draws nodes toward zero.
 template <class Real>
 struct AnchoredLaplacian : Laplacian<Real> {
-  const Real* anchors;
+  Pointer<const Real> anchors;
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Real diagonal(std::ptrdiff_t i) const {
     return Laplacian<Real>::diagonal(i) + anchors[i];
   }
-  KOKKOS_FORCEINLINE_FUNCTION Real operator()(const Real* x, std::ptrdiff_t i) const {
+  KOKKOS_FORCEINLINE_FUNCTION Real operator()(Pointer<const Real> x, std::ptrdiff_t i) const {
     return Laplacian<Real>::operator()(x, i) + anchors[i] * x[i];
   }
 };

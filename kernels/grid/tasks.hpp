@@ -15,22 +15,23 @@ struct Smoothing {
   NodeLoop loop;
   Laplacian<float> a;
   float weight;
-  const float *b, *in;
-  float* out;
-  const float* anchors;  ///< or null
+  Pointer<const float> b, in;
+  Pointer<float> out;
+  Pointer<const float> anchors;  ///< or null
 
   [[nodiscard]] KOKKOS_INLINE_FUNCTION int pieces() const { return loop.pieces(); }
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(int piece) const {
-    if (anchors != nullptr) return run(AnchoredLaplacian<float>{a, anchors}, piece);
+    if (anchors) return run(AnchoredLaplacian<float>{a, anchors}, piece);
     a.cubes ? run(CubeLaplacian<float>{a}, piece) : run(a, piece);
   }
 
   /// The loops capture copies, so that the compiler knows that no store changes them.
   template <class Row>
   KOKKOS_FORCEINLINE_FUNCTION void run(const Row row, int piece) const {
-    const float w = weight, *given = b, *x = in;
-    float* y = out;
+    const float w = weight;
+    const Pointer<const float> given = b, x = in;
+    const Pointer<float> y = out;
     const auto ask = [=](std::ptrdiff_t i) {
       row.ask(x, i);
       ask_ahead(given + i);

@@ -132,7 +132,7 @@ void deposit_team(const Deposition& d, const Store& store) {
 
 class KokkosPort : public Port {
  public:
-  explicit KokkosPort(Variant variant) : shape_(variant) {}
+  explicit KokkosPort(Variant variant) : variant_(variant) {}
 
   [[nodiscard]] Processor processor() const override { return device_is_host ? Processor::cpu : Processor::gpu; }
   double* attach(double* host, std::size_t size) override {
@@ -187,7 +187,7 @@ class KokkosPort : public Port {
 
   void push(Push p) override {
 #if TUISKU_CPU_VARIANT
-    if (shape_ == Variant::cpu) return push_cpu(p, store(p));
+    if (variant_ == Variant::cpu) return push_cpu(p, store(p));
 #endif
     push_team(p);
     wait_for_device();
@@ -195,7 +195,7 @@ class KokkosPort : public Port {
 
   void deposit(Deposition d) override {
 #if TUISKU_CPU_VARIANT
-    if (shape_ == Variant::cpu) return deposit_cpu(d, store(d));
+    if (variant_ == Variant::cpu) return deposit_cpu(d, store(d));
 #endif
     deposit_team(d, store(d));
     wait_for_device();
@@ -204,7 +204,7 @@ class KokkosPort : public Port {
  private:
   const Store& store(const Particles& p) { return store_ ? *store_ : store_.emplace(store_of(p)); }
 
-  [[maybe_unused]] Variant shape_;
+  [[maybe_unused]] Variant variant_;
   std::map<double*, Array<double>> arrays_;
   // Made by the first call on some arrays, which is not timed.
   std::optional<Product> product_;

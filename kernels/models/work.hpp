@@ -131,7 +131,7 @@ struct Deposition : Particles {
     const int first = cell(particle.x) * cell_doubles;
     const auto lane = [=](int c) __attribute__((always_inline)) {
       return [=](int slot, double value) __attribute__((always_inline)) {
-        if (c < 3 || slot == slot::p) add(first + 4 * slot + c, value);
+        if (c < 3 || slot == slot::w_x) add(first + 4 * slot + c, value);
       };
     };
     deposit.add_lanes(p[0], p[1], p[2], current[0], lane(0));
@@ -140,10 +140,10 @@ struct Deposition : Particles {
     deposit.add_lanes(1.0, 1.0, 1.0, 0.0, lane(3));
   }
 
-  /// Stores double k of a tile from what `scatter` gave. The spare lanes from slot p on are all the same sum.
+  /// Stores double k of a tile from what `scatter` gave. The spare lanes from slot w_x on are all the same sum.
   KOKKOS_FORCEINLINE_FUNCTION void store(int tile, int k, const double* scattered) const {
-    const int past_p = k % cell_doubles / 4 - slot::p;
-    sums[std::int64_t{tile} * tile_doubles + k] = scattered[k % 4 == 3 && past_p > 0 ? k - 4 * past_p : k];
+    const int past_w_x = k % cell_doubles / 4 - slot::w_x;
+    sums[std::int64_t{tile} * tile_doubles + k] = scattered[k % 4 == 3 && past_w_x > 0 ? k - 4 * past_w_x : k];
   }
 };
 

@@ -62,10 +62,10 @@ void advance_threads(const Pass& pass, Schedule& schedule, MoverBuffer& movers) 
     const int first = add_slots(movers, segment * std::int64_t(schedule.workers.size()));
     Kokkos::parallel_for(pass_label, as_threads_come_free(schedule.workers.size()), [&](std::int64_t w) {
       Worker worker = schedule.workers(w);
-      MoverSlots out{movers.particles.data() + first + w * segment, movers.keys.data() + first + w * segment, 0};
+      MoverSlots out{pointer(movers.particles) + first + w * segment, pointer(movers.routes) + first + w * segment, 0};
       while (worker.next_tile < worker.end_tile && particles_ahead(worker, pass.store) <= segment - out.used)
         run_tile(pass, worker.next_tile++, out);
-      std::fill(out.keys + out.used, out.keys + segment, Router::discarded);
+      std::fill_n(span(out.routes + out.used, segment - out.used), segment - out.used, Route::empty());
       worker.moved += out.used;
       schedule.workers(w) = worker;
     });
@@ -114,8 +114,8 @@ void advance_teams(const Pass& pass, Schedule& schedule, MoverBuffer& movers) {
   for (bool done = false; !done;) {
     set_zero(schedule.counters);
     launch_teams(pass, schedule.workers,
-                 {movers.particles.data() + movers.size, movers.keys.data() + movers.size, unsigned(movers.room()),
-                  schedule.counters.data(), schedule.counters.data() + 1});
+                 {pointer(movers.particles) + movers.size, pointer(movers.routes) + movers.size,
+                  unsigned(movers.room()), schedule.counters.data(), schedule.counters.data() + 1});
     read_progress(schedule);
     std::int64_t wanted = 0;
     movers.size = first;
@@ -127,11 +127,11 @@ void advance_teams(const Pass& pass, Schedule& schedule, MoverBuffer& movers) {
     done = std::all_of(schedule.progress.begin(), schedule.progress.end(),
                        [](const Worker& worker) { return worker.next_tile == worker.end_tile; });
   }
-  Particle* const particles = movers.particles.data();
-  int* const keys = movers.keys.data();
+  const Pointer<Particle> particles = pointer(movers.particles);
+  const Pointer<Route> routes = pointer(movers.routes);
   Kokkos::parallel_for(
       "tuisku::particles::advance::follow", Range(first, movers.size),
-      KOKKOS_LAMBDA(std::int64_t n) { pass.follow_later(particles[n], keys[n]); });
+      KOKKOS_LAMBDA(std::int64_t n) { pass.follow_later(particles[n], routes[n]); });
 }
 
 template <class Pass>
@@ -156,16 +156,17 @@ void push(const ParticleContext& context, DepositKind kind, const Array<double>&
           Schedule& schedule, MoverBuffer& movers) {
   dispatch(kind, [&](auto implicit, auto magnetized) {
     constexpr bool i = decltype(implicit)::value, m = decltype(magnetized)::value;
-    advance(TilePass<Kick<i, m>, Deposit<i, m>>{context, store, potential.data(), 0}, schedule, movers);
+    advance(TilePass<KickAndMove<Kick<i, m>, NoProcess>, Deposit<i, m>>{context, store, pointer(potential), {}},
+            schedule, movers);
   });
 }
 
 void shift(const ParticleContext& context, DepositKind kind, const Array<double>& potential, double strength,
            const Store& store, Schedule& schedule, MoverBuffer& movers) {
   if (kind.implicit)
-    advance(TilePass<Shift, Deposit<true, false>>{context, store, potential.data(), strength}, schedule, movers);
+    advance(TilePass<Shift, Deposit<true, false>>{context, store, pointer(potential), {strength}}, schedule, movers);
   else
-    advance(TilePass<Shift, Deposit<false, false>>{context, store, potential.data(), strength}, schedule, movers);
+    advance(TilePass<Shift, Deposit<false, false>>{context, store, pointer(potential), {strength}}, schedule, movers);
 }
 
 }  // namespace tuisku

@@ -43,9 +43,9 @@ struct Assembly {
   Store store;
   MoverBuffer movers;
   bool afresh;  ///< deposits all, and not only the movers
-  double *current, *charge, *response, *strength;
+  Pointer<double> current, charge, response, strength;
 
-  KOKKOS_FORCEINLINE_FUNCTION void add_corners(double* nodes, const Corners& values) const {
+  KOKKOS_FORCEINLINE_FUNCTION void add_corners(Pointer<double> nodes, const Corners& values) const {
     TUISKU_UNROLL
     for (int n = 0; n < 8; ++n) accumulate<S>(nodes[context.block.layout.offset(corner_offset(n))], values[n]);
   }
@@ -58,7 +58,7 @@ struct Assembly {
     TUISKU_UNROLL
     for (int i = 0; i < 8; ++i) {
       const Int3 from = corner_offset(i);
-      double* row = response + node + layout.offset(from);
+      const Pointer<double> row = response + node + layout.offset(from);
       TUISKU_UNROLL
       for (int j = 0; j < 8; ++j) {
         if (Magnetized ? j == i : j <= i) continue;
@@ -163,8 +163,8 @@ void launch(const Assembly<Implicit, Magnetized, Variant::team>& assembly) {
 template <bool Implicit, bool Magnetized, Variant S>
 void assemble_as(const ParticleContext& context, const Store& store, const MoverBuffer* movers, const Sources& to) {
   launch(Assembly<Implicit, Magnetized, S>{context, store, movers != nullptr ? *movers : MoverBuffer{},
-                                           movers == nullptr, to.current.data(), to.charge.data(),
-                                           to.response.entries.data(), to.response.strength.data()});
+                                           movers == nullptr, pointer(to.current), pointer(to.charge),
+                                           pointer(to.response.entries), pointer(to.response.strength)});
 }
 
 void assemble(const ParticleContext& context, const Store& store, const MoverBuffer* movers, DepositKind kind,

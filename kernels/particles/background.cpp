@@ -13,7 +13,7 @@ struct Sides {
   Real3 last_outside{never, 0, 0}, last_inside{never, 0, 0};
 
   [[nodiscard]] KOKKOS_INLINE_FUNCTION bool sees(const Real3& x, const Real3& other) const {
-    return other[0] != never && first_contact(scene, x, other - x, 1).target < 0;
+    return other[0] != never && first_contact(scene, x, other - x, 1).surface < 0;
   }
   KOKKOS_INLINE_FUNCTION bool outside(const Real3& x) {
     const bool found = sees(x, last_outside) || (!sees(x, last_inside) && !inside_any(scene, solid, x));

@@ -1,24 +1,11 @@
-// What the particle kernels share: the space the particles move in, the cell sums, and the ledger of losses.
+// What the particle kernels share: the space the particles move in, the cell sums, and the ledger.
 #pragma once
 
+#include "kernels/particles/ledger.hpp"
 #include "kernels/particles/sheath.hpp"
 #include "kernels/particles/store.hpp"
 
 namespace tuisku {
-
-/// Losses and entries since the ledger was last cleared. All are integers, so the order of additions cannot matter.
-struct Ledger {
-  Array<std::int64_t> counts;  ///< per species: those absorbed by each target, then those that entered
-  Array<std::int64_t> charge;  ///< the change of ρ at each node, in quanta
-  double quantum = 1;
-  int targets = 0;
-
-  /// A node's sum overflows only past 2²³ of the largest macro-particles in one step.
-  static constexpr double quanta_per_particle = 0x1p40;
-
-  [[nodiscard]] constexpr int absorbed(int species, int target) const { return species * (targets + 1) + target; }
-  [[nodiscard]] constexpr int entered(int species) const { return absorbed(species, targets); }
-};
 
 /// The sums of every cell, tile by tile, and each tile's energies.
 struct CellSums {
@@ -46,8 +33,8 @@ struct ParticleContext {
     return router.tiling.cells_per_tile() * kind.slots();
   }
   [[nodiscard]] KOKKOS_INLINE_FUNCTION Vec* sums_of(DepositKind kind, int tile, int species_index) const {
-    return sums.values.data() +
-           (std::int64_t{tile} * sets(kind) + (kind.per_species() ? species_index : 0)) * set_size(kind);
+    const std::int64_t set = std::int64_t{tile} * sets(kind) + (kind.per_species() ? species_index : 0);
+    return span(pointer(sums.values) + set * set_size(kind), set_size(kind));
   }
 };
 
@@ -93,8 +80,8 @@ KOKKOS_INLINE_FUNCTION void book_charge(const ParticleContext& context, const Re
       add_atomically(context.ledger.charge(layout(cell) + layout.offset(corner_offset(n))), change);
 }
 
-KOKKOS_INLINE_FUNCTION void book_count(const ParticleContext& context, int entry) {
-  add_atomically(context.ledger.counts(entry), std::int64_t{1});
+KOKKOS_INLINE_FUNCTION void book_count(const ParticleContext& context, int species, int account) {
+  add_atomically(context.ledger.counts(context.ledger.entry(species, account)), std::int64_t{1});
 }
 
 /// For a host's loop over a few long pieces of work, whose results do not depend on which thread takes which.

@@ -12,8 +12,8 @@ namespace tuisku {
 
 /// A thread's own segment of the mover buffer.
 struct MoverSlots {
-  Particle* particles;
-  int* keys;
+  Pointer<Particle> particles;
+  Pointer<Route> routes;
   int used;
 };
 
@@ -42,7 +42,8 @@ template <class Motion, class Sum>
   for (int i = 0; i < size; i += lanes) {
     Lanes coefficients[8];
     gather_records(field, cells + i, coefficients);
-    const Move<Lanes> move = motion(load_triple(page.v, i), cell_gradient(coefficients, load_triple(place, i)));
+    const Move<Lanes> move =
+        motion(load_triple(page.x, i), load_triple(page.v, i), cell_gradient(coefficients, load_triple(place, i)));
     store_triple(page.v, i, move.v);
     store_triple(distance, i, move.distance);
     work += lanes_of(present, i) ? move.work : Lanes{};
@@ -76,10 +77,10 @@ void run_tile(const TilePass<Motion, Sum>& pass, int tile, MoverSlots& slots) {
   double pushed = 0, kinetic = 0;
   for (int species = 0; species < store.species; ++species) {
     const int bin = store.bin(tile, species), total = store.count(bin);
-    const Motion motion(context.species(species), context.block.mesh.inverse_h(), pass.strength);
+    const auto motion = pass.motion_of(species);
     const Margin margin{near, pass.depth_for(species), context.block.mesh.h};
     PageDeposit<Sum> deposit(context.species(species), context.sums_of(Sum::sums, tile, species));
-    const auto page_at = [origin = store.origin, pages = store.pages.data() + store.first_page(bin)](int n) -> Page& {
+    const auto page_at = [origin = store.origin, pages = pointer(store.pages) + store.first_page(bin)](int n) -> Page& {
       return *reinterpret_cast<Page*>(origin + pages[n]);
     };
     Lanes work{};
@@ -95,9 +96,10 @@ void run_tile(const TilePass<Motion, Sum>& pass, int tile, MoverSlots& slots) {
       for (PageMask leavers = first_particles(size) & ~stayers; leavers != 0;) {
         const int i = Page::size - 1 - __builtin_clzll(leavers);
         leavers ^= PageMask{1} << i;
-        prefetch(out.particles + out.used + 32);
-        Particle& mover = out.particles[out.used] = page.get(i);
-        out.keys[out.used++] =
+        prefetch(address(out.particles) + out.used + 32);
+        Particle& mover = out.particles[out.used];
+        mover = page.get(i);
+        out.routes[out.used++] =
             pass.template send_off<Variant::cpu>(mover, {distance[0][i], distance[1][i], distance[2][i]}, species,
                                                  field[near ? frame(mover.x).cell : 0].value[0] - margin.depth);
         --remaining;

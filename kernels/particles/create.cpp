@@ -15,14 +15,14 @@ void load(const ParticleContext& context, int species, const Population& populat
         const Box box = tiling.box(first_tile + int(n / per_tile));
         // Cells take turns, so that neighbours in a page do not wait on each other's additions to one cell's sums.
         const Int3 cell = tiling.cell(box, int(n % tiling.cells_per_tile()));
-        movers.keys(first + n) = Router::discarded;
+        movers.routes(first + n) = Route::empty();
         if (!box.contains(cell)) return;
         const Mesh& mesh = context.scene.mesh;
         Particle particle = loaded_particle(population, mesh, cell, int(n % per_tile / tiling.cells_per_tile()));
         particle.x = into_box(particle.x, mesh.cells);
         if (inside_any(context.scene, solid, particle.x)) return;
         movers.particles(first + n) = particle;
-        movers.keys(first + n) = context.router.key(particle.x, species, false);
+        movers.routes(first + n) = context.router.to_bin(particle.x, species);
       });
 }
 
@@ -41,15 +41,15 @@ void inject(const ParticleContext& context, int species, const Population& popul
       "tuisku::particles::inject", Range(0, movers.size - first), KOKKOS_LAMBDA(std::int64_t n) {
         const Int3 cell = faces[n / most];
         Random random = stream.branch(ravel(cell, mesh.cells)).branch(n % most);
-        movers.keys(first + n) = Router::discarded;
+        movers.routes(first + n) = Route::empty();
         if (double(n % most) + random.uniform() >= mean) return;  // the last of a face comes by chance
         Particle particle = entering_particle(population, mesh, wall, cell, random);
         Real3 just_inside = particle.x;
         just_inside[axis] += 1e-4 * inward(wall);
         if (inside_any(context.scene, solid, just_inside)) return;
-        book_count(context, context.ledger.entered(species));
+        book_count(context, species, context.ledger.entered());
         book_charge(context, into_box(particle.x, mesh.cells), species, 1);
-        movers.keys(first + n) = follow(context, particle, species, random.uniform(), false);
+        movers.routes(first + n) = follow(context, particle, species, random.uniform(), false);
         movers.particles(first + n) = particle;
       });
 }

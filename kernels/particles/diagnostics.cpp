@@ -1,7 +1,5 @@
 #include "kernels/particles/diagnostics.hpp"
 
-#include <numeric>
-
 namespace tuisku {
 namespace {
 
@@ -72,44 +70,6 @@ struct VelocitySummation {
   }
 };
 
-KOKKOS_INLINE_FUNCTION std::int64_t cell_number(const Mesh& mesh, const Real3& x, const Int3& step = {}) {
-  Int3 cell{};
-  for (int a = 0; a < 3; ++a) cell[a] = wrap(int(std::floor(x[a])) + step[a], mesh.cells[a]);
-  return ravel(cell, mesh.cells);
-}
-
-/// Points lie about a cell apart, so the cells around x nearly always hold the nearest.
-KOKKOS_INLINE_FUNCTION int nearest_point(const Landings& landings, const Real3& x, int conductor) {
-  const Mesh& mesh = landings.mesh;
-  const int count = int(landings.points.size());
-  int nearest = -1;
-  double least = never;
-  const auto consider = [&](int point) {
-    Real3 apart = landings.points(point).x - x;
-    for (int a = 0; a < 3; ++a)
-      if (mesh.periodic(a)) apart[a] -= mesh.cells[a] * std::rint(apart[a] / mesh.cells[a]);
-    const double distance = norm(apart * mesh.active());
-    if (landings.points(point).conductor != conductor || distance >= least) return;
-    least = distance;
-    nearest = point;
-  };
-  for (int around = 0; around < 27; ++around) {
-    const std::int64_t cell = cell_number(mesh, x, unravel(around, {3, 3, 3}) - Int3{1, 1, 1});
-    int low = 0;
-    for (int high = count; low < high;) {
-      const int middle = (low + high) / 2;
-      if (landings.cells(middle) < cell)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-    for (; low < count && landings.cells(low) == cell; ++low) consider(landings.order(low));
-  }
-  if (nearest < 0)
-    for (int point = 0; point < count; ++point) consider(point);
-  return nearest;
-}
-
 }  // namespace
 
 void count_at_nodes(const ParticleContext& context, const Store& store, int species, const Array<double>& numbers) {
@@ -127,30 +87,6 @@ VelocitySums sum_velocities(const Store& store, int species, const Real3& centre
                             HostSpan<double>(sums.data(), sums.size()));
   wait_for_device();
   return sums;
-}
-
-Landings make_landings(const Mesh& mesh, const std::vector<SurfacePoint>& points, int species) {
-  std::vector<int> order(points.size());
-  std::iota(order.begin(), order.end(), 0);
-  const auto cell = [&](int point) { return cell_number(mesh, points[point].x); };
-  std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return cell(a) < cell(b); });
-  std::vector<std::int64_t> cells(points.size());
-  std::transform(order.begin(), order.end(), cells.begin(), cell);
-  return {mesh, to_device("tuisku::landings::points", points), to_device("tuisku::landings::cells", cells),
-          to_device("tuisku::landings::order", order),
-          zeros<std::int64_t>("tuisku::landings::counts", points.size() * species)};
-}
-
-void count_landings(const Router& router, const MoverBuffer& movers, const Landings& landings) {
-  if (landings.counts.size() == 0) return;
-  Kokkos::parallel_for(
-      "tuisku::diagnostics::count_landings", Range(0, movers.size), KOKKOS_LAMBDA(std::int64_t n) {
-        if (movers.keys(n) >= Router::discarded) return;
-        const Router::Landing landing = router.landing(movers.keys(n));
-        if (landing.target < wall_count) return;
-        const int point = nearest_point(landings, movers.particles(n).x, landing.target - wall_count);
-        add_atomically(landings.counts(landing.kind * landings.points.size() + point), std::int64_t{1});
-      });
 }
 
 }  // namespace tuisku

@@ -6,7 +6,7 @@
 
 namespace tuisku {
 
-/// A straight move, in which a surface absorbs only a particle that can climb to its potential.
+/// A straight move, in which a surface absorbs only a particle that can climb to its potential. Returns that surface.
 KOKKOS_INLINE_FUNCTION int move_straight(const ParticleContext& context, Particle& particle, int species, double time,
                                          bool kicked) {
   const Sheath& sheath = context.sheath;
@@ -16,43 +16,45 @@ KOKKOS_INLINE_FUNCTION int move_straight(const ParticleContext& context, Particl
   const auto absorbs = [&](int target, const Real3& normal) {
     if (target < wall_count && !sheath.on_wall[target]) return true;
     const Species& kind = context.species(species);
-    const Real3 half_kick = (kicked ? 0.5 : 0) * Acceleration(kind, mesh)(sheath.now(cell), p);
-    const double speed = dot(particle.v - half_kick, normal);
-    return kind.mass / 2 * speed * speed >= kind.charge * sheath.fall(target, cell, p);
+    const Real3 v = particle.v - (kicked ? 0.5 : 0) * Acceleration(kind, mesh)(sheath.now(cell), p);
+    const double speed = dot(v, normal),
+                 left = kind.mass / 2 * speed * speed - kind.charge * sheath.fall(target, cell, p);
+    if (left >= 0) particle.v = with_normal_speed(v, normal, 2 * left / kind.mass, dot(particle.v, normal));
+    return left >= 0;
   };
   return travel(particle, time * (particle.v * mesh.inverse_h()), context.scene, sheath.clearance_of(cell), absorbs)
-      .target;
+      .surface;
 }
 
-/// Moves a particle for a share of a step from this rank's cells, and returns its key. It has had its kick, or else it
-/// enters through a wall. An entry that left the field out would give J a bias beside the wall, and ρ would drift.
-KOKKOS_INLINE_FUNCTION int follow(const ParticleContext& context, Particle& particle, int species, double time,
-                                  bool kicked) {
+/// Moves a particle for a share of a step from this rank's cells, and returns its route. It has had its kick, or else
+/// it enters through a wall. An entry that left the field out would give J a bias beside the wall, and ρ would drift.
+KOKKOS_INLINE_FUNCTION Route follow(const ParticleContext& context, Particle& particle, int species, double time,
+                                    bool kicked) {
   const Sheath& sheath = context.sheath;
   const Mesh& mesh = context.scene.mesh;
   const double depth = sheath.depth_for(species),
                clearance = sheath.clearance_of(cell_of(into_box(particle.x, mesh.cells)));
-  int target = out_of_reach;
+  int surface = out_of_reach;
   if (depth > 0 && (!kicked || !is_within(time * (particle.v * mesh.inverse_h()), mesh.h, clearance - depth)))
-    target = follow_orbit(particle, time, kicked, context.species(species), context.scene, sheath);
-  if (target == out_of_reach) target = move_straight(context, particle, species, time, kicked);
-  return target < 0 ? context.router.key(particle.x, species, false) : context.router.absorbed(species, target);
+    surface = follow_orbit(particle, time, kicked, context.species(species), context.scene, sheath);
+  if (surface == out_of_reach) surface = move_straight(context, particle, species, time, kicked);
+  return surface < 0 ? context.router.to_bin(particle.x, species) : context.router.absorbed(species, surface);
 }
 
-/// Shifts a particle for the Gauss correction, unless it would meet a surface, and returns its key. In a sheath the
+/// Shifts a particle for the Gauss correction, unless it would meet a surface, and returns its route. In a sheath the
 /// particle keeps its energy, or else every shift would lift a burst of particles over the barrier.
-KOKKOS_INLINE_FUNCTION int follow_shift(const ParticleContext& context, Particle& particle, const Real3& distance,
-                                        int species) {
+KOKKOS_INLINE_FUNCTION Route follow_shift(const ParticleContext& context, Particle& particle, const Real3& distance,
+                                          int species) {
   const Sheath& sheath = context.sheath;
   const Mesh& mesh = context.scene.mesh;
   const double clearance = sheath.clearance_of(cell_of(particle.x));
   Particle moved = particle;
-  const Journey journey = travel(moved, distance, context.scene, clearance);
-  if (journey.target < 0 && !journey.reflected &&
+  const PathEnd path = travel(moved, distance, context.scene, clearance);
+  if (path.surface < 0 && !path.reflected &&
       (is_within(distance, mesh.h, clearance - sheath.depth) ||
        keep_energy(particle, distance, context.species(species), mesh, sheath)))
     particle.x = moved.x;
-  return context.router.key(particle.x, species, false);
+  return context.router.to_bin(particle.x, species);
 }
 
 }  // namespace tuisku

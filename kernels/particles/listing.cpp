@@ -83,7 +83,7 @@ void add_movers(const Array<double>& columns, int species, const Router& router,
           return Real3{columns(c * count + n), columns((c + 1) * count + n), columns((c + 2) * count + n)};
         };
         movers.particles(first + n) = {triple(0), triple(3)};
-        movers.keys(first + n) = router.key(triple(0), species, false);
+        movers.routes(first + n) = router.to_bin(triple(0), species);
       });
 }
 

@@ -7,8 +7,8 @@
 namespace tuisku {
 namespace {
 
-KOKKOS_FORCEINLINE_FUNCTION int bucket_of(int key, const Buckets& buckets) {
-  const int pair = (key - buckets.first_key) >> 1;
+KOKKOS_FORCEINLINE_FUNCTION int bucket_of(Route route, const Buckets& buckets) {
+  const int pair = (route.code - buckets.first_code) >> 1;
   if (pair < 0 || pair >= buckets.width * buckets.count) return -1;
   return buckets.width == 1 ? pair : pair / buckets.width;
 }
@@ -18,28 +18,29 @@ KOKKOS_FORCEINLINE_FUNCTION int bucket_of(int key, const Buckets& buckets) {
 template <class Visit>
 void for_each_mover(const char* label, const MoverBuffer& movers, const Buckets& buckets, Variant variant,
                     Visit visit) {
-  const int* keys = movers.keys.data();
-  int* tally = movers.tally.data();
+  const Pointer<const Route> routes = pointer(movers.routes);
+  const Pointer<int> tally = pointer(movers.tally);
   const std::int64_t moved = movers.size - buckets.first_slot, threads = thread_count();
   const std::int64_t length = variant == Variant::cpu ? ceil_div(moved, threads) : 1;
   Kokkos::parallel_for(
       label, Range(0, variant == Variant::cpu ? threads : moved), KOKKOS_LAMBDA(std::int64_t run) {
         const Buckets local = buckets;
-        int* counters = tally + (variant == Variant::cpu ? run * local.count : 0);
+        const Pointer<int> counters = tally + (variant == Variant::cpu ? run * local.count : 0);
         const int end = local.first_slot + int(std::min(moved, (run + 1) * length));
         for (int slot = local.first_slot + int(std::min(moved, run * length)); slot < end; ++slot) {
-          const int bucket = bucket_of(keys[slot], local);
+          const int bucket = bucket_of(routes[slot], local);
           if (bucket >= 0)
-            visit(slot, variant == Variant::cpu ? counters[bucket]++ : Kokkos::atomic_fetch_add(counters + bucket, 1));
+            visit(slot, variant == Variant::cpu ? counters[bucket]++ : Kokkos::atomic_fetch_add(&counters[bucket], 1));
         }
       });
 }
 
 void allocate_slots(MoverBuffer& movers, std::int64_t slots) {
   movers.particles = {};
-  movers.keys = movers.order = {};
+  movers.routes = {};
+  movers.order = {};
   movers.particles = allocate<Particle>("tuisku::mailbox::particles", slots);
-  movers.keys = allocate<int>("tuisku::mailbox::keys", slots);
+  movers.routes = allocate<Route>("tuisku::mailbox::keys", slots);
   movers.order = allocate<int>("tuisku::mailbox::order", slots);
 }
 
@@ -58,13 +59,12 @@ void reserve_slots(MoverBuffer& movers, std::int64_t count) {
   if (movers.size + count > INT_MAX)
     throw std::length_error("more than 2^31 particles change tiles on one rank in one step; use more ranks");
   reserve(movers.particles, movers.size + count, movers.size);
-  reserve(movers.keys, movers.size + count, movers.size);
+  reserve(movers.routes, movers.size + count, movers.size);
 }
 
 int add_slots(MoverBuffer& movers, std::int64_t count) {
   reserve_slots(movers, count);
-  movers.size += int(count);
-  return movers.size - int(count);
+  return std::exchange(movers.size, movers.size + int(count));
 }
 
 void empty(MoverBuffer& movers) {
@@ -73,7 +73,7 @@ void empty(MoverBuffer& movers) {
   movers.size = 0;
   if (++movers.emptied < period) return;
   const std::int64_t enough = std::int64_t{movers.planned} + movers.fullest;
-  if (std::int64_t(movers.keys.size()) > enough + movers.fullest) allocate_slots(movers, enough);
+  if (std::int64_t(movers.routes.size()) > enough + movers.fullest) allocate_slots(movers, enough);
   movers.emptied = movers.fullest = 0;
 }
 
@@ -100,7 +100,7 @@ void sort_movers(MoverBuffer& movers, const Buckets& buckets, Variant variant) {
           cursor += moved;
         }
       });
-  int* order = movers.order.data();
+  const Pointer<int> order = pointer(movers.order);
   for_each_mover(
       "tuisku::mailbox::place", movers, buckets, variant, KOKKOS_LAMBDA(int slot, int place) { order[place] = slot; });
 }
@@ -109,8 +109,8 @@ void pack(const MoverBuffer& movers, int count, const Array<PackedMover>& packed
   Kokkos::parallel_for(
       "tuisku::mailbox::pack", Range(0, count), KOKKOS_LAMBDA(std::int64_t n) {
         const int slot = movers.order(n);
-        packed(n) = {movers.particles(slot), movers.keys(slot)};
-        movers.keys(slot) = Router::discarded;
+        packed(n) = {movers.particles(slot), movers.routes(slot)};
+        movers.routes(slot) = Route::empty();
       });
 }
 
@@ -119,9 +119,8 @@ void unpack(const Array<PackedMover>& packed, int count, const Router& router, M
   Kokkos::parallel_for(
       "tuisku::mailbox::unpack", Range(0, count), KOKKOS_LAMBDA(std::int64_t n) {
         const PackedMover& arrival = packed(n);
-        const int key = int(arrival.key);
         movers.particles(first + n) = arrival.particle;
-        movers.keys(first + n) = router.key(arrival.particle.x, router.kind(key), Router::lost(key));
+        movers.routes(first + n) = router.onward(arrival.route, arrival.particle.x);
       });
 }
 

@@ -1,5 +1,5 @@
-// Particles between bins. Whatever leaves a tile, is loaded, comes through a wall or arrives from another rank
-// waits here as a mover, with a key that says where it goes.
+// Particles between bins. A *mover* is a particle that has left its tile, has just been created, or has come from
+// another rank. It waits in this buffer with a route, which says what is to happen to it.
 #pragma once
 
 #include <climits>
@@ -9,38 +9,54 @@
 
 namespace tuisku {
 
-/// A key is (destination · species + kind) · 2 + lost. A destination is a tile of this rank or, past those, one of the
-/// 27 directions to the neighbouring ranks. A lost particle only goes to take its charge from ρ where it was absorbed.
+/// A mover's state and its address, in one integer that the movers can be sorted by. A Router makes and reads it.
+struct Route {
+  enum class State {
+    to_bin,     ///< goes to a tile of this rank, or toward another rank
+    to_ledger,  ///< was absorbed in another rank's cells, and goes there to have its charge booked
+    empty,      ///< the slot holds no particle
+    to_follow,  ///< may meet a surface, and its path is yet to be followed
+    absorbed,   ///< has just ended on a surface
+  };
+
+  int code;
+
+  static constexpr Route empty() { return {-1}; }
+  [[nodiscard]] constexpr State state() const {
+    if (code >= 0) return code % 2 == 0 ? State::to_bin : State::to_ledger;
+    if (code == empty().code) return State::empty;
+    return code % 2 == 0 ? State::to_follow : State::absorbed;
+  }
+};
+
+/// A destination is a tile of this rank or, after those, one of the 27 directions to the neighbouring ranks.
 struct Router {
   static constexpr int directions = 27;
-  static constexpr int discarded = -1;
+  /// Of surfaces times species, so that a route can name any of them.
+  static constexpr int most_surfaces = INT_MAX / 2;
 
   Mesh mesh;
   Tiling tiling;
   int species;
 
-  [[nodiscard]] constexpr int keys_per_destination() const { return 2 * species; }
-  [[nodiscard]] constexpr int first_remote_key() const { return tiling.tiles() * keys_per_destination(); }
-  [[nodiscard]] constexpr int kind(int key) const { return key / 2 % species; }
-  [[nodiscard]] static constexpr bool lost(int key) { return key >= 0 && key % 2 == 1; }
-
-  /// The key of a mover whose path has yet to be followed, and the kind back from such a key.
-  [[nodiscard]] static constexpr int unfollowed(int kind) { return discarded - 1 - kind; }
-
-  /// The key of a particle that a target has just absorbed, and both back from such a key.
-  [[nodiscard]] constexpr int absorbed(int kind, int target) const { return unfollowed(kind + species * (1 + target)); }
-  struct Landing {
-    int kind, target;
-  };
-  [[nodiscard]] constexpr Landing landing(int key) const {
-    return {unfollowed(key) % species, unfollowed(key) / species - 1};
-  }
-
-  [[nodiscard]] constexpr int key(const Real3& x, int kind, bool lost) const {
+  [[nodiscard]] constexpr Route to_bin(const Real3& x, int kind) const {
     const Int3 cell = cell_of(x);
     const int destination = tiling.cells.contains(cell) ? tiling.tile_of(cell) : tiling.tiles() + direction(cell);
-    return (destination * species + kind) * 2 + int(lost);
+    return {2 * (destination * species + kind)};
   }
+  [[nodiscard]] constexpr Route to_ledger(const Real3& x, int kind) const { return {to_bin(x, kind).code + 1}; }
+  [[nodiscard]] static constexpr Route to_follow(int kind) { return {-2 - 2 * kind}; }
+  [[nodiscard]] constexpr Route absorbed(int kind, int surface) const { return {-3 - 2 * (surface * species + kind)}; }
+  /// The route of a mover at x that has come from another rank.
+  [[nodiscard]] constexpr Route onward(Route route, const Real3& x) const {
+    return route.state() == Route::State::to_bin ? to_bin(x, species_of(route)) : to_ledger(x, species_of(route));
+  }
+
+  [[nodiscard]] constexpr int species_of(Route route) const {
+    return (route.code < 0 ? -2 - route.code : route.code) / 2 % species;
+  }
+  [[nodiscard]] constexpr int surface_of(Route route) const { return (-2 - route.code) / 2 / species; }
+  [[nodiscard]] constexpr int first_remote_code() const { return 2 * tiling.tiles() * species; }
 
   /// The first hop toward a cell, by the shorter way round a periodic axis.
   [[nodiscard]] constexpr int direction(const Int3& cell) const {
@@ -56,21 +72,23 @@ struct Router {
 };
 
 struct MoverBuffer {
+  static constexpr int bytes_per_slot = sizeof(Particle) + sizeof(Route) + sizeof(int);
+
   Array<Particle> particles;
-  Array<int> keys;
+  Array<Route> routes;
   int size = 0;
   /// After a sort, bucket b holds the movers order[first[b]], … up to first[b + 1].
   Array<int> order, first, tally;
   int planned = 0;               ///< slots, which it always has
   int emptied = 0, fullest = 0;  ///< since it was last fitted to its use
 
-  [[nodiscard]] int room() const { return int(std::min<std::size_t>(keys.size(), INT_MAX)) - size; }
+  [[nodiscard]] int room() const { return int(std::min<std::size_t>(routes.size(), INT_MAX)) - size; }
 };
 
 /// A mover as it travels between ranks.
 struct PackedMover {
   Particle particle;
-  std::int64_t key;
+  Route route;
 };
 
 MoverBuffer make_mover_buffer(int slots);
@@ -78,15 +96,16 @@ MoverBuffer make_mover_buffer(int slots);
 /// Grows the mover buffer, if it has no room for `count` more movers.
 void reserve_slots(MoverBuffer& movers, std::int64_t count);
 
-/// Adds `count` slots, which the caller must fill or mark as discarded, and returns the first.
+/// Adds `count` slots, which the caller must fill or mark as empty, and returns the first.
 int add_slots(MoverBuffer& movers, std::int64_t count);
 
 /// Drops all movers. Now and then it gives back the memory that a burst of them took.
 void empty(MoverBuffer& movers);
 
-/// The movers from `first_slot` on whose keys fall in `count` buckets, each `2 · width` keys wide, from `first_key`.
+/// The movers from `first_slot` on whose routes fall in `count` buckets, each `2 · width` codes wide, from
+/// `first_code`.
 struct Buckets {
-  int first_slot, first_key, width, count;
+  int first_slot, first_code, width, count;
 };
 /// A counting sort, stable in the cpu variant.
 void sort_movers(MoverBuffer& movers, const Buckets& buckets, Variant variant);

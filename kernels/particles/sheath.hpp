@@ -8,7 +8,8 @@
 namespace tuisku {
 
 /// The coefficients of a potential in a cell.
-KOKKOS_FORCEINLINE_FUNCTION Corners coefficients_in(const double* potential, const Layout& layout, const Int3& cell) {
+KOKKOS_FORCEINLINE_FUNCTION Corners coefficients_in(Pointer<const double> potential, const Layout& layout,
+                                                    const Int3& cell) {
   Corners f{};
   TUISKU_UNROLL
   for (int k = 0; k < 8; ++k) f[k] = potential[layout(cell) + layout.offset(corner_offset(k))];
@@ -43,10 +44,10 @@ struct Sheath {
     return clearance(layout(cell)) <= 0;
   }
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Corners mean(const Int3& cell) const {
-    return coefficients_in(mean_potential.data(), layout, cell);
+    return coefficients_in(pointer(mean_potential), layout, cell);
   }
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Corners now(const Int3& cell) const {
-    return coefficients_in(potential.data(), layout, cell);
+    return coefficients_in(pointer(potential), layout, cell);
   }
   /// A target's own potential, less the grid's at the place p in a cell.
   [[nodiscard]] KOKKOS_INLINE_FUNCTION double fall(int target, const Int3& cell, const Real3& p) const {

@@ -69,6 +69,8 @@ struct Store {
 
 /// A store with its pool of pages. The pool grows by a slab at a time, so no page is ever copied.
 struct PooledStore : Store {
+  static constexpr int bytes_per_page = sizeof(Page) + 3 * sizeof(PageOffset), bytes_per_bin = 4 * sizeof(int);
+
   std::vector<Array<Page>> slabs;
   int pool_pages = 0, free_count = 0;
   Array<PageOffset> free_pages;

@@ -13,8 +13,8 @@ namespace tuisku {
 /// The mover buffer's free slots, which all teams fill without gaps. A team starts a tile only if there is room should
 /// all its particles leave, so nothing is dropped, and the worst case is allocated only for the tiles in hand.
 struct SharedSlots {
-  Particle* particles;
-  int* keys;
+  Pointer<Particle> particles;
+  Pointer<Route> routes;
   unsigned room;
   unsigned *used, *promised;  ///< the second counts the first too
 
@@ -34,19 +34,19 @@ struct TileScratch {
   int sent;                 ///< from the tile
 
   /// A leaver is not deposited, so it can wait in its place of the chunk.
-  KOKKOS_FORCEINLINE_FUNCTION void hold(int n, const Particle& particle, int key) {
+  KOKKOS_FORCEINLINE_FUNCTION void hold(int n, const Particle& particle, Route route) {
     TUISKU_UNROLL
     for (int a = 0; a < 3; ++a) {
       chunk.records[n][a] = particle.x[a];
       chunk.records[n][3 + a] = particle.v[a];
     }
-    chunk.next[n] = key;
+    chunk.next[n] = route.code;
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void send(int n, int leaver, const SharedSlots& out) const {
     const double* record = chunk.records[n];
     out.particles[first_slot + leaver] = {{record[0], record[1], record[2]}, {record[3], record[4], record[5]}};
-    out.keys[first_slot + leaver] = chunk.next[n];
+    out.routes[first_slot + leaver] = {chunk.next[n]};
   }
 };
 
@@ -68,7 +68,7 @@ KOKKOS_FORCEINLINE_FUNCTION void run_tile(const TilePass<Motion, Sum>& pass, con
     const int bin = store.bin(tile, species), total = store.count(bin);
     if (total == 0) continue;
     const double half_mass = context.species(species).mass / 2, depth = pass.depth_for(species);
-    const Motion motion(context.species(species), context.block.mesh.inverse_h(), pass.strength);
+    const auto motion = pass.motion_of(species);
     Particle upcoming[ChunkLists::most_turns];
     ChunkLists::for_own(team, [&](int turn, int n) {
       if (n < total) upcoming[turn] = store.get(bin, n);
@@ -84,7 +84,7 @@ KOKKOS_FORCEINLINE_FUNCTION void run_tile(const TilePass<Motion, Sum>& pass, con
         Particle particle = upcoming[turn];
         if (const int later = first + n + ChunkLists::size; later < total) upcoming[turn] = store.get(bin, later);
         const Place place = frame(particle.x);
-        const Move<double> move = motion(particle.v, cell_gradient(shared.field[place.cell], place.p));
+        const Move<double> move = motion(particle.x, particle.v, cell_gradient(shared.field[place.cell], place.p));
         particle.v = move.v;
         pushed += half_mass * move.work;
         const double room = shared.field[place.cell][0] - depth;
@@ -95,8 +95,8 @@ KOKKOS_FORCEINLINE_FUNCTION void run_tile(const TilePass<Motion, Sum>& pass, con
           kinetic += half_mass * dot(particle.v, particle.v);
         } else {
           leaver[turn] = Kokkos::atomic_fetch_add(&shared.leaving, 1);
-          const int key = pass.template send_off<Variant::team>(particle, move.distance, species, room);
-          shared.hold(n, particle, key);
+          const Route route = pass.template send_off<Variant::team>(particle, move.distance, species, room);
+          shared.hold(n, particle, route);
         }
       });
       team.team_barrier();  // the chunk is complete

@@ -5,14 +5,19 @@
 
 namespace tuisku {
 
+/// `Motion` is a KickAndMove or a Shift, and `Sum` a Deposit.
 template <class Motion, class Sum>
 struct TilePass {
   static constexpr DepositKind kind = Sum::sums;
 
   ParticleContext context;
   Store store;
-  const double* potential;
-  double strength;
+  Pointer<const double> potential;
+  Motion motion;
+
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION typename Motion::OfSpecies motion_of(int species) const {
+    return motion.of(species, context.species(species), context.block.mesh.inverse_h());
+  }
 
   /// Whether a move that stays in the tile may yet meet a surface, or enter a sheath.
   [[nodiscard]] KOKKOS_INLINE_FUNCTION bool is_near(const TileFrame& frame, int tile) const {
@@ -38,30 +43,35 @@ struct TilePass {
     for (int k = 1; k < 8; ++k) coefficients[k] = f[k];
   }
 
-  /// Moves a particle that may leave its tile, from its old position with its new velocity, and returns its key. It
+  /// Moves a particle that may leave its tile, from its old position with its new velocity, and returns its route. It
   /// has `room` to move without care. The team variant leaves other paths to `follow_later`, whose registers would not
   /// fit the pass.
   template <Variant S>
-  KOKKOS_FORCEINLINE_FUNCTION int send_off(Particle& particle, const Real3& distance, int species, double room) const {
+  KOKKOS_FORCEINLINE_FUNCTION Route send_off(Particle& particle, const Real3& distance, int species,
+                                             double room) const {
     if (!is_free(particle.x, distance, context.block.mesh, room))
-      return S == Variant::team ? Router::unfollowed(species) : follow(particle, distance, species);
+      return S == Variant::team ? Router::to_follow(species) : follow(particle, distance, species);
     particle.x = particle.x + distance;
-    return context.router.key(particle.x, species, false);
+    return context.router.to_bin(particle.x, species);
   }
 
-  KOKKOS_INLINE_FUNCTION void follow_later(Particle& mover, int& key) const {
-    const int species = Router::unfollowed(key);
-    if (species < 0) return;
+  KOKKOS_INLINE_FUNCTION void follow_later(Particle& mover, Route& route) const {
+    if (route.state() != Route::State::to_follow) return;
+    const int species = context.router.species_of(route);
     Particle particle = mover;
-    const Int3 cell = cell_of(particle.x);
-    const Motion motion(context.species(species), context.block.mesh.inverse_h(), strength);
-    const Corners f = coefficients_in(potential, context.block.layout, cell);
-    key = follow(particle, motion.distance(particle.v, cell_gradient(f.data(), particle.x - to_real(cell))), species);
+    Real3 distance{};  // a step's path follows from the velocity alone
+    if constexpr (Motion::is_shift) {
+      const Int3 cell = cell_of(particle.x);
+      const Corners f = coefficients_in(potential, context.block.layout, cell);
+      distance =
+          motion_of(species)(particle.x, particle.v, cell_gradient(f.data(), particle.x - to_real(cell))).distance;
+    }
+    route = follow(particle, distance, species);
     mover = particle;
   }
 
  private:
-  KOKKOS_INLINE_FUNCTION int follow(Particle& particle, [[maybe_unused]] const Real3& distance, int species) const {
+  KOKKOS_INLINE_FUNCTION Route follow(Particle& particle, [[maybe_unused]] const Real3& distance, int species) const {
     if constexpr (Motion::is_shift)
       return follow_shift(context, particle, distance, species);
     else

@@ -159,7 +159,7 @@ void run_acceptance(const Communicator& comm, const AcceptOptions& options) {
       std::cerr << so_far["message"].get<std::string>() << '\n' << suspects_text(so_far) << std::flush;
       write_verdict(directory, so_far);
     });
-    require_memory(comm, test.load.screening_bytes(), "choose a smaller --size");
+    MemoryLimits(comm).require(test.load.screening_bytes(), "choose a smaller --size");
     choose_transport(comm);
     log.machine(comm);
     log.line("  size        {}: {}³ cells of 32 particles a rank, a SYMV of order {}\n", options.size, test.load.edge,

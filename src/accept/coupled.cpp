@@ -10,13 +10,13 @@ void run_coupled(Acceptance& test) {
   Findings& findings = test.findings;
   std::optional<PhaseClock::Scope> setup(std::in_place, comm.clock(), Phase::setup, "tuisku::setup");
   const Plan plan = coupled_probe(comm, test.load);
-  require_memory(comm, plan.memory.total(), "choose a smaller --size");
-  findings.report.deck = plan.deck.values;
-  const Domain domain(comm, plan.problem.mesh, plan.parts);
+  MemoryLimits(comm).require(plan.memory.total(), "choose a smaller --size");
+  findings.report.deck = plan.deck.resolved;
+  const Domain domain(comm, plan.partition);
   Audit audit(comm, plan.problem.tolerance);
   Simulation simulation(domain, plan.problem, plan.bodies, audit);
   // C only preconditions, so no check of a step would see a fault in it.
-  const Capacitance& capacitance = simulation.solver().conductors().capacitance();
+  const CapacitanceMatrix& capacitance = *simulation.capacitance();
   const MatrixChecksum built = capacitance.checksum();
   comm.barrier();
   setup.reset();

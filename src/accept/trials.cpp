@@ -85,11 +85,11 @@ Trial gemm_trial(int tiles) {
 Trial steps_trial(const Workload& load) {
   struct Box {
     explicit Box(const Workload& load) : plan(closed_box(alone, load)) {}
-    double energy() { return simulation.observe()[total_energy_column]; }
+    double energy() { return simulation.observe().total_energy(); }
 
     Communicator alone{MPI_COMM_SELF};
     Plan plan;
-    Domain domain{alone, plan.problem.mesh, plan.parts};
+    Domain domain{alone, plan.partition};
     Audit audit{alone, plan.problem.tolerance};
     Simulation simulation{domain, plan.problem, plan.bodies, audit};
     double first_energy = energy();

@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "src/deck/schema.hpp"
+#include "src/base/json.hpp"
 
 namespace tuisku {
 

@@ -26,7 +26,7 @@ Workload Workload::of(const Communicator& comm, const std::string& size) {
   if (size == "medium") load = {1 << 26, 16384, 64, 64, 20, 41};
   if (size == "large") {
     constexpr double bytes_per_cell = 3500, most_points = 3.5e6;  // with 32 particles and the whole Krylov basis
-    const double memory = granted_memory_per_rank(comm) * 2 / 3;
+    const double memory = MemoryLimits(comm).granted() * 2 / 3;
     const int edge = std::min(1000, int(std::cbrt(0.9 * memory / bytes_per_cell)));
     // The rest is for C, which takes 6n² bytes while it is built.
     const double points = std::min(std::sqrt(0.1 * memory / 6), most_points / std::sqrt(comm.size()));

@@ -50,7 +50,7 @@ std::vector<KernelTiming> Bench::race(const std::vector<Contender>& contenders, 
   return timings;
 }
 
-void Bench::require_memory(double bytes) const { tuisku::require_memory(comm, bytes, "choose a smaller --n"); }
+void Bench::require_memory(double bytes) const { MemoryLimits(comm).require(comm.max(bytes), "choose a smaller --n"); }
 
 void run_benchmarks(const Communicator& comm, const BenchOptions& options) {
   run_races(comm, options, [&](Bench& bench) {

@@ -134,7 +134,7 @@ Problem push_problem(int edge) {
     return field < 3 ? particle.x[a] + test_inverse_h[a] * v : v;
   };
   const auto call = [=](Port& port, const Addresses& at) {
-    port.push({{tiles, at[0]}, {test_species, test_inverse_h, 0}, at[1], at[2]});
+    port.push({{tiles, at[0]}, {test_species, test_inverse_h}, at[1], at[2]});
   };
   const std::int64_t n = cloud.count();
   return {n, 96.0 * double(n), {cloud.pages, potential}, tabulate(cloud.pages.size(), pushed), call};

@@ -29,7 +29,7 @@ void bench_particles(Bench& bench) {
 
   const auto particles = double(simulation.particles()), leavers = double(comm.sum(simulation.plasma().leavers()));
   const auto cells = double(product(setup.problem.mesh.cells));
-  const double sums = cells * setup.problem.scheme.slots() * sizeof(Vec), key = sizeof(int),
+  const double sums = cells * setup.problem.deposit.slots() * sizeof(Vec), key = sizeof(int),
                particle = sizeof(Particle);
   const double at_nodes = cells * (Response::slots(true) + 2) * sizeof(double);  // M, its strength and J
   const auto phase = [&](const char* name, std::initializer_list<const char*> labels, double bytes, double operations) {

@@ -39,7 +39,7 @@ void bench_solver(Bench& bench) {
   const Domain& domain = setup.domain;
   const Block& block = domain.block();
   Plasma plasma(domain, setup.problem, setup.bodies);
-  plasma.deposit(setup.problem.scheme);
+  plasma.deposit(setup.problem.deposit);
   const Response& response = plasma.sources().response;
   const Vector charge = plasma.sources().current;
   domain.sum(charge);

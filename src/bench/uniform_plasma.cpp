@@ -30,7 +30,7 @@ Plan plan_that_fits(const Bench& bench, Deck deck) {
 }  // namespace
 
 UniformPlasma::UniformPlasma(Bench& bench, std::int64_t edge, int particles_per_cell)
-    : Plan(plan_that_fits(bench, uniform_deck(edge, particles_per_cell))), domain(bench.comm, problem.mesh, parts) {}
+    : Plan(plan_that_fits(bench, uniform_deck(edge, particles_per_cell))), domain(bench.comm, partition) {}
 
 Bench::Contender triad_contender(const Bench& bench) {
   const std::int64_t length = triad_length();

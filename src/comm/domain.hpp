@@ -8,9 +8,9 @@ namespace tuisku {
 
 class Domain {
  public:
-  Domain(const Communicator& comm, const Mesh& mesh, const Int3& parts)
+  Domain(const Communicator& comm, Partition partition)
       : comm_(comm),
-        partition_(mesh, parts),
+        partition_(std::move(partition)),
         block_(partition_.block(comm.rank())),
         halo_(comm, partition_.links(block_.layout, block_.layout.box, block_.owned)),
         halo_sum_(comm, partition_.links(block_.layout, block_.touched, block_.owned)) {}

@@ -5,28 +5,24 @@
 
 namespace tuisku {
 
-/// The bytes that every rank can count on: the least share of a device. Collective.
-double memory_per_rank(const Communicator& comm);
-
-/// The same, or the share of what Slurm grants of a node, if that is less. Collective.
-double granted_memory_per_rank(const Communicator& comm);
-
-/// Both of those. Finding them splits the communicator, so a caller with many sizes to test keeps one of these.
+/// The bytes that every rank can count on.
 class MemoryLimits {
  public:
-  /// Collective.
+  /// Collective. The methods send nothing.
   explicit MemoryLimits(const Communicator& comm);
 
-  /// As `require_memory`, for bytes that are the same on all ranks. It sends nothing.
+  /// The smallest share of a device that any rank has.
+  [[nodiscard]] double available() const { return available_; }
+  /// The same, or the share of what Slurm grants of a node, if that is less.
+  [[nodiscard]] double granted() const { return granted_; }
+
+  /// Throws a Failure, which ends with the advice, if a rank could not hold so many bytes. Past Slurm's grant it only
+  /// warns, since not every site enforces that. All ranks must give the same bytes.
   void require(double bytes, const std::string& advice) const;
 
  private:
   double available_, granted_;
   bool warns_;
 };
-
-/// Throws a Failure, which ends with the advice, if some rank could not hold so many bytes. Past Slurm's grant it only
-/// warns, since not every site enforces that. Collective.
-void require_memory(const Communicator& comm, double bytes, const std::string& advice);
 
 }  // namespace tuisku

@@ -24,7 +24,7 @@ Migration::Migration(const Domain& domain)
 void Migration::run(const Router& router, MoverBuffer& movers, Variant variant) {
   if (comm_.size() == 1 || router.species == 0) return;
   for (int unread = 0;;) {
-    sort_movers(movers, {unread, router.first_remote_key(), router.species, Router::directions}, variant);
+    sort_movers(movers, {unread, router.first_remote_code(), router.species, Router::directions}, variant);
     Kokkos::deep_copy(HostSpan<int>(first_.data(), first_.size()), slice(movers.first, 0, first_.size()));
     if (comm_.max(first_.back()) == 0) return;
     unread = movers.size;
@@ -35,7 +35,9 @@ void Migration::run(const Router& router, MoverBuffer& movers, Variant variant) 
 void Migration::hop(const Router& router, MoverBuffer& movers) {
   reserve(out_, first_.back());
   pack(movers, first_.back(), out_);
-  for (Message& m : count_sends_) m.data = &(leaving_[m.tag] = first_[m.tag + 1] - first_[m.tag]);
+  for (int direction = 0; direction < Router::directions; ++direction)
+    leaving_[direction] = first_[direction + 1] - first_[direction];
+  for (Message& m : count_sends_) m.data = &leaving_[m.tag];
   for (Message& m : count_receives_) m.data = &arriving_[m.tag];
   comm_.exchange_on_host(count_sends_, count_receives_);
 

@@ -34,12 +34,30 @@ Int3 choose_parts(const Int3& cells, int ranks) {
   return *best;
 }
 
-Partition::Partition(const Mesh& mesh, const Int3& parts, int least_width) : mesh_(mesh), parts_(parts) {
+Cuts even_cuts(const Int3& cells, const Int3& parts, int least_width) {
+  Cuts cuts;
   for (int a = 0; a < 3; ++a) {
-    const std::int64_t blocks = std::clamp(mesh.cells[a] / least_width, 1, parts[a]);
+    const std::int64_t blocks = std::clamp(cells[a] / least_width, 1, parts[a]);
     for (int p = 0; p <= parts[a]; ++p)
-      cuts_[a].push_back(int(mesh.cells[a] * ceil_div<std::int64_t>(p * blocks, parts[a]) / blocks));
+      cuts[a].push_back(int(cells[a] * ceil_div<std::int64_t>(p * blocks, parts[a]) / blocks));
   }
+  return cuts;
+}
+
+Partition::Partition(const Mesh& mesh, Cuts cuts)
+    : mesh_(mesh),
+      parts_{int(cuts[0].size()) - 1, int(cuts[1].size()) - 1, int(cuts[2].size()) - 1},
+      cuts_(std::move(cuts)) {}
+
+Box Partition::largest_block() const {
+  Box cells{};
+  for (int a = 0; a < 3; ++a) {
+    int width = 0;
+    for (int p = 0; p < parts_[a]; ++p) width = std::max(width, cuts_[a][p + 1] - cuts_[a][p]);
+    cells.low[a] = (mesh_.cells[a] - width) / (parts_[a] > 2 ? 2 : 1);
+    cells.high[a] = cells.low[a] + width;
+  }
+  return cells;
 }
 
 Block Partition::block(int rank) const {
@@ -82,7 +100,10 @@ std::vector<Link> Partition::links(const Layout& layout, const Box& region, cons
     for (int a = 0; a < 3; ++a)
       if (mesh_.periodic(a)) node[a] = wrap(node[a], mesh_.cells[a]);
     if (!nodes.contains(node)) return;
-    if (const int found = owner(node); found != rank) remote = block(rank = found).layout;
+    if (const int found = owner(node); found != rank) {
+      rank = found;
+      remote = block(rank).layout;
+    }
     links.push_back({layout(copy), rank, remote(node)});
   });
   return links;

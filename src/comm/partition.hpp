@@ -20,11 +20,24 @@ struct Link {
   int local, rank, remote;
 };
 
+/// Along each axis, the first cell of each block, and then the number of cells.
+using Cuts = std::array<std::vector<int>, 3>;
+
+/// Cuts that divide each axis evenly. Blocks are merged until they are `least_width` cells wide, which leaves some
+/// ranks without cells.
+Cuts even_cuts(const Int3& cells, const Int3& parts, int least_width = 1);
+
+/// Ranks take the blocks in order, with x running fastest.
 class Partition {
  public:
-  /// Blocks are merged until they are `least_width` cells wide, which leaves some ranks without cells.
-  Partition(const Mesh& mesh, const Int3& parts, int least_width = 1);
+  Partition(const Mesh& mesh, Cuts cuts);
+  static Partition even(const Mesh& mesh, const Int3& parts, int least_width = 1) {
+    return {mesh, even_cuts(mesh.cells, parts, least_width)};
+  }
 
+  [[nodiscard]] const Cuts& cuts() const { return cuts_; }
+  /// Cells that no block exceeds along any axis, placed away from the walls if a block can be. For estimates.
+  [[nodiscard]] Box largest_block() const;
   [[nodiscard]] const Mesh& mesh() const { return mesh_; }
   [[nodiscard]] const Int3& parts() const { return parts_; }
   [[nodiscard]] Block block(int rank) const;
@@ -39,7 +52,7 @@ class Partition {
  private:
   Mesh mesh_;
   Int3 parts_;
-  std::array<std::vector<int>, 3> cuts_;
+  Cuts cuts_;
 };
 
 }  // namespace tuisku

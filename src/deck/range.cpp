@@ -7,6 +7,8 @@
 namespace tuisku {
 namespace {
 
+constexpr double no_limit = std::numeric_limits<double>::infinity();
+
 /// rate · dt may be `most` at most.
 struct StepLimit {
   double rate, most;
@@ -21,22 +23,23 @@ double three_digits_under(double x) {
 }
 
 /// Half a conductor's width. That of an STL file is not known until it is read.
-double radius_of(const Json& conductor, double otherwise) {
-  for (const char* shape : {"sphere", "cylinder", "disc"})
-    if (conductor.contains(shape)) return conductor[shape]["radius"];
-  if (!conductor.contains("box")) return otherwise;
-  Real3 size = conductor["box"]["high"].get<Real3>() - conductor["box"]["low"].get<Real3>();
+double radius_of(const ShapeSettings& shape, double otherwise) {
+  if (const auto* sphere = std::get_if<shapes::Sphere>(&shape)) return sphere->radius;
+  if (const auto* cylinder = std::get_if<shapes::Cylinder>(&shape)) return cylinder->radius;
+  if (const auto* disc = std::get_if<shapes::Disc>(&shape)) return disc->radius;
+  const auto* box = std::get_if<shapes::Box>(&shape);
+  if (box == nullptr) return otherwise;
+  Real3 size = box->high - box->low;
   std::sort(size.begin(), size.end());
   return size[1] / 2;
 }
 
 class RangeRules {
  public:
-  explicit RangeRules(const Json& deck)
-      : deck_(deck), scales_(deck), size_(deck["grid"]["size"].get<Real3>()), implicit_(deck["scheme"] == "implicit") {
-    for (const auto& entry : deck["species"].items())
-      if (const SpeciesValues values(deck, entry.value()); values.density > 0)
-        species_.push_back({entry.key(), entry.value(), values});
+  explicit RangeRules(const Settings& deck)
+      : deck_(deck), scales_(deck), size_(deck.grid.size), implicit_(deck.scheme == SchemeKind::implicit_midpoint) {
+    for (const SpeciesSettings& species : deck.species)
+      if (species.density > 0) species_.push_back(species);
     for (int a = 0; a < 3; ++a) dimensions_ += int(scales_.edges[a] > 0);
     find_surfaces();
   }
@@ -44,12 +47,11 @@ class RangeRules {
   [[nodiscard]] std::vector<StepLimit> step_limits() const {
     std::vector<StepLimit> limits;
     bool waves = false;
-    for (const Kind& kind : species_) {
-      limits.push_back({scales_.cell_rate(kind.values), 1.5,
-                        fmt::format("the speed of '{}' in cells a step", kind.name),
+    for (const SpeciesSettings& species : species_) {
+      limits.push_back({scales_.cell_rate(species), 1.5, fmt::format("the speed of '{}' in cells a step", species.name),
                         "particles skip over the field's structure"});
-      waves = waves || kind.settings.contains("perturbation");
-      if (path_ > 0) limits.push_back(gyration_limit(kind));
+      waves = waves || species.perturbation;
+      if (path_ > 0) limits.push_back(gyration_limit(species));
     }
     const double frequency = scales_.plasma_frequency;
     if (!implicit_) limits.push_back({frequency, 1, "ω_p dt", "the explicit scheme heats the plasma"});
@@ -70,7 +72,7 @@ class RangeRules {
 
   /// Of the limit that is passed furthest, for each name.
   void warn_of_step(Warnings& warnings) const {
-    const double dt = deck_["time"]["dt"];
+    const double dt = deck_.time.dt;
     std::vector<StepLimit> limits = step_limits();
     std::stable_sort(limits.begin(), limits.end(),
                      [](const StepLimit& a, const StepLimit& b) { return a.rate / a.most > b.rate / b.most; });
@@ -102,14 +104,15 @@ class RangeRules {
 
   void warn_of_length(Warnings& warnings) const {
     if (path_ == 0) return;
-    const double dt = deck_["time"]["dt"], steps = deck_["time"]["steps"];
+    const double dt = deck_.time.dt;
+    const auto steps = double(deck_.time.steps);
     double longest = 0;
     std::string slowest;
-    for (const Kind& kind : species_) {
-      const double needed = crossing_time(kind) / dt;
+    for (const SpeciesSettings& species : species_) {
+      const double needed = crossing_time(species) / dt;
       if (!std::isfinite(needed) || needed <= longest) continue;
       longest = std::ceil(needed);
-      slowest = kind.name;
+      slowest = species.name;
     }
     if (steps >= longest) return;
     warnings.push_back({"unsettled", steps, longest,
@@ -119,12 +122,6 @@ class RangeRules {
   }
 
  private:
-  struct Kind {
-    std::string name;
-    const Json& settings;
-    SpeciesValues values;
-  };
-
   /// Plasma reaches a wall, or a conductor that spans the box, from across the box. It reaches any other conductor from
   /// about a third of its radius away.
   void find_surfaces() {
@@ -132,34 +129,36 @@ class RangeRules {
     double across = 0;
     std::vector<double> open_potentials;
     for (int w = 0; w < wall_count; ++w) {
-      const Json wall = wall_of(deck_, w);
-      if (wall == "periodic") continue;
-      const double cells = deck_["grid"]["cells"][w / 2];
+      const WallSettings& wall = deck_.walls[w];
+      if (wall.periodic()) continue;
+      const double cells = deck_.grid.cells[w / 2];
+      const bool is_open = wall.particles == ParticleWall::open;
       walled_axes += w % 2;
       across = cells;
-      open_ = open_ || wall["particles"] == "open";
-      if (wall["particles"] == "open" && wall.contains("potential")) open_potentials.push_back(wall["potential"]);
-      if (wall["particles"] == "absorb" || (!open_potentials.empty() && open_potentials.back() != open_potentials[0]))
+      open_ = open_ || is_open;
+      if (is_open && wall.potential) open_potentials.push_back(*wall.potential);
+      if (wall.particles == ParticleWall::absorb ||
+          (!open_potentials.empty() && open_potentials.back() != open_potentials[0]))
         path_ = std::max(path_, cells);
     }
     planar_ = path_ > 0;
     const double edge = scales_.longest_edge;
     if (edge == 0) return;
-    for (const Json& conductor : deck_["conductors"]) {
-      const bool spans = dimensions_ == 1 || (walled_axes == 1 && conductor.contains("box"));
+    for (const ConductorSettings& conductor : deck_.conductors) {
+      const bool spans = dimensions_ == 1 || (walled_axes == 1 && std::holds_alternative<shapes::Box>(conductor.shape));
       planar_ = planar_ || spans;
-      path_ =
-          std::max({path_, 1.0, spans ? across : std::min(radius_of(conductor, 16 * edge), norm(size_)) / edge / 3});
+      path_ = std::max(
+          {path_, 1.0, spans ? across : std::min(radius_of(conductor.shape, 16 * edge), norm(size_)) / edge / 3});
     }
   }
 
   /// In a cell, of the species that has the most response.
   [[nodiscard]] double particles() const {
-    const auto weaker = [](const Kind& a, const Kind& b) {
-      return a.values.plasma_frequency_squared < b.values.plasma_frequency_squared;
+    const auto weaker = [](const SpeciesSettings& a, const SpeciesSettings& b) {
+      return a.plasma_frequency_squared < b.plasma_frequency_squared;
     };
     const auto strongest = std::max_element(species_.begin(), species_.end(), weaker);
-    return strongest == species_.end() ? Spec::unbounded : strongest->settings["particles_per_cell"].get<double>();
+    return strongest == species_.end() ? no_limit : strongest->particles_per_cell;
   }
 
   /// From ω_p dt = 1 on, the noise gives a mean free path of about five cells for each particle in a cell. Under that
@@ -172,60 +171,60 @@ class RangeRules {
   /// One for ions of up to 16 times the electrons' mass, and less as they are slower.
   [[nodiscard]] double lightness() const {
     double ions = 0, electrons = 0;
-    for (const Kind& kind : species_)
-      (kind.values.charge > 0 ? ions : electrons) += kind.values.plasma_frequency_squared;
+    for (const SpeciesSettings& species : species_)
+      (species.charge > 0 ? ions : electrons) += species.plasma_frequency_squared;
     return std::min(1.0, 4 * std::sqrt(std::min(ions, electrons) / std::max(ions, electrons)));
   }
 
   /// The Γ at which random places give the field a tenth of the kinetic energy.
   [[nodiscard]] double most_noise_at_start() const {
     bool random = false;
-    for (const Kind& kind : species_) {
-      if (kind.settings.contains("same_places_as")) return Spec::unbounded;
-      random = random || kind.settings["loading"] == "random";
+    for (const SpeciesSettings& species : species_) {
+      if (species.same_places_as) return no_limit;
+      random = random || !species.quiet;
     }
-    const Int3 cells = deck_["grid"]["cells"].get<Int3>();
+    const Int3 cells = deck_.grid.cells;
     const double longest = *std::max_element(cells.begin(), cells.end());
     const std::array<double, 4> energy{0, longest / 36, 0.04 * std::log(longest), 0.03};
-    return random ? 0.1 / energy[dimensions_] : Spec::unbounded;
+    return random ? 0.1 / energy[dimensions_] : no_limit;
   }
 
   /// The scheme widens a gyro-orbit by √(1 + (ω_c dt/2)²), which matters only if the orbit is not far under a cell.
-  [[nodiscard]] StepLimit gyration_limit(const Kind& kind) const {
+  [[nodiscard]] StepLimit gyration_limit(const SpeciesSettings& species) const {
     constexpr double most_turn = 0.9, harmless_cells = 0.5;
-    const double turn = std::abs(kind.values.charge) / kind.values.mass * norm(deck_["magnetic_field"].get<Real3>());
-    const double cells = scales_.cell_rate(kind.values);
+    const double turn = std::abs(species.charge) / species.mass * norm(deck_.magnetic_field);
+    const double cells = scales_.cell_rate(species);
     const std::string effect = "gyro-orbits are too wide, and currents across the magnetic field too large";
     if (turn / most_turn < cells / harmless_cells)
-      return {turn, most_turn, fmt::format("ω_c dt of '{}'", kind.name), effect};
+      return {turn, most_turn, fmt::format("ω_c dt of '{}'", species.name), effect};
     return {cells, harmless_cells,
-            fmt::format("with ω_c dt over {}, the speed of '{}' in cells a step", most_turn, kind.name), effect};
+            fmt::format("with ω_c dt over {}, the speed of '{}' in cells a step", most_turn, species.name), effect};
   }
 
   /// From a wall to the middle, at its drift and the speed of sound.
-  [[nodiscard]] double crossing_time(const Kind& kind) const {
+  [[nodiscard]] double crossing_time(const SpeciesSettings& species) const {
     double temperature = 0, rate = 0;
-    for (const Kind& other : species_)
-      temperature = std::max(temperature, other.values.mass * std::pow(norm(other.values.thermal_speed), 2) / 3);
+    for (const SpeciesSettings& other : species_)
+      temperature = std::max(temperature, other.mass * std::pow(norm(other.thermal_speed), 2) / 3);
     for (int a = 0; a < 3; ++a)
-      if (scales_.edges[a] > 0 && (!open_ || wall_of(deck_, low_wall(a)) != "periodic"))
-        rate = std::max(rate, std::hypot(std::sqrt(temperature / kind.values.mass), kind.values.drift[a]) / size_[a]);
+      if (scales_.edges[a] > 0 && (!open_ || !deck_.walls[low_wall(a)].periodic()))
+        rate = std::max(rate, std::hypot(std::sqrt(temperature / species.mass), species.drift[a]) / size_[a]);
     return 0.5 / rate;
   }
 
-  const Json& deck_;
+  const Settings& deck_;
   Scales scales_;
   Real3 size_;
   bool implicit_, open_ = false;
   bool planar_ = false;  ///< a surface drains the whole box
   int dimensions_ = 0;
-  std::vector<Kind> species_;
+  std::vector<SpeciesSettings> species_;
   double path_ = 0;  ///< in cells, that plasma takes to a surface with a sheath; zero if there is none
 };
 
 }  // namespace
 
-Warnings range_warnings(const Json& deck) {
+Warnings range_warnings(const Settings& deck) {
   const RangeRules range(deck);
   Warnings warnings;
   range.warn_of_noise(warnings);
@@ -234,8 +233,8 @@ Warnings range_warnings(const Json& deck) {
   return warnings;
 }
 
-double longest_step(const Json& deck) {
-  double longest = Spec::unbounded;
+double longest_step(const Settings& deck) {
+  double longest = no_limit;
   for (const StepLimit& limit : RangeRules(deck).step_limits()) longest = std::min(longest, limit.most / limit.rate);
   return three_digits_under(longest);
 }

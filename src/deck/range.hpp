@@ -2,14 +2,14 @@
 #pragma once
 
 #include "src/base/warning.hpp"
-#include "src/deck/schema.hpp"
+#include "src/deck/settings.hpp"
 
 namespace tuisku {
 
 /// What a checked deck's numbers alone give reason to doubt.
-Warnings range_warnings(const Json& deck);
+Warnings range_warnings(const Settings& deck);
 
 /// The longest step that raises no warning, to three digits. Infinite if nothing limits it.
-double longest_step(const Json& deck);
+double longest_step(const Settings& deck);
 
 }  // namespace tuisku

@@ -1,24 +1,32 @@
+#include "src/deck/rules.hpp"
+
 #include <fmt/ranges.h>
 
 #include <algorithm>
 
-#include "src/deck/deck.hpp"
+#include "src/deck/columns.hpp"
+#include "src/deck/read.hpp"
 
 namespace tuisku {
 namespace {
 
 constexpr std::array<char, 3> axis_names{'x', 'y', 'z'};
+const std::array<std::string, 5> shape_names{"sphere", "box", "cylinder", "disc", "stl"};
 
 class Rules {
  public:
   Rules(const Json& deck, DeckErrors& errors) : deck_(deck), errors_(errors), already_wrong_(!errors.empty()) {}
 
-  void apply() {
-    for (const auto rule : {&Rules::paired_walls, &Rules::stable_step, &Rules::averaging, &Rules::outputs,
-                            &Rules::unit_cells, &Rules::solver})
+  void of_structure() {
+    for (const auto rule : {&Rules::paired_walls, &Rules::outputs, &Rules::unit_cells, &Rules::solver})
       attempt([&] { (this->*rule)(); });
-    for_each("species", {&Rules::speeds, &Rules::perturbation, &Rules::places});
+    for_each("species", {&Rules::perturbation, &Rules::places});
     for_each("conductors", {&Rules::shape, &Rules::potential});
+  }
+
+  void of_time() {
+    for (const auto rule : {&Rules::stable_step, &Rules::averaging}) attempt([&] { (this->*rule)(); });
+    for_each("species", {&Rules::speeds});
     for_each("checks", {&Rules::check});
   }
 
@@ -53,7 +61,7 @@ class Rules {
   void stable_step() {
     if (deck_.at("scheme") != "explicit") return;
     double squared = 0;
-    for (const Json& species : deck_.at("species")) squared += SpeciesValues(deck_, species).plasma_frequency_squared;
+    for (const Json& species : deck_.at("species")) squared += read_species(deck_, species).plasma_frequency_squared;
     if (std::sqrt(squared) * dt() > 2)
       errors_.add("time.dt", fmt::format("ω_p dt is {:.3g}, and the explicit scheme is unstable above the limit of "
                                          "2; use 'scheme: implicit', or a dt under {:.3g}",
@@ -84,7 +92,7 @@ class Rules {
   }
 
   void speeds(const std::string& key, const Json& species) {
-    const SpeciesValues values(deck_, species);
+    const SpeciesSettings values = read_species(deck_, species);
     const bool si = deck_.at("units") == "si";
     const auto test = [&](const char* field, const char* what, const Real3& speed, const char* hint) {
       for (int a = 0; a < 3; ++a) {
@@ -165,8 +173,18 @@ class Rules {
     }
   }
 
+  /// From only the keys that they depend on, since others may be wrong.
+  [[nodiscard]] std::vector<std::string> column_names() const {
+    Settings settings{};
+    for (const std::string& name : keys_of(deck_.at("species"))) settings.species.push_back({name});
+    for (const std::string& name : keys_of(deck_.at("conductors"))) settings.conductors.push_back({name});
+    for (int wall = 0; wall < wall_count; ++wall) settings.walls[wall] = read_wall(deck_, wall);
+    settings.output.moments = deck_.at("output").value("moments", false);
+    return names_of(history_columns(settings));
+  }
+
   void check(const std::string& key, const Json& check) {
-    const std::vector<std::string> columns = history_columns(deck_);
+    const std::vector<std::string> columns = column_names();
     const std::string column = check.at("of");
     if (std::count(columns.begin(), columns.end(), column) == 0)
       errors_.add(key + ".of",
@@ -185,6 +203,8 @@ class Rules {
 
 }  // namespace
 
-void apply_rules(const Json& deck, DeckErrors& errors) { Rules(deck, errors).apply(); }
+void apply_structure_rules(const Json& deck, DeckErrors& errors) { Rules(deck, errors).of_structure(); }
+
+void apply_time_rules(const Json& deck, DeckErrors& errors) { Rules(deck, errors).of_time(); }
 
 }  // namespace tuisku

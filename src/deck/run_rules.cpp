@@ -1,6 +1,6 @@
 #include "src/deck/run_rules.hpp"
 
-#include "src/deck/deck.hpp"
+#include "src/deck/read.hpp"
 
 namespace tuisku {
 namespace {
@@ -35,20 +35,23 @@ std::vector<std::string> benchmark_deck_names() {
   return names;
 }
 
-Json judge_by_run_rules(const Json& deck) {
-  if (!deck.contains("benchmark")) return {};
-  const std::string name = deck["benchmark"];
-  const Json released = parse_deck(name, benchmark_decks().at(name), {}).values;
+void to_json(Json& json, const RunClass& run) {
+  json = {{"benchmark", run.benchmark}, {"class", run.name}, {"changed_keys", run.changed_keys}};
+}
+
+std::optional<RunClass> judge_by_run_rules(const Deck& deck) {
+  const Json& given = deck.resolved;
+  if (!given.contains("benchmark")) return std::nullopt;
+  const std::string name = given["benchmark"];
+  const Json released = parse_deck(name, benchmark_decks().at(name), {}).resolved;
   std::vector<std::string> keys, changed;
-  for (const auto& entry : released.items()) add_differences(deck[entry.key()], entry.value(), entry.key(), keys);
+  for (const auto& entry : released.items()) add_differences(given[entry.key()], entry.value(), entry.key(), keys);
   const auto among = [](const std::vector<std::string>& list) {
     return [&](const std::string& key) { return std::count(list.begin(), list.end(), key) > 0; };
   };
   std::remove_copy_if(keys.begin(), keys.end(), std::back_inserter(changed), among(free_in_baseline));
   const bool optimised = std::all_of(changed.begin(), changed.end(), among(free_when_optimised));
-  return {{"benchmark", name},
-          {"class", changed.empty() ? "baseline" : (optimised ? "optimised" : "changed")},
-          {"changed_keys", changed}};
+  return RunClass{name, changed.empty() ? "baseline" : (optimised ? "optimised" : "changed"), changed};
 }
 
 }  // namespace tuisku

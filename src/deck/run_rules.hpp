@@ -1,7 +1,7 @@
 // The benchmark decks as they were released, and what a run may change in them.
 #pragma once
 
-#include "src/deck/schema.hpp"
+#include "src/deck/deck.hpp"
 
 namespace tuisku {
 
@@ -9,8 +9,15 @@ namespace tuisku {
 const std::map<std::string, std::string>& benchmark_decks();
 std::vector<std::string> benchmark_deck_names();
 
-/// The report's `rules`: the keys in which a deck differs from the benchmark that it names, and the class of run that
-/// they leave it in. Null for other decks.
-Json judge_by_run_rules(const Json& deck);
+/// The report's `rules`.
+struct RunClass {
+  std::string benchmark;
+  std::string name;  ///< baseline, optimised or changed
+  std::vector<std::string> changed_keys;
+};
+void to_json(Json& json, const RunClass& run);
+
+/// Nothing for a deck that names no benchmark.
+std::optional<RunClass> judge_by_run_rules(const Deck& deck);
 
 }  // namespace tuisku

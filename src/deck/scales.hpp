@@ -1,13 +1,15 @@
 // The plain numbers that say how well a deck's step, cell and particles resolve its plasma.
 #pragma once
 
-#include "src/deck/deck.hpp"
+#include <limits>
+
+#include "src/deck/settings.hpp"
 
 namespace tuisku {
 
 /// Along the axes on which anything varies. Species without density are left out. None depends on `time`.
 struct Scales {
-  explicit Scales(const Json& deck);
+  explicit Scales(const Settings& deck);
 
   Real3 edges{};  ///< of a cell; zero on a flat axis
   double longest_edge = 0;
@@ -18,7 +20,7 @@ struct Scales {
   double noise = 0;
 
   /// The cells that a species crosses in unit time, at its thermal speed and its drift together.
-  [[nodiscard]] double cell_rate(const SpeciesValues& species) const;
+  [[nodiscard]] double cell_rate(const SpeciesSettings& species) const;
 };
 
 }  // namespace tuisku

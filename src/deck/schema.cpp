@@ -1,6 +1,7 @@
 #include "src/deck/schema.hpp"
 
 #include "src/deck/run_rules.hpp"
+#include "src/deck/settings.hpp"
 
 namespace tuisku {
 namespace {
@@ -22,76 +23,173 @@ Spec triple(const Spec& element) { return list(element, 3, 3); }
 Spec record(std::vector<Spec> fields, std::vector<std::string> one_of = {}) {
   return {Kind::record, std::move(fields), std::move(one_of)};
 }
-Spec named(const Spec& element) { return {Kind::named, {element}}; }
 Spec either(std::vector<Spec> alternatives) { return {Kind::either, std::move(alternatives)}; }
-
-Spec optional(const std::string& key, Spec spec, const std::string& fallback = "") {
-  spec.key = key;
-  spec.fallback = fallback;
-  return spec;
-}
-Spec required(const std::string& key, Spec spec) {
-  spec.required = true;
-  return optional(key, std::move(spec));
-}
-
 Spec vector() { return triple(number()); }
 
-Spec walls() {
-  const Spec wall =
-      either({choice({"periodic"}), record({optional("potential", number()),
-                                            optional("particles", choice({"absorb", "reflect", "open"}), "absorb")})});
+/// A type of its own, so that only a section can go into the table without rules for restarts and growth.
+struct Section {
+  Spec spec;
+};
+Section section(std::vector<Spec> fields, std::vector<std::string> one_of = {}) {
+  return {record(std::move(fields), std::move(one_of))};
+}
+Section named(const Section& element) { return {{Kind::named, {element.spec}}}; }
+Section list_of(const Section& element) { return {list(element.spec, 0)}; }
+
+constexpr AtRestart fixed = AtRestart::fixed, may_change = AtRestart::free;
+constexpr InGrowth same = InGrowth::same, position = InGrowth::position, length = InGrowth::length;
+
+Spec optional(const std::string& key, Spec spec, const std::string& fallback, AtRestart at_restart,
+              InGrowth in_growth) {
+  spec.key = key;
+  spec.fallback = fallback;
+  spec.at_restart = at_restart;
+  spec.in_growth = in_growth;
+  return spec;
+}
+Spec required(const std::string& key, Spec spec, AtRestart at_restart, InGrowth in_growth) {
+  spec.required = true;
+  return optional(key, std::move(spec), "", at_restart, in_growth);
+}
+Spec optional(const std::string& key, Section section, const std::string& fallback = "") {
+  section.spec.is_section = true;
+  return optional(key, std::move(section.spec), fallback, fixed, same);
+}
+Spec required(const std::string& key, Section section) {
+  section.spec.required = true;
+  return optional(key, std::move(section));
+}
+
+Section grid() {
+  return section({
+      required("cells", triple(integer(1, most_cells)), fixed, InGrowth::per_box),
+      required("size", triple(positive()), fixed, InGrowth::box_size),
+      optional("origin", vector(), "[0, 0, 0]", fixed, same),
+  });
+}
+
+Section walls() {
+  const Section wall = section({
+      optional("potential", number(), "", AtRestart::value_free, same),
+      optional("particles", choice({"absorb", "reflect", "open"}), "absorb", fixed, same),
+  });
   std::vector<Spec> fields;
   for (const std::string axis : {"x", "y", "z"})
-    for (const char* side : {"", "_low", "_high"}) fields.push_back(optional(axis + side, wall));
-  return record(fields);
+    for (const char* side : {"", "_low", "_high"})
+      fields.push_back(optional(axis + side, Section{either({choice({"periodic"}), wall.spec})}));
+  return section(fields);
 }
 
-Spec species() {
-  return record({
-      required("charge", number()),
-      required("mass", positive()),
-      required("density", number(0)),
-      required("temperature", either({number(0), triple(number(0))})),
-      optional("drift", vector(), "[0, 0, 0]"),
-      required("particles_per_cell", integer(1, 1e7)),
-      optional("loading", choice({"random", "quiet"}), "random"),
-      optional("same_places_as", text()),
-      optional("fill", flag(), "true"),
-      optional("perturbation",
-               record({required("amplitude", number(-1, 1)), required("mode", triple(integer(-1e6, 1e6)))})),
+Section timing() {
+  return section(
+      {
+          required("dt", either({positive(), choice({"auto"})}), fixed, same),
+          optional("steps", integer(0, most_steps), "", may_change, same),
+          optional("duration", number(0), "", may_change, same),
+          optional("average_from", integer(0), "", may_change, same),
+      },
+      {"steps", "duration"});
+}
+
+Section species() {
+  const Section perturbation = section({
+      required("amplitude", number(-1, 1), fixed, same),
+      required("mode", triple(integer(-1e6, 1e6)), fixed, InGrowth::per_box),
+  });
+  return section({
+      required("charge", number(), fixed, same),
+      required("mass", positive(), fixed, same),
+      required("density", number(0), fixed, same),
+      required("temperature", either({number(0), triple(number(0))}), fixed, same),
+      optional("drift", vector(), "[0, 0, 0]", fixed, same),
+      required("particles_per_cell", integer(1, 1e7), fixed, same),
+      optional("loading", choice({"random", "quiet"}), "random", fixed, same),
+      optional("same_places_as", text(), "", fixed, same),
+      optional("fill", flag(), "true", fixed, same),
+      optional("perturbation", perturbation),
   });
 }
 
-Spec conductor() {
-  const Spec table = list(list(number(), 2, 2), 1);
-  return record({
-      optional("sphere", record({required("center", vector()), required("radius", positive())})),
-      optional("box", record({required("low", vector()), required("high", vector())})),
-      optional("cylinder",
-               record({required("from", vector()), required("to", vector()), required("radius", positive())})),
-      optional("disc",
-               record({required("center", vector()), required("normal", vector()), required("radius", positive())})),
-      optional("stl", record({required("file", text()), optional("scale", positive(), "1"),
-                              optional("offset", vector(), "[0, 0, 0]")})),
-      required("potential",
-               either({number(), choice({"floating"}), table,
-                       record({required("relative_to", text()), optional("bias", either({number(), table}), "0")})})),
-      optional("fill_inside", flag(), "false"),
+/// A restart compares a file by its contents, and a potential by whether it floats: see identity.hpp.
+Section conductor() {
+  const auto point = [](const char* key) { return required(key, vector(), fixed, position); };
+  const Spec radius = required("radius", positive(), fixed, length), table = list(list(number(), 2, 2), 1);
+  const Spec relative = record({
+      required("relative_to", text(), fixed, same),
+      optional("bias", either({number(), table}), "0", may_change, same),
+  });
+  const Section stl = section({
+      required("file", text(), fixed, same),
+      optional("scale", positive(), "1", fixed, length),
+      optional("offset", vector(), "[0, 0, 0]", fixed, position),
+  });
+  return section({
+      optional("sphere", section({point("center"), radius})),
+      optional("box", section({point("low"), point("high")})),
+      optional("cylinder", section({point("from"), point("to"), radius})),
+      optional("disc", section({point("center"), required("normal", vector(), fixed, same), radius})),
+      optional("stl", stl),
+      required("potential", either({number(), choice({"floating"}), table, relative}), fixed, same),
+      optional("fill_inside", flag(), "false", fixed, same),
   });
 }
 
-Spec check() {
-  return record({
-      required("name", text()),
-      required("measure", choice({"growth_rate", "peak_growth_rate", "frequency", "mean", "drift"})),
-      required("of", text()),
-      optional("from", number(0)),
-      optional("to", number(0)),
-      optional("expected", number(), "0"),
-      required("tolerance", positive()),
-      optional("scales_with", choice({"nothing", "volume", "surface", "capacitance"})),
-      optional("source", text(), "''"),
+Section reference() {
+  return section({
+      optional("density", positive(), "1.0e+18", may_change, same),
+      optional("temperature", positive(), "1", may_change, same),
+  });
+}
+
+Section growth() {
+  return section({
+      optional("factor", integer(1, 1e6), "1", may_change, InGrowth::used_up),
+      optional("conductors", choice({"enlarge", "repeat"}), "enlarge", may_change, same),
+  });
+}
+
+Section solver() {
+  return section({
+      optional("tolerance", positive(), "1.0e-8", may_change, same),
+      optional("max_iterations", integer(1), "200", may_change, same),
+      optional("gauss_every", integer(0), "20", may_change, same),
+      optional("symv_precision", choice({"single", "double"}), "single", may_change, same),
+      optional("reproducible", flag(), "false", may_change, same),
+      optional("surface_fit", choice({"auto", "charge", "potential"}), "auto", fixed, same),
+  });
+}
+
+Section check() {
+  return section({
+      required("name", text(), may_change, same),
+      required("measure", choice({"growth_rate", "peak_growth_rate", "frequency", "mean", "drift"}), may_change, same),
+      required("of", text(), may_change, same),
+      optional("from", number(0), "", may_change, same),
+      optional("to", number(0), "", may_change, same),
+      optional("expected", number(), "0", may_change, InGrowth::reference),
+      required("tolerance", positive(), may_change, same),
+      optional("scales_with", choice({"nothing", "volume", "surface", "capacitance"}), "", may_change, same),
+      optional("source", text(), "''", may_change, same),
+  });
+}
+
+Section output() {
+  return section({
+      optional("directory", text(), "", may_change, same), optional("history_every", integer(1), "1", may_change, same),
+      optional("fields_every", integer(0), "0", may_change, same),
+      optional("particles_every", integer(0), "0", may_change, same),
+      optional("particle_stride", integer(1), "1", may_change, same),
+      optional("checkpoint_every", integer(0), "0", may_change, same),
+      optional("collective", flag(), "true", may_change, same),
+      optional("moments", flag(), "", fixed, same),  // the history's columns cannot change
+  });
+}
+
+Section parallel() {
+  return section({
+      optional("ranks", either({choice({"auto"}), triple(integer(1, 1e6))}), "auto", may_change, same),
+      optional("shares", choice({"equal", "weighted"}), "equal", may_change, same),
+      optional("gpu_aware_mpi", either({choice({"auto"}), flag()}), "auto", may_change, same),
   });
 }
 
@@ -99,51 +197,30 @@ Spec check() {
 
 const Spec& deck_spec() {
   static const Spec deck = record({
-      optional("name", {Kind::name}),
-      optional("benchmark", choice(benchmark_deck_names())),
-      optional("units", choice({"si", "normalized"}), "si"),
-      optional("reference",
-               record({optional("density", positive(), "1.0e+18"), optional("temperature", positive(), "1")}), "{}"),
-      optional("seed", integer(0, 9e15), "1"),
-      optional("scheme", choice({"implicit", "explicit"}), "implicit"),
-      required("grid", record({required("cells", triple(integer(1, 1e6))), required("size", triple(positive())),
-                               optional("origin", vector(), "[0, 0, 0]")})),
+      optional("name", Spec{Kind::name}, "", may_change, same),
+      optional("benchmark", choice(benchmark_deck_names()), "", may_change, same),
+      optional("units", choice({"si", "normalized"}), "si", fixed, same),
+      optional("reference", reference(), "{}"),
+      optional("seed", integer(0, 9e15), "1", fixed, same),
+      optional("scheme", choice({"implicit", "explicit"}), "implicit", fixed, same),
+      required("grid", grid()),
       optional("walls", walls(), "{}"),
-      required("time", record({required("dt", either({positive(), choice({"auto"})})),
-                               optional("steps", integer(0, most_steps)), optional("duration", number(0)),
-                               optional("average_from", integer(0))},
-                              {"steps", "duration"})),
-      optional("magnetic_field", vector(), "[0, 0, 0]"),
-      optional("electric_field", vector(), "[0, 0, 0]"),
-      optional("background", choice({"none", "neutralizing"}), "none"),
+      required("time", timing()),
+      optional("magnetic_field", vector(), "[0, 0, 0]", fixed, same),
+      optional("electric_field", vector(), "[0, 0, 0]", fixed, same),
+      optional("background", choice({"none", "neutralizing"}), "none", fixed, same),
       optional("species", named(species()), "{}"),
       optional("conductors", named(conductor()), "{}"),
-      optional("array", triple(integer(1, 1e6)), "[1, 1, 1]"),
-      optional("growth",
-               record({optional("factor", integer(1, 1e6), "1"),
-                       optional("conductors", choice({"enlarge", "repeat"}), "enlarge")}),
-               "{}"),
-      optional("solver",
-               record({optional("tolerance", positive(), "1.0e-8"), optional("max_iterations", integer(1), "200"),
-                       optional("gauss_every", integer(0), "20"),
-                       optional("symv_precision", choice({"single", "double"}), "single"),
-                       optional("reproducible", flag(), "false"),
-                       optional("surface_fit", choice({"auto", "charge", "potential"}), "auto")}),
-               "{}"),
-      optional("checks", list(check(), 0), "[]"),
-      optional("output",
-               record({optional("directory", text()), optional("history_every", integer(1), "1"),
-                       optional("fields_every", integer(0), "0"), optional("particles_every", integer(0), "0"),
-                       optional("particle_stride", integer(1), "1"), optional("checkpoint_every", integer(0), "0"),
-                       optional("collective", flag(), "true"), optional("moments", flag())}),
-               "{}"),
-      optional("parallel",
-               record({optional("ranks", either({choice({"auto"}), triple(integer(1, 1e6))}), "auto"),
-                       optional("shares", choice({"equal", "weighted"}), "equal"),
-                       optional("gpu_aware_mpi", either({choice({"auto"}), flag()}), "auto")}),
-               "{}"),
+      optional("array", triple(integer(1, 1e6)), "[1, 1, 1]", fixed, InGrowth::copies),
+      optional("growth", growth(), "{}"),
+      optional("solver", solver(), "{}"),
+      optional("checks", list_of(check()), "[]"),
+      optional("output", output(), "{}"),
+      optional("parallel", parallel(), "{}"),
   });
   return deck;
 }
+
+const Spec& keys_spec(const Spec& section) { return section.kind == Kind::either ? section.parts.back() : section; }
 
 }  // namespace tuisku

@@ -2,13 +2,30 @@
 #pragma once
 
 #include <limits>
-#include <nlohmann/json.hpp>
 
+#include "src/base/json.hpp"
 #include "src/deck/document.hpp"
 
 namespace tuisku {
 
-using Json = nlohmann::ordered_json;
+/// Whether a restart may give a key another value than its checkpoint has.
+enum class AtRestart {
+  fixed,
+  free,
+  value_free,  ///< but the key may not be added or left out
+};
+
+/// What becomes of a key's value when a deck is grown. See growth.hpp.
+enum class InGrowth {
+  same,
+  per_box,  ///< whole numbers, which grow with the box along each axis
+  box_size,
+  copies,     ///< of the conductors, along each axis
+  position,   ///< on a conductor
+  length,     ///< of a conductor
+  reference,  ///< a check's expected value, which grows as its `scales_with` says
+  used_up,    ///< the factor of the growth itself, which becomes 1
+};
 
 /// What a value may be.
 struct Spec {
@@ -23,7 +40,10 @@ struct Spec {
 
   std::string key;  ///< as a field of a record
   bool required = false;
-  std::string fallback;  ///< the default, in YAML; a field without one may be absent
+  std::string fallback;     ///< the default, in YAML; a field without one may be absent
+  bool is_section = false;  ///< it only holds other keys, which each have the next two rules
+  AtRestart at_restart = AtRestart::fixed;
+  InGrowth in_growth = InGrowth::same;
 
   /// An empty value means the default, for a map or list that has one.
   [[nodiscard]] bool may_be_left_empty() const { return fallback == "{}" || fallback == "[]"; }
@@ -35,6 +55,8 @@ const Spec& deck_spec();
 
 /// The document with its defaults filled in and its choices spelt as in the table. A wrong value is noted, and null.
 Json resolve(const Item& document, const Spec& spec, DeckErrors& errors);
+/// The spec of a section's keys. A wall, for one, is either a word or such a record.
+const Spec& keys_spec(const Spec& section);
 /// Of a field that has a fallback.
 Json default_of(const Spec& field);
 

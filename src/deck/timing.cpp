@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "src/deck/range.hpp"
+#include "src/deck/read.hpp"
 
 namespace tuisku {
 namespace {
@@ -27,7 +28,7 @@ void settle_time(Json& deck, DeckErrors& errors) {
   choose_length(time, errors);
   if (!errors.empty()) return;
   if (time["dt"] == "auto") {
-    const double longest = longest_step(deck);
+    const double longest = longest_step(read_settings(deck));
     if (!std::isfinite(longest) || longest <= 0)
       return errors.add("time.dt", "cannot be 'auto', since no species' speed sets a limit; give a number");
     time["dt"] = longest;

@@ -5,7 +5,7 @@
 #include <functional>
 
 #include "kernels/particles/store.hpp"
-#include "src/deck/schema.hpp"
+#include "src/base/json.hpp"
 
 namespace tuisku {
 

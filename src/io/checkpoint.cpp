@@ -13,7 +13,9 @@ namespace {
 const std::string checksums = "checksums";
 
 Json layout_of(const Communicator& comm, const Partition& partition) {
-  return {{"ranks", comm.size()}, {"blocks", partition.parts()}};
+  Json layout{{"ranks", comm.size()}, {"blocks", partition.parts()}};
+  if (partition.cuts() != even_cuts(partition.mesh().cells, partition.parts())) layout["cuts"] = partition.cuts();
+  return layout;
 }
 
 std::array<std::string, particle_columns> column_names(const std::string& name) {
@@ -55,7 +57,7 @@ void CheckpointWriter::write(const std::filesystem::path& file, const std::strin
   comm.broadcast_on_host(&stored, sizeof stored);
   values_["stored_rows"] = {{"bytes", stored.bytes}, {"checksum", stored.checksum}};
   file_.attributes("/", {{"format", checkpoint_format}});
-  add_common(file_, "values", values_.dump(-1, ' ', false, Json::error_handler_t::replace));
+  add_common(file_, "values", compact_json(values_));
   const Stretch text = Stretch::in_turn(comm, std::int64_t(rows.size()));
   file_.dataset("history", {text.total}, Element::byte);
   file_.dataset(checksums, {comm.size()}, Element::count);

@@ -26,13 +26,19 @@ void with_descriptor(const fs::path& file, int flags, const std::function<int(in
 /// The JSON files that a restart numbers, and does not replace.
 constexpr std::array<const char*, 3> reports{"report", "profile", "trace"};
 
+/// If the write fails, leaves no file, and throws the `file_error` of the verb and the name.
+void write_or_remove(const fs::path& file, const std::string& bytes, const std::string& verb, const fs::path& name) {
+  if (std::ofstream(file, std::ios::binary) << bytes << std::flush) return;
+  const std::string message = file_error(verb, name).what();
+  std::error_code ignored;
+  fs::remove(file, ignored);
+  throw std::runtime_error(message);
+}
+
 void require_writable(const fs::path& directory) {
   const fs::path probe = unfinished(directory / "probe");
-  const bool written = bool(std::ofstream(probe) << '\n' << std::flush);
-  const std::string message = file_error("write in the output directory", directory).what();
-  std::error_code ignored;
-  fs::remove(probe, ignored);
-  if (!written) throw std::runtime_error(message);
+  write_or_remove(probe, "\n", "write in the output directory", directory);
+  fs::remove(probe);
 }
 
 std::int64_t next_number(const fs::path& directory, const std::string& prefix, const std::string& suffix) {
@@ -70,12 +76,7 @@ std::string read_file(const Communicator& comm, const fs::path& file, std::size_
 fs::path unfinished(const fs::path& file) { return file.string() + ".part"; }
 
 void replace_file(const fs::path& file, const std::string& bytes) {
-  if (!(std::ofstream(unfinished(file), std::ios::binary) << bytes << std::flush)) {
-    const std::string message = file_error("write", file).what();
-    std::error_code ignored;
-    fs::remove(unfinished(file), ignored);
-    throw std::runtime_error(message);
-  }
+  write_or_remove(unfinished(file), bytes, "write", file);
   fs::rename(unfinished(file), file);
 }
 

@@ -4,12 +4,12 @@
 #include <filesystem>
 
 #include "kernels/tuning.hpp"
+#include "src/base/json.hpp"
 #include "src/comm/communicator.hpp"
-#include "src/deck/schema.hpp"
 
 namespace tuisku {
 
-/// $TUISKU_SHAPES, or tuisku/parameters.json in the user's cache. Empty for none.
+/// $TUISKU_SHAPES, or tuisku/shapes.json in the user's cache. Empty for none.
 std::filesystem::path parameter_file();
 
 /// Has the kernels use the file's parameters for this device and thread count. Throws a Failure if it is there and
@@ -22,7 +22,7 @@ void store_parameters(const Communicator& comm, const std::vector<StoredParamete
 /// By the knobs' names.
 Json parameters_json(Tunable kernel, const KernelParameters& parameters);
 
-/// The report's `parameters`: those that this rank has run.
+/// The report's `shapes`: the parameters that this rank has run.
 Json parameters_report();
 
 }  // namespace tuisku

@@ -82,8 +82,6 @@ Json seconds_by_phase(const Communicator& comm, const PhaseTimes& times) {
 
 }  // namespace
 
-std::string json_text(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n"; }
-
 void to_json(Json& json, const Warning& warning) {
   json = {{"name", warning.name},
           {"value", std::min(warning.value, std::numeric_limits<double>::max())},

@@ -4,9 +4,9 @@
 #include <filesystem>
 
 #include "src/base/failure.hpp"
+#include "src/base/json.hpp"
 #include "src/base/warning.hpp"
 #include "src/comm/communicator.hpp"
-#include "src/deck/schema.hpp"
 
 namespace tuisku {
 
@@ -68,9 +68,6 @@ struct Report {
 };
 
 std::string host_name();
-
-/// For a file. Bytes that are not UTF-8 are replaced.
-std::string json_text(const Json& json);
 
 /// As the report, a plan and a checkpoint hold it. JSON has no infinity, so such a value is the largest number.
 void to_json(Json& json, const Warning& warning);

@@ -4,7 +4,7 @@
 #include "physics/distributions.hpp"
 #include "physics/moments.hpp"
 #include "physics/travel.hpp"
-#include "src/deck/deck.hpp"
+#include "src/deck/settings.hpp"
 #include "src/geometry/lattice.hpp"
 
 namespace tuisku {
@@ -25,7 +25,8 @@ struct Problem {
   Lattice lattice;
   std::array<ParticleWall, wall_count> particle_walls;
   std::array<double, wall_count> wall_potentials;
-  DepositKind scheme;
+  SchemeKind scheme;
+  DepositKind deposit;  ///< that the scheme's steps need
   std::vector<SpeciesSetup> species;
   double background_density;                     ///< of charge
   double electric_field;                         ///< the uniform field's magnitude
@@ -35,11 +36,13 @@ struct Problem {
   double tolerance;
   int max_iterations, gauss_every;
   bool single_precision_symv;
-  bool writes_fields, writes_moments;
+  bool has_conductors, writes_fields, writes_moments;
 
   [[nodiscard]] bool absorbs(int wall) const {
     return particle_walls[wall] == ParticleWall::absorb || particle_walls[wall] == ParticleWall::open;
   }
+  /// Whether particles can be lost or enter at all.
+  [[nodiscard]] bool is_open() const;
   /// Whether a wall may be at another potential than the plasma beside it.
   [[nodiscard]] bool has_sheath(int wall) const;
   [[nodiscard]] std::int64_t particles_per_cell() const {
@@ -49,6 +52,6 @@ struct Problem {
   }
 };
 
-Problem make_problem(const Json& deck);
+Problem make_problem(const Settings& deck);
 
 }  // namespace tuisku

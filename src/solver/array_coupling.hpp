@@ -11,6 +11,7 @@
 #pragma once
 
 #include "src/solver/capacitance.hpp"
+#include "src/solver/surface.hpp"
 
 namespace tuisku {
 

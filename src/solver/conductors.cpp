@@ -2,11 +2,10 @@
 
 namespace tuisku {
 
-Conductors::Conductors(const Domain& domain, const ConductorSet& set)
-    : owners_(domain.comm(), domain.partition(), set.lattice, std::int64_t(set.points.size()),
-              set.options.weighted_shares),
+Conductors::Conductors(const Domain& domain, const ConductorSet& set, const SharedCapacitance& matrix)
+    : owners_(domain, set.lattice, matrix->grid()),
       surface_(domain, owners_, set.points, int(set.names.size())),
-      capacitance_(domain, owners_, set.points, set.names, surface_.z(), set.options),
+      capacitance_(domain.comm(), matrix, owners_.copies().size(), surface_.z()),
       set_of_(set.groups),
       floating_(set.floating_groups()),
       sets_(floating_ + int(set.any_fixed() && !domain.mesh().grounded())) {
@@ -49,7 +48,8 @@ std::vector<double> Conductors::shift_floating(const std::vector<double>& totals
                                                const Vector& y) const {
   std::vector<double> means(set_of_.size()), negated(set_of_.size());
   for (std::size_t c = 0; c < set_of_.size(); ++c)
-    if (const int s = set_of_[c]; s >= 0 && s < floating_) negated[c] = -(means[c] = totals[s] / weights[s]);
+    if (const int s = set_of_[c]; s >= 0 && s < floating_) means[c] = totals[s] / weights[s];
+  std::transform(means.begin(), means.end(), negated.begin(), std::negate<>());
   surface_.add_uniform(negated, y);
   return means;
 }

@@ -12,25 +12,10 @@
 
 namespace tuisku {
 
-struct ConductorSet {
-  static constexpr int fixed = -1;
-
-  std::vector<std::string> names;
-  std::vector<int> groups;           ///< for each conductor: `fixed`, or the floating group whose charge it shares
-  std::vector<SurfacePoint> points;  ///< in the lattice's first unit cell
-  Lattice lattice;
-  CapacitanceOptions options;
-
-  [[nodiscard]] int floating_groups() const {
-    return groups.empty() ? 0 : 1 + *std::max_element(groups.begin(), groups.end());
-  }
-  [[nodiscard]] bool any_fixed() const { return std::count(groups.begin(), groups.end(), fixed) > 0; }
-};
-
 class Conductors {
  public:
-  /// Builds C. Collective.
-  Conductors(const Domain& domain, const ConductorSet& set);
+  /// Collective.
+  Conductors(const Domain& domain, const ConductorSet& set, const SharedCapacitance& matrix);
 
   [[nodiscard]] const Surface& surface() const { return surface_; }
   [[nodiscard]] const Capacitance& capacitance() const { return capacitance_; }

@@ -5,9 +5,11 @@
 namespace tuisku {
 namespace {
 
-std::optional<Conductors> conductors_of(const Domain& domain, const ConductorSet& set) {
+std::optional<Conductors> conductors_of(const Domain& domain, const ConductorSet& set,
+                                        const SharedCapacitance& matrix) {
   if (set.points.empty()) return std::nullopt;
-  return std::make_optional<Conductors>(domain, set);
+  return std::make_optional<Conductors>(domain, set,
+                                        matrix ? matrix : build_capacitance(domain.comm(), domain.mesh(), set));
 }
 
 /// The potential of a node on a fixed wall, or the mean where such walls meet.
@@ -26,13 +28,13 @@ std::optional<double> wall_value(const Mesh& mesh, const std::array<double, wall
 }  // namespace
 
 FieldSolver::FieldSolver(const Domain& domain, const std::array<double, wall_count>& wall_potentials,
-                         const ConductorSet& set, bool symmetric)
+                         const ConductorSet& set, bool symmetric, const SharedCapacitance& matrix)
     : domain_(domain),
       on_nodes_(domain),
       multigrid_(domain),
-      conductors_(conductors_of(domain, set)),
+      conductors_(conductors_of(domain, set, matrix)),
       size_(domain.nodes() + (conductors_ ? conductors_->surface().size() : 0)),
-      krylov_(domain.comm(), size_, symmetric && !conductors_ ? Krylov::Method::cg : Krylov::Method::gmres),
+      krylov_(domain.comm(), size_, method_for(symmetric, conductors_.has_value())),
       walls_biased_(wall_potentials != std::array<double, wall_count>{}),
       conductor_is_ground_(!domain.mesh().grounded() && set.any_fixed()),
       ungrounded_(!domain.mesh().grounded() && !set.any_fixed()),
@@ -57,6 +59,12 @@ FieldSolver::FieldSolver(const Domain& domain, const std::array<double, wall_cou
   multigrid_.set_plasma(0, on_nodes_.own_cells());
 }
 
+int FieldSolver::vectors(const Mesh& mesh, const std::array<double, wall_count>& wall_potentials, bool has_conductors) {
+  constexpr int always = 3, for_conductors = 2;
+  return always + NodeOperator::vectors + for_conductors * int(has_conductors) +
+         int(wall_potentials != std::array<double, wall_count>{}) + int(!mesh.grounded());
+}
+
 Field FieldSolver::make_field(const std::string& label) const {
   const Vector unknowns = zeros<double>(label, size_);
   return {unknowns, at_nodes(unknowns)};
@@ -79,10 +87,10 @@ void FieldSolver::apply(const Vector& x, const Vector& y) const {
 }
 
 void FieldSolver::precondition(const Vector& r, double magnitude, const Vector& z) const {
-  Vector charge = at_nodes(r);
+  const Vector charge = at_nodes(conductor_is_ground_ ? work_ : r);
   double net_charge = 0;
   if (conductor_is_ground_) {
-    copy(at_nodes(r), charge = at_nodes(work_));
+    copy(at_nodes(r), charge);
     net_charge = neutralize(charge);
   }
   multigrid_.cycle(charge, magnitude, at_nodes(z));

@@ -31,9 +31,15 @@ struct FieldEquation {
 
 class FieldSolver : LinearSystem {
  public:
-  /// `symmetric` promises that every M will be.
+  /// `symmetric` promises that every M will be. Without a matrix, it builds its own.
   FieldSolver(const Domain& domain, const std::array<double, wall_count>& wall_potentials, const ConductorSet& set,
-              bool symmetric);
+              bool symmetric, const SharedCapacitance& matrix = nullptr);
+
+  static constexpr Krylov::Method method_for(bool symmetric, bool has_conductors) {
+    return symmetric && !has_conductors ? Krylov::Method::cg : Krylov::Method::gmres;
+  }
+  /// How many it holds, beside those of the Krylov method and the multigrid.
+  static int vectors(const Mesh& mesh, const std::array<double, wall_count>& wall_potentials, bool has_conductors);
 
   [[nodiscard]] Field make_field(const std::string& label) const;
   Convergence solve(const FieldEquation& equation, Field& field, double tolerance, int max_iterations);

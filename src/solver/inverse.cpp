@@ -26,7 +26,8 @@ class Sweep {
         columns_(grid.map.columns()),
         tiles_(tiles),
         panel_tiles_(grid.row_blocks + grid.column_blocks),
-        work_(allocate<double>("tuisku::inverse::panels", (2 * panel_tiles_ + 1) * tile_size)) {
+        work_(allocate<double>("tuisku::inverse::panels",
+                               inversion_work_tiles(grid.row_blocks, grid.column_blocks) * tile_size)) {
     int first = 0;
     for (const int i : rows_.blocks_of(grid.row))
       row_start_.push_back(std::exchange(first, first + columns_before(i + 1)));

@@ -21,7 +21,7 @@ LevelSystem make_system(const Block& block) {
 std::vector<Partition> multigrid_levels(const Partition& finest) {
   std::vector<Partition> levels{finest};
   while (const std::optional<Mesh> mesh = coarser_mesh(levels.back().mesh()))
-    levels.emplace_back(*mesh, finest.parts(), least_block_width);
+    levels.push_back(Partition::even(*mesh, finest.parts(), least_block_width));
   return levels;
 }
 
@@ -55,6 +55,12 @@ Multigrid::Multigrid(const Domain& domain) {
   descend(first_small(), false, &small_cycle_);
   small_permittivities_.seal();
   small_cycle_.seal();
+}
+
+double Multigrid::bytes_per_node(const Mesh& mesh, bool with_anchors) {
+  constexpr int of_level = 5, of_transfer_and_halo = 2;
+  const double levels = 1 / (1 - std::pow(0.5, std::max(1, mesh.dimensions())));
+  return levels * (of_level + of_transfer_and_halo + int(with_anchors)) * sizeof(float);
 }
 
 std::size_t Multigrid::first_small() const {

@@ -16,6 +16,9 @@ class Multigrid {
  public:
   explicit Multigrid(const Domain& domain);
 
+  /// For each node of the finest level, over all levels.
+  static double bytes_per_node(const Mesh& mesh, bool with_anchors);
+
   /// Sets each cell's permittivity to 1 + weight · strength / volume.
   void set_plasma(double weight, const Vector& strength) const;
   /// potential ≈ A⁻¹ charge, with its copies filled. `magnitude` is about the charge's norm.

@@ -8,6 +8,8 @@ namespace tuisku {
 
 class NodeOperator {
  public:
+  static constexpr int vectors = 1;
+
   /// Starts as L alone.
   explicit NodeOperator(const Domain& domain);
 

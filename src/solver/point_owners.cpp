@@ -1,25 +1,17 @@
 #include "src/solver/point_owners.hpp"
 
-#include "src/solver/inverse.hpp"
-
 namespace tuisku {
 namespace {
-
-ProcessGrid grid_of(const Communicator& comm, const Lattice& lattice, std::int64_t points, bool weighted) {
-  if (lattice.copies() > 1) return {comm.split(comm.rank(), 0), points};
-  return {comm, points, weighted ? product_speeds(comm) : std::vector<double>{}};
-}
 
 Int3 middle(const Int3& period) { return {period[0] / 2, period[1] / 2, period[2] / 2}; }
 
 }  // namespace
 
-PointOwners::PointOwners(const Communicator& comm, Partition partition, const Lattice& lattice, std::int64_t points,
-                         bool weighted)
-    : partition_(std::move(partition)),
+PointOwners::PointOwners(const Domain& domain, const Lattice& lattice, ProcessGrid grid)
+    : partition_(domain.partition()),
       lattice_(lattice),
-      grid_(grid_of(comm, lattice, points, weighted)),
-      copies_(lattice.copies() > 1 ? copies_of(comm.rank()) : Box{{}, lattice.count}) {}
+      grid_(std::move(grid)),
+      copies_(lattice.copies() > 1 ? copies_of(domain.comm().rank()) : Box{{}, lattice.count}) {}
 
 Box PointOwners::copies_of(int rank) const {
   const Int3 period = lattice_.period(partition_.mesh());

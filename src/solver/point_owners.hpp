@@ -1,7 +1,7 @@
 // Which rank keeps the charge of each surface point, and so applies that part of C.
 #pragma once
 
-#include "src/comm/partition.hpp"
+#include "src/comm/domain.hpp"
 #include "src/geometry/lattice.hpp"
 #include "src/solver/process_grid.hpp"
 
@@ -11,8 +11,8 @@ namespace tuisku {
 /// rank holds that block whole, and is the owner of the copies whose unit cells have their middles among its cells.
 class PointOwners {
  public:
-  PointOwners(const Communicator& comm, Partition partition, const Lattice& lattice, std::int64_t points,
-              bool weighted);
+  /// The grid is that of C.
+  PointOwners(const Domain& domain, const Lattice& lattice, ProcessGrid grid);
 
   [[nodiscard]] const Lattice& lattice() const { return lattice_; }
   [[nodiscard]] const ProcessGrid& grid() const { return grid_; }

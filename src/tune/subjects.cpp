@@ -91,7 +91,7 @@ Subject stencil_subject(const Bench& bench, std::int64_t edge) {
   const Domain& domain = bed->setup.domain;
   const Block block = domain.block();
   Plasma plasma(domain, bed->setup.problem, bed->setup.bodies);
-  plasma.deposit(bed->setup.problem.scheme);
+  plasma.deposit(bed->setup.problem.deposit);
   const Response response = plasma.sources().response;
   const Vector own_cells = domain.field("tuisku::tune::own_cells", block.cells, [](const Int3&) { return 1; }),
                x = bed->potential, y = domain.field("tuisku::tune::y");

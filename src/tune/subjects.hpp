@@ -6,7 +6,7 @@
 
 namespace tuisku {
 
-/// A kernel in the parameters that was in use when this was made.
+/// A kernel with the parameters that were in use when this was made.
 struct Attempt {
   std::function<void()> call;
   double error;  ///< of its first call
@@ -20,7 +20,7 @@ struct Subject {
   std::function<Attempt()> attempt;
 };
 
-/// Each throws a Failure if it cannot fit. The deposit and the stencil are held to their answer in the default
+/// Each throws a Failure if it cannot fit. The deposit and the stencil are held to their answer with the default
 /// parameters.
 template <class Real>
 Subject symv_subject(const Bench& bench, std::int64_t order);

@@ -15,7 +15,7 @@ std::string describe(Tunable kernel, const KernelParameters& parameters) {
   return fmt::format("{}", fmt::join(parts, " "));
 }
 
-/// Checks each parameters's answer, and returns their seconds a call.
+/// Checks the answer with each set of parameters, and returns the seconds that a call takes with each.
 std::vector<double> race(Bench& bench, const Subject& subject, const std::vector<KernelParameters>& choices) {
   const std::string& name = tunable_kernels()[int(subject.kernel)].name;
   std::vector<Bench::Contender> contenders;

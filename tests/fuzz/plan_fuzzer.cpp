@@ -28,9 +28,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   try {
     Deck deck = parse_deck("deck.yaml", stl ? deck_with_stl : bytes, {});
     // Large surfaces are sound, and would take all the time.
-    const Int3 cells = deck.values["grid"]["cells"].get<Int3>();
-    if (*std::max_element(cells.begin(), cells.end()) > 24 || deck.values["growth"]["factor"] > 8)
-      deck.values["conductors"].clear();
+    const Int3 cells = deck.grid.cells;
+    if (*std::max_element(cells.begin(), cells.end()) > 24 || deck.growth.factor > 8) {
+      deck.conductors.clear();
+      deck.resolved["conductors"].clear();
+    }
     make_plan(Communicator(), deck, options);
   } catch (const Failure&) {
     // A refusal is a right answer. Any other exception would abort a job.

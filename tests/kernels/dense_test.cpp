@@ -30,7 +30,7 @@ struct System {
 };
 
 template <class Real>
-std::vector<double> product(const SymmetricMatrix<Real>& matrix, const std::vector<double>& x) {
+std::vector<double> symv_of(const SymmetricMatrix<Real>& matrix, const std::vector<double>& x) {
   const Vector y = zeros<double>("y", x.size());
   matrix.apply(to_device("x", x), y);
   return to_host(y);
@@ -45,20 +45,20 @@ TEMPLATE_TEST_CASE("The SYMV matches plain loops, in every variant and with ragg
   const System system(n);
   system.grid.all.set_staged(n == 700 || system.grid.all.staged());
   const SymmetricMatrix<TestType> matrix(system.grid, system.tiles, 1, mode);
-  const std::vector<double> first = product(matrix, system.x), again = product(matrix, system.x);
+  const std::vector<double> first = symv_of(matrix, system.x), again = symv_of(matrix, system.x);
   CHECK(relative_difference(again, system.y) < 100 * std::numeric_limits<TestType>::epsilon());
   if (mode.reproducible || mode.variant == SymvVariant::cpu) CHECK(again == first);
 }
 
 TEMPLATE_TEST_CASE("The SYMV is right in every width that tuning can choose", "", double, float) {
   const SymvVariant variant = GENERATE(SymvMode{}.variant, SymvVariant::warp, SymvVariant::wavefront);
-  const KernelParameters knobs{GENERATE(4, 8, 16, 32), GENERATE(2, 128)};
-  CAPTURE(variant, knobs);
+  const KernelParameters tuned{GENERATE(4, 8, 16, 32), GENERATE(2, 128)};
+  CAPTURE(variant, tuned);
   const System system(700);
-  use_parameters({{Tunable::symv_single, 0, knobs}, {Tunable::symv_double, 0, knobs}});
+  use_parameters({{Tunable::symv_single, 0, tuned}, {Tunable::symv_double, 0, tuned}});
   const std::vector<double> found =
-      product(SymmetricMatrix<TestType>(system.grid, system.tiles, 1, {variant}), system.x);
-  CHECK(parameters_that_ran().begin()->second.variant == knobs);
+      symv_of(SymmetricMatrix<TestType>(system.grid, system.tiles, 1, {variant}), system.x);
+  CHECK(parameters_that_ran().begin()->second.parameters == tuned);
   use_parameters({});
   CHECK(relative_difference(found, system.y) < 100 * std::numeric_limits<TestType>::epsilon());
 }
@@ -67,9 +67,9 @@ TEST_CASE("A reproducible SYMV gives the same bits whatever has been tuned betwe
   const System system(2500);
   const SymmetricMatrix<double> matrix(system.grid, system.tiles, 1, {SymvVariant::warp, true});
   use_parameters({{Tunable::symv_double, 0, {16, 1}}});
-  const std::vector<double> first = product(matrix, system.x);
+  const std::vector<double> first = symv_of(matrix, system.x);
   use_parameters({{Tunable::symv_double, 0, {8, 32}}});
-  CHECK(product(matrix, system.x) == first);
+  CHECK(symv_of(matrix, system.x) == first);
   use_parameters({});
 }
 
@@ -91,7 +91,7 @@ TEST_CASE("The inverse undoes the matrix, with equal and with unequal shares", "
   std::iota(speeds.begin(), speeds.end(), 1);
   const System system(GENERATE(5, 256, 300, 1400), speeds);
   CHECK(!invert_negated(system.grid, system.tiles));
-  CHECK(relative_difference(product(SymmetricMatrix<double>(system.grid, system.tiles, -1), system.y), system.x) <
+  CHECK(relative_difference(symv_of(SymmetricMatrix<double>(system.grid, system.tiles, -1), system.y), system.x) <
         1e-12);
 }
 

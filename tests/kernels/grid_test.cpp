@@ -114,7 +114,8 @@ TEST_CASE("Division by a diagonal gives zero where there is no unknown") {
 TEST_CASE("Transfers between meshes that do not nest are exact for linear functions, adjoint, and keep means") {
   const Communicator comm;
   const Mesh fine_mesh = mesh_of({13, 7, 4}, {1, 1, 1}, open_end, open_end, open_end);
-  const Partition coarse_partition(mesh_of({7, 4, 4}, {13.0 / 7, 7.0 / 4, 1}, open_end, open_end, open_end), {1, 1, 1});
+  const Partition coarse_partition =
+      Partition::even(mesh_of({7, 4, 4}, {13.0 / 7, 7.0 / 4, 1}, open_end, open_end, open_end), {1, 1, 1});
   const Block fine = Block::of(fine_mesh, {{}, fine_mesh.cells}), coarse = coarse_partition.block(0);
   const Transfer transfer(comm, fine, coarse_partition);
   const auto linear = [](const Block& block) {
@@ -145,7 +146,8 @@ TEST_CASE("Transfers between meshes that do not nest are exact for linear functi
 TEST_CASE("The inner part and the rim hold each node once, and only the rim lies next to another rank") {
   const Mesh mesh =
       mesh_of({40, 36, 30}, {1, 1, 1}, GENERATE(open_end, FieldWall::periodic), FieldWall::fixed, FieldWall::periodic);
-  const Partition partition(mesh, GENERATE(Int3{1, 1, 1}, Int3{2, 1, 1}, Int3{1, 3, 2}, Int3{2, 2, 2}, Int3{1, 1, 15}));
+  const Partition partition =
+      Partition::even(mesh, GENERATE(Int3{1, 1, 1}, Int3{2, 1, 1}, Int3{1, 3, 2}, Int3{2, 2, 2}, Int3{1, 1, 15}));
   int split = 0, wrong = 0;
   for (int rank = 0; rank < product(partition.parts()); ++rank) {
     const Block block = partition.block(rank);

@@ -70,7 +70,7 @@ void check_sources(const Setup& setup, const Plasma& plasma, const Vector& phi) 
   }
   CHECK(plasma.kinetic_energy() == Approx(kinetic).epsilon(1e-12));
   CHECK(relative_difference(summed(setup.domain, plasma.sources().current), current) < 1e-12);
-  if (setup.problem.scheme.implicit) {
+  if (setup.problem.deposit.implicit) {
     const Vector product = setup.domain.field("product");
     apply_response(block, setup.domain.field("zero"), plasma.sources().response, 1, phi, product);
     CHECK(relative_difference(summed(setup.domain, product), response) < 1e-12);
@@ -108,7 +108,7 @@ TEST_CASE("The deposit and the push match their plain forms, in every scheme and
   const Block& block = setup.domain.block();
   const Vector phi = random_potential(setup.domain);
   Plasma plasma(setup.domain, setup.problem, setup.bodies, variant);
-  plasma.deposit(setup.problem.scheme);
+  plasma.deposit(setup.problem.deposit);
   check_sources(setup, plasma, phi);
 
   const std::vector<double> potential = to_host(phi);
@@ -154,7 +154,7 @@ TEST_CASE("The Gauss shift moves down the gradient, by at most a quarter cell") 
     for (double& distance : move) distance = std::clamp(distance, -0.25, 0.25);
     particle.x = block.mesh.wrapped(particle.x + move);
   }
-  plasma.shift(psi, 1.5, setup.problem.scheme);
+  plasma.shift(psi, 1.5, setup.problem.deposit);
   CHECK(relative_difference(sorted(particles_in(plasma.store(), 0)), sorted(expected)) < 1e-13);
   check_sources(setup, plasma, psi);
 }
@@ -171,7 +171,7 @@ TEST_CASE("What lost and entering particles book keeps the node charge equal to 
   plasma.finish_step(0);
   const Vector change = setup.domain.field("change");
   plasma.take_booked_charge(change);
-  CHECK(plasma.take_counts()[plasma.ledger().absorbed(0, high_wall(0))] > 0);
+  CHECK(plasma.take_counts()[plasma.ledger().entry(0, Ledger::absorbed_by(high_wall(0)))] > 0);
   CHECK(sum(change) == Approx(total_charge() - before).margin(1e-9));
 
   // All of it lies on the walls that the particles crossed, however fast they were.

@@ -19,23 +19,22 @@ Scene scene_of(const Surfaces& surfaces) {
 
 TEST_CASE("A particle wraps and reflects any number of times in one step") {
   Particle particle{{1, 2, 5}, {1, 1, 1}};
-  const Journey journey = travel(particle, {-33.5, 29, 0}, scene_of({}), 0);
-  CHECK(journey.target < 0);
+  CHECK(travel(particle, {-33.5, 29, 0}, scene_of({}), 0).surface == no_surface);
   CHECK(relative_difference(particle.x, Real3{7.5, 9, 5}) < 1e-13);
   CHECK(particle.v == Real3{1, -1, 1});
 }
 
 TEST_CASE("The wall that a particle reaches first absorbs it") {
   Particle down{{1, 2, 0.5}, {}}, up{{1, 9, 9}, {}};
-  CHECK(travel(down, {0, 0, -1}, scene_of({}), 0).target == low_wall(2));
-  CHECK(travel(up, {20, 3, 2}, scene_of({}), 0).target == high_wall(2));
+  CHECK(travel(down, {0, 0, -1}, scene_of({}), 0).surface == low_wall(2));
+  CHECK(travel(up, {20, 3, 2}, scene_of({}), 0).surface == high_wall(2));
 }
 
 TEST_CASE("A particle that ends on a face, or an ulp from one, stays inside the box") {
   for (const auto& [start, distance] :
        {std::pair{0.0, -1e-300}, {0.0, -1e-16}, {9.5, 0.5}, {0.5, -0.5}, {std::nextafter(10.0, 0), 1e-15}}) {
     Particle particle{{start, start, 5}, {}};
-    CHECK(travel(particle, {distance, distance, 0}, scene_of({}), 0).target < 0);
+    CHECK(travel(particle, {distance, distance, 0}, scene_of({}), 0).surface == no_surface);
     CHECK(Box{{}, {10, 10, 10}}.contains(cell_of(particle.x)));
     CHECK(std::min(particle.x[0], particle.x[1]) >= 0);
   }
@@ -44,16 +43,51 @@ TEST_CASE("A particle that ends on a face, or an ulp from one, stays inside the 
 TEST_CASE("A plate without thickness absorbs a particle that would pass it, also beyond a periodic face") {
   const Tree tree(disc_patches({0.25, 5, 5}, {1, 0, 0}, 2));
   Particle through{{2, 5, 5}, {}}, round{{8, 5, 5}, {}}, beside{{2, 7.5, 5}, {}};
-  CHECK(travel(through, {-5, 0, 0}, scene_of(tree.surfaces()), 0).target == conductor_target(0));
-  CHECK(travel(round, {3, 0, 0}, scene_of(tree.surfaces()), 7).target == conductor_target(0));
-  CHECK(travel(beside, {-5, 0, 0}, scene_of(tree.surfaces()), 0).target < 0);
+  CHECK(travel(through, {-5, 0, 0}, scene_of(tree.surfaces()), 0).surface >= wall_count);
+  CHECK(travel(round, {3, 0, 0}, scene_of(tree.surfaces()), 7).surface >= wall_count);
+  CHECK(travel(beside, {-5, 0, 0}, scene_of(tree.surfaces()), 0).surface == no_surface);
+}
+
+TEST_CASE("An impact says where, on what and from which side") {
+  const Tree tree(disc_patches({5, 5, 5}, {1, 0, 1}, 3));
+  const Scene scene = scene_of(tree.surfaces());
+  const auto impact_of = [&](Particle particle) {
+    const int surface = travel(particle, particle.v, scene, 0).surface;
+    return scene.impact(particle, 2, surface);
+  };
+  for (const double side : {-1, 1}) {
+    const Impact impact = impact_of({{5 + 2 * side, 5, 5}, {-3 * side, 0, 0}});
+    CHECK(impact.species == 2);
+    CHECK(impact.target == conductor_target(0));
+    CHECK(impact.patch == tree.surfaces().patches);
+    CHECK(relative_difference(impact.x, Real3{5, 5, 5}) < 1e-7);
+    CHECK(relative_difference(impact.normal, side * unit({1, 0, 1})) < 1e-14);
+    CHECK(impact.v == Real3{-3 * side, 0, 0});
+  }
+  const Impact on_wall = impact_of({{1, 1, 9}, {0, 1, 2}});
+  CHECK(on_wall.target == high_wall(2));
+  CHECK(on_wall.patch == nullptr);
+  CHECK(on_wall.normal == Real3{0, 0, -1});
+}
+
+TEST_CASE("A process acts between the kick and the move, and stays out of the work identity") {
+  const auto stop = [](int /*species*/, const Real3& /*x*/, const Real3& /*v*/) { return Real3{}; };
+  const Species species{1, 1, {}, {}};
+  const Real3 v{1, 0, 0}, gradient{-2, 0, 0}, h{1, 1, 1};
+  using Kicker = Kick<true, false>;
+  const Move<double> free = KickAndMove<Kicker>{}.of(0, species, h)(Real3{}, v, gradient),
+                     stopped = KickAndMove<Kicker, decltype(stop)>{stop}.of(0, species, h)(Real3{}, v, gradient);
+  CHECK(free.distance == Real3{3, 0, 0});
+  CHECK(stopped.v == Real3{});
+  CHECK(stopped.distance == Real3{1.5, 0, 0});
+  CHECK(stopped.work == free.work);
 }
 
 TEST_CASE("A surface that does not absorb a particle mirrors its path") {
   const Tree tree(disc_patches({5, 5, 5}, {1, 0, 1}, 3));
   Particle particle{{3, 5, 5}, {3, 0, 0}};
   const auto only_walls = [](int target, const Real3& /*normal*/) { return target < wall_count; };
-  CHECK(travel(particle, {3, 0, 0}, scene_of(tree.surfaces()), 0, only_walls).target < 0);
+  CHECK(travel(particle, {3, 0, 0}, scene_of(tree.surfaces()), 0, only_walls).surface == no_surface);
   CHECK(relative_difference(particle.x, Real3{5, 5, 4}) < 1e-7);
   CHECK(relative_difference(particle.v, Real3{0, 0, -3}) < 1e-14);
 }

@@ -56,6 +56,7 @@ class Program:
         self.environment = {
             **os.environ,
             "TMPDIR": str(directory),
+            "OMP_WAIT_POLICY": "passive",  # threads that spin would starve beside another test
             "OMPI_MCA_btl_vader_backing_directory": str(directory),
         }
 

@@ -105,7 +105,8 @@ def test_particles_surfaces_and_averages_agree_with_the_history(written):
     counts = history["electrons.count"] * 1e18 * 1.25 * DEBYE**3 / 4
     assert (load(step.meshes["electrons_density"]) * volumes).sum() == close(counts[-1])
     assert (load(step.meshes["electrons_density_average"]) * volumes).sum() == close(counts[5:].mean())
-    net = counts[-1] * (history['Ö$^+$, "ions".count'][-1] / history["electrons.count"][-1] * 4 / 3 - 1)
+    # ρ is that of the whole step, and the counts are taken half a step before and after it.
+    net = (counts * (history['Ö$^+$, "ions".count'] / history["electrons.count"] * 4 / 3 - 1))[-2:].mean()
     assert (load(step.meshes["rho"]) * volumes).sum() == approx(E * net, abs=0.01 * E * counts[-1])
 
     for conductor in ("probe", "grain"):

@@ -21,7 +21,12 @@ def test_a_slice_cuts_the_conductor_where_its_potential_is(written):
     series = Series(written.directory / "out")
     plane = series.plane(24, "phi", "y", 1 * DEBYE)
     i, k = (np.argmin(abs(grid - at * DEBYE)) for grid, at in zip(plane.coordinates, (-1.5, 5.5), strict=True))
-    assert plane.values[i, k] == pytest.approx(2, rel=0.15)
+    # The grid spreads a surface's charge over a cell, which shifts the inside by up to hE/6.
+    assert (
+        2
+        < plane.values[i, k]
+        < 2 + 1.25 * Results(written.directory / "out").history["probe.charge"][-1] / (6 * 4 * np.pi * 2.4**2)
+    )
     potential = field_plots.slices(series, series.steps, "x", -1.5 * DEBYE, mean=True).axes[0]
     points = np.asarray(potential.collections[2].get_offsets()) / DEBYE
     from_centre = np.hypot((points[:, 0] - 1 + 6.25) % 12.5 - 6.25, points[:, 1] - 5.5)
@@ -109,5 +114,5 @@ def test_a_run_tells_its_transit_time_and_a_drifting_current(program):
     log = program.run(
         "out", "conductors.probe.potential=[[0, -3], [64, 3]]", "time.steps=80", "species.electrons.density=0.01"
     )
-    assert '"ions", the slowest, cross the box in 50, or 62 steps' in log
+    assert '"ions", the slowest, cross the box in 50/ω₀, or 62 steps' in log
     assert "probe.current.electrons is still drifting" in log

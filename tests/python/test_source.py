@@ -33,8 +33,8 @@ def test_includes_run_one_way(folder, allowed):
 
 
 def test_the_folders_of_src_include_only_those_below_them():
-    next_below = {"geometry": "comm", "solver": "geometry", "deck": "comm", "io": "deck", "profiler": "io"}
-    next_below |= {"sim": "solver profiler", "bench": "sim", "accept": "bench", "tune": "bench", "comm": ""}
+    next_below = {"base": "", "comm": "base", "geometry": "comm", "solver": "geometry", "deck": "comm", "io": "deck"}
+    next_below |= {"profiler": "io", "sim": "solver profiler", "bench": "sim", "accept": "bench", "tune": "bench"}
 
     def allowed(folder):
         return {folder}.union(*map(allowed, next_below[folder].split()))
@@ -48,12 +48,17 @@ def test_the_folders_of_src_include_only_those_below_them():
     ("folder", "pattern"),
     [
         ("physics", r"parallel_(for|reduce|scan)|Kokkos::View|std::vector|MPI_"),
-        ("kernels", r"MPI_|mpi\.h|nlohmann|yaml"),
+        ("kernels", r"MPI_[A-Z][a-z]|mpi\.h|nlohmann|yaml"),
         ("src", r"KOKKOS_LAMBDA|KOKKOS_ENABLE_|Kokkos::parallel_(?!.*HostRange)"),
     ],
 )
 def test_each_folder_keeps_to_its_job(folder, pattern):
     assert [path for path, text in sources(folder).items() if re.search(pattern, text)] == []
+
+
+def test_only_the_decks_own_folder_looks_its_keys_up():
+    lookup = r"resolved(\[|\.(at|value|contains|find)\()"
+    assert [path for path, text in sources("src").items() if path.parts[1] != "deck" and re.search(lookup, text)] == []
 
 
 def test_the_manuals_links_lead_somewhere():

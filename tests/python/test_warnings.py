@@ -14,6 +14,7 @@ species:
   i: {charge: 1, mass: 4, density: 1, temperature: 1, particles_per_cell: 100}
 """
 CUBE = ["grid={cells: [12, 12, 12], size: [12, 12, 12]}", "walls.y={potential: 0, particles: open}"]
+BALL = "conductors.p={sphere: {center: [120, 120, 120], radius: 60}, potential: -1}"
 FEW = ["species.e.particles_per_cell=4", "species.i.particles_per_cell=4"]
 
 
@@ -51,7 +52,7 @@ def test_a_deck_in_range_has_no_warning_even_when_strict(calm):
         ("unsettled", ["time.steps=5", "walls.x_high={potential: -1}"]),
         ("clipped", [*CUBE, "conductors.p={sphere: {center: [1, 6, 6], radius: 3}, potential: 0}"]),
         ("resolution", [*CUBE, "conductors.p={sphere: {center: [6, 6, 6], radius: 0.8}, potential: 0}"]),
-        ("step", [*CUBE, "grid.size=[240, 240, 240]", "time.dt=15", "walls.x_high={potential: -1}"]),
+        ("step", [*CUBE, "grid.size=[240, 240, 240]", "time.dt=15", BALL]),
         ("noise", [*CUBE, *FEW, "walls={}", "grid.size=[120, 120, 120]"]),
     ],
 )

@@ -8,7 +8,7 @@
 namespace tuisku::test {
 namespace {
 
-const std::string deck = R"(
+const std::string array_deck = R"(
 units: normalized
 grid: {cells: [20, 10, 20], size: [20, 10, 20]}
 walls: {x: {potential: 0, particles: open}, y: {particles: reflect}}
@@ -29,9 +29,9 @@ std::string grain(const std::string& name, int x, int z, const std::string& pote
 
 TEST_CASE("An array gives the history of its copies listed one by one, on any ranks", "[ranks]") {
   const std::string potential = GENERATE("2", "floating"), wired = "{relative_to: a}";
-  const Table array = run(deck, {"array=[2, 1, 2]", grain("a", 0, 0, potential)});
+  const Table array = run(array_deck, {"array=[2, 1, 2]", grain("a", 0, 0, potential)});
   const Table listed =
-      run(deck,
+      run(array_deck,
           {grain("a", 0, 0, potential), grain("b", 10, 0, wired), grain("c", 0, 10, wired), grain("d", 10, 10, wired)},
           Communicator(MPI_COMM_SELF));
   for (const char* column : {"field_energy", "kinetic_energy", "electrons.count", "a.potential"})
@@ -45,7 +45,7 @@ TEST_CASE("An array gives the history of its copies listed one by one, on any ra
 
 TEST_CASE("An array twice as wide takes at most two iterations more, from zero in a vacuum") {
   const auto iterations = [](int n) {
-    return run(deck,
+    return run(array_deck,
                {"species={}", "time.steps=1", "solver.tolerance=1.0e-8", "walls={x: &w {potential: 0}, y: *w, z: *w}",
                 fmt::format("grid={{cells: [{0}, {0}, {0}], size: [{0}, {0}, {0}]}}", 8 * n),
                 fmt::format("array=[{0}, {0}, {0}]", n),
@@ -57,8 +57,8 @@ TEST_CASE("An array twice as wide takes at most two iterations more, from zero i
 }
 
 TEST_CASE("An array that cannot be laid out is refused") {
-  CHECK_THROWS_WITH(Setup(deck, {"array=[3, 1, 1]"}), mentions("array: cannot divide the 20 cells along x"));
-  CHECK_THROWS_WITH(Setup(deck, {"array=[2, 1, 1]", grain("a", 6, 0, "1")}),
+  CHECK_THROWS_WITH(Setup(array_deck, {"array=[3, 1, 1]"}), mentions("array: cannot divide the 20 cells along x"));
+  CHECK_THROWS_WITH(Setup(array_deck, {"array=[2, 1, 1]", grain("a", 6, 0, "1")}),
                     mentions("edge of the array's first unit cell along x"));
 }
 

@@ -38,6 +38,7 @@ DECK
 
 exits 0 "$tuisku" --help
 has log '--dry-run'
+holds test "$(grep -m 1 -oE -- '--(kokkos|dry-run)' log)" = --dry-run
 exits 0 "$tuisku" --version
 has log '^tuisku [0-9]'
 exits 1 "$tuisku"
@@ -60,6 +61,7 @@ exits 1 "$mpiexec" -n 3 "$tuisku" small.yaml --set time.stps=3
 holds test "$(grep -c "nearest valid key is 'steps'" log)" = 1
 exits 0 "$tuisku" small.yaml --dry-run --set 'grid.cells=[12, 12, 12]' --set 'parallel.ranks=[2, 2, 2]'
 has log 'Krylov basis'
+has log '8 ranks'
 exits 0 "$tuisku" "$inputs/peers/uniform_implicit.yaml" --dry-run --set 'grid.cells=[4096, 4096, 4096]'
 has log '4398046511104 particles'
 exits 1 "$tuisku" "$inputs/peers/uniform_implicit.yaml" --set 'grid.cells=[4096, 4096, 4096]' --output huge

@@ -91,7 +91,7 @@ TEST_CASE("A hard solve gives one rank's answer, and runs the SYMV in every iter
 TEST_CASE("A solve does not depend, to the bit, on the solves before it", "[ranks]") {
   const Setup setup(large_steps, at(100, 50, aslant));
   Plasma plasma(setup.domain, setup.problem, setup.bodies);
-  plasma.deposit(setup.problem.scheme);
+  plasma.deposit(setup.problem.deposit);
   setup.domain.sum(plasma.sources().current);
   FieldSolver solver(setup.domain, {}, setup.bodies.set, false);
   const auto solve = [&](double weight) {

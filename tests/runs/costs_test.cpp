@@ -7,7 +7,7 @@
 namespace tuisku::test {
 namespace {
 
-const std::string deck = R"(
+const std::string costs_deck = R"(
 units: normalized
 grid: {cells: [24, 24, 24], size: [24, 24, 24]}
 time: {dt: 0.5, steps: 0}
@@ -23,7 +23,7 @@ const Overrides with_probe{"walls={x: {potential: 0, particles: open}}",
 }  // namespace
 
 TEST_CASE("A steady step allocates nothing", "[ranks]") {
-  const Setup setup(deck, GENERATE(Overrides{}, with_probe));
+  const Setup setup(costs_deck, GENERATE(Overrides{}, with_probe));
   Audit audit(setup.domain.comm(), setup.problem.tolerance);
   std::optional<LaunchLog> log(std::in_place);
   Simulation simulation(setup.domain, setup.problem, setup.bodies, audit);
@@ -35,11 +35,11 @@ TEST_CASE("A steady step allocates nothing", "[ranks]") {
 }
 
 TEST_CASE("An iteration takes one reduction, and the small levels one launch", "[ranks]") {
-  const Setup setup(deck,
+  const Setup setup(costs_deck,
                     {GENERATE("magnetic_field=[0, 0, 0]", "magnetic_field=[0.3, 0, 1]"), "walls={x: {potential: 0}}"});
   const Domain& domain = setup.domain;
   Plasma plasma(domain, setup.problem, setup.bodies);
-  plasma.deposit(setup.problem.scheme);
+  plasma.deposit(setup.problem.deposit);
   domain.sum(plasma.sources().current);
   FieldSolver solver(domain, {}, setup.bodies.set, false);
   Field field = solver.make_field("tuisku::field");

@@ -9,7 +9,7 @@ namespace tuisku::test {
 namespace {
 
 // The sphere lies on the corner where the blocks meet, and the Gauss correction runs twice.
-const std::string deck = R"(
+const std::string corner_deck = R"(
 units: normalized
 grid: {cells: [17, 18, 19], size: [17, 18, 19], origin: [-8.5, -9, -9.5]}
 walls:
@@ -46,22 +46,42 @@ TEST_CASE("Blocks, slabs, staged buffers and the team variant all give one rank'
                                        Overrides{"walls={}", "conductors={}", "magnetic_field=[0.2, 0.1, 0.5]"});
   CAPTURE(overrides);
   const Communicator world;
-  const Table alone = run(deck, overrides, Communicator(MPI_COMM_SELF));
+  const Table alone = run(corner_deck, overrides, Communicator(MPI_COMM_SELF));
   CHECK(alone["absent.count"].back() == 0);
-  check_same(run(deck, overrides, world, Variant::team), alone);
+  check_same(run(corner_deck, overrides, world, Variant::team), alone);
   if (world.size() == 1) return;
 
   Overrides slabs = overrides;
   slabs.push_back(fmt::format("parallel.ranks=[{}, 1, 1]", world.size()));
   world.set_staged(true);
-  check_same(run(deck, slabs, world), alone);
+  check_same(run(corner_deck, slabs, world), alone);
+}
+
+TEST_CASE("Uneven cuts give the same history, with the capacitance matrix of the even ones", "[ranks]") {
+  const Setup setup(corner_deck);
+  const Communicator world;
+  Audit audit(world, setup.problem.tolerance);
+  SimulationOptions options;
+  Table even;
+  {
+    Simulation simulation(setup.domain, setup.problem, setup.bodies, audit);
+    even = run(setup, simulation);
+    options.capacitance = simulation.capacitance();
+  }
+  Cuts cuts{{{0, 17}, {0, 18}, {0}}};
+  for (int rank = 1; rank < world.size(); ++rank) cuts[2].push_back(2 * rank + 1);
+  cuts[2].push_back(19);
+  const Domain domain(world, {setup.problem.mesh, cuts});
+  Simulation simulation(domain, setup.problem, setup.bodies, audit, options);
+  CHECK(simulation.capacitance() == options.capacitance);
+  check_same(run(setup, simulation), even);
 }
 
 TEST_CASE("Small tiles and narrow bands give the same history, in both variants") {
-  const Table usual = run(deck);
+  const Table usual = run(corner_deck);
   use_parameters({{Tunable::deposit, 0, {8, 2}}, {Tunable::stencil, 0, {4}}});
   for (const Variant variant : {default_variant, Variant::team})
-    check_same(run(deck, {}, Communicator(), variant), usual);
+    check_same(run(corner_deck, {}, Communicator(), variant), usual);
   use_parameters({});
 }
 
@@ -69,7 +89,7 @@ TEST_CASE("Ranks without cells, tiles or particles step with the others", "[rank
   const Overrides overrides = GENERATE(
       Overrides{"grid.cells=[3, 1, 1]", "walls={}", "conductors={}", "species.electrons.perturbation.mode=[1, 0, 0]"},
       Overrides{"species.electrons.fill=false", "species.ions.fill=false", "time.steps=3"});
-  check_same(run(deck, overrides), run(deck, overrides, Communicator(MPI_COMM_SELF)));
+  check_same(run(corner_deck, overrides), run(corner_deck, overrides, Communicator(MPI_COMM_SELF)));
 }
 
 }  // namespace tuisku::test

@@ -42,7 +42,7 @@ Json open_box(Chance& chance, int dimensions, double cell, double cells_a_step, 
 }
 
 bool in_range(const Json& deck, const Overrides& overrides) {
-  const Warnings warnings = range_warnings(parse_deck("deck.yaml", deck.dump(), overrides).values);
+  const Warnings warnings = range_warnings(parse_deck("deck.yaml", deck.dump(), overrides));
   return std::all_of(warnings.begin(), warnings.end(), [](const Warning& w) { return w.name == "unsettled"; });
 }
 

@@ -1,5 +1,6 @@
 // The checks must be able to fail.
 #include "src/sim/diagnostics/measures.hpp"
+#include "src/sim/stepping/implicit_scheme.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/trial.hpp"
 
@@ -8,7 +9,33 @@ namespace {
 
 enum class Fault { none, wrong_sign, dropped_halo_sum, wrong_weight };
 
-/// One step's push and work identity, put together from the step's own parts, with a fault on the last rank.
+/// The implicit scheme, with a fault in its update of the charge.
+class FaultyScheme : public ImplicitScheme {
+ public:
+  FaultyScheme(const SchemeParts& parts, Fault fault) : ImplicitScheme(parts), fault_(fault) {}
+
+  WorkBalance update_charge() override {
+    const Sources& sources = plasma.sources();
+    const Vector& phi = half_step_.potential;
+    const double weight = -2 * implicit_weight * (fault_ == Fault::wrong_weight ? 1 + 1e-7 : 1);
+    apply_response(domain.block(), sources.current, sources.response, weight, phi, scratch_);
+    if (fault_ == Fault::dropped_halo_sum) {
+      const Vector owned = domain.field("owned", domain.block().owned, [](const Int3&) { return 1; });
+      WorkBalance work{0, -dot(phi, scratch_)};
+      multiply(1, owned, to_device("copy", to_host(scratch_)), 0, scratch_);
+      work.given_once_summed = -dot(phi, scratch_);
+      return work;
+    }
+    const WorkBalance work = work_on(scratch_);
+    if (fault_ == Fault::wrong_sign) scale(-1, phi, phi);
+    return work;
+  }
+
+ private:
+  Fault fault_;
+};
+
+/// One step of a Simulation. Only the last rank has the fault, unless all must take part in it.
 Report step_with(Fault fault) {
   const Setup setup(R"(
 units: normalized
@@ -16,32 +43,16 @@ grid: {cells: [12, 12, 12], size: [12, 12, 12]}
 time: {dt: 1, steps: 1}
 species: {e: {charge: -1, mass: 1, density: 1, temperature: 0.1, particles_per_cell: 4}}
 )");
-  const Domain& domain = setup.domain;
-  if (domain.comm().rank() != domain.comm().size() - 1 && fault != Fault::dropped_halo_sum) fault = Fault::none;
-  Plasma plasma(domain, setup.problem, setup.bodies);
-  plasma.deposit(setup.problem.scheme);
-  const Vector phi = domain.field("phi", domain.block().owned,
-                                  [](const Int3&n) { return std::cos(n[0] + 2 * n[1] + 3 * n[2]); }),
-               change = domain.field("change");
-  domain.fill(phi);
-
-  const double weight = -2 * implicit_weight * (fault == Fault::wrong_weight ? 1 + 1e-8 : 1);
-  apply_response(domain.block(), plasma.sources().current, plasma.sources().response, weight, phi, change);
-  WorkBalance work{0, -dot(phi, change), 0, plasma.kinetic_energy() + sum(plasma.sources().response.strength)};
-  if (fault == Fault::dropped_halo_sum)
-    multiply(1, domain.field("owned", domain.block().owned, [](const Int3&) { return 1; }),
-             to_device("copy", to_host(change)), 0, change);
-  else
-    domain.sum(change);
-  work.given_once_summed = -dot(phi, change);
-  if (fault == Fault::wrong_sign) scale(-1, phi, phi);
-  work.gained = -plasma.kinetic_energy();
-  work.gained += plasma.push(phi);
-
-  Audit audit(domain.comm(), 1e-8);
+  const Communicator world;
+  if (world.rank() != world.size() - 1 && fault != Fault::dropped_halo_sum) fault = Fault::none;
+  SimulationOptions options;
+  if (fault != Fault::none)
+    options.scheme = [fault](const SchemeParts& parts) { return std::make_unique<FaultyScheme>(parts, fault); };
+  Audit audit(world, setup.problem.tolerance);
+  Simulation simulation(setup.domain, setup.problem, setup.bodies, audit, options);
   Report report;
   try {
-    audit.check_work(work);
+    simulation.step();
   } catch (const Failure& failure) {
     report.status = failure.status;
     report.message = failure.what();
@@ -102,10 +113,10 @@ checks:
   - {name: steady, measure: drift, of: x_high.current.e, tolerance: 0.2}
 )";
   Table history = run(beam);
-  for (const Check& check : evaluate_checks(parse_deck("", beam, {}).values, history)) CHECK(check.passed());
+  for (const Check& check : evaluate_checks(parse_deck("", beam, {}), history)) CHECK(check.passed());
   for (std::vector<double>& row : history.rows) row.back() = row[0];
   for (const int from : {0, 8, 10}) {
-    const Json deck = parse_deck("", beam, {"time.average_from=" + std::to_string(from)}).values;
+    const Deck deck = parse_deck("", beam, {"time.average_from=" + std::to_string(from)});
     CHECK(evaluate_checks(deck, history)[0].value == mean_currents(deck, history).back().mean);
   }
 }

@@ -22,7 +22,7 @@ TEST_CASE("Every node has exactly one owner, whatever the mesh, the ranks and th
   for (int trial = 0; trial < 200; ++trial) {
     const Mesh mesh = random_mesh(random);
     const int ranks = 1 + int(13 * random.uniform());
-    const Partition partition(mesh, choose_parts(mesh.cells, ranks), 1 + trial % 3);
+    const Partition partition = Partition::even(mesh, choose_parts(mesh.cells, ranks), 1 + trial % 3);
     std::int64_t owned = 0, strays = 0;
     for (int rank = 0; rank < ranks; ++rank) {
       owned += partition.block(rank).owned.size();
@@ -55,7 +55,7 @@ TEST_CASE("The halo fill copies from owners, and the halo sum gathers each cell'
   Random random(8);
   for (int trial = 0; trial < 20; ++trial) {
     const Mesh mesh = random_mesh(random);
-    const Domain domain(comm, mesh, choose_parts(mesh.cells, comm.size()));
+    const Domain domain(comm, Partition::even(mesh, choose_parts(mesh.cells, comm.size())));
     const Block& block = domain.block();
     const auto name = [&](Int3 node) {
       for (int a = 0; a < 3; ++a) {
@@ -79,7 +79,7 @@ TEST_CASE("The halo fill copies from owners, and the halo sum gathers each cell'
   }
 }
 
-TEST_CASE("A mailbox gives back the memory of a burst, and keeps its plan") {
+TEST_CASE("A mover buffer gives back the memory of a burst, and keeps its plan") {
   MoverBuffer movers = make_mover_buffer(100);
   add_slots(movers, 50'000);
   for (int step = 0; step < 200; ++step) {
@@ -96,7 +96,7 @@ TEST_CASE("Particles reach their owners from anywhere, and a store grows to take
   const Int3 cells = GENERATE(Int3{24, 3, 2}, Int3{5, 7, 6});  // slabs, and blocks that meet at edges
   const Mesh mesh =
       mesh_of(cells, {1, 1, 1}, GENERATE(FieldWall::periodic, FieldWall::fixed), FieldWall::periodic, FieldWall::fixed);
-  const Domain domain(comm, mesh, choose_parts(cells, comm.size()));
+  const Domain domain(comm, Partition::even(mesh, choose_parts(cells, comm.size())));
   const Router router{mesh, Tiling::of(domain.block().cells, 1), 2};
   PooledStore store = make_store(router.tiling, 2, 0);
   MoverBuffer movers = make_mover_buffer(0);
@@ -110,10 +110,10 @@ TEST_CASE("Particles reach their owners from anywhere, and a store grows to take
       Real3 x = random_triple(random) * (crowd ? Real3{1, 1, 1} : to_real(mesh.cells));
       if (n % 4 == 0) x = to_real(cell_of(x));  // on the corners where ranks meet
       if (n % 4 == 1 && !crowd) x = into_box(to_real(mesh.cells), mesh.cells);
-      packed.push_back({{x, {double(n % 2), x[0], 0}}, router.key(x, n % 2, false)});
+      packed.push_back({{x, {double(n % 2), x[0], 0}}, router.to_bin(x, n % 2)});
       sent += x[0];
     }
-    unpack(to_device("parcels", packed), int(packed.size()), router, movers);
+    unpack(to_device("packed", packed), int(packed.size()), router, movers);
     migration.run(router, movers, variant);
     admit(store, movers, variant);
   }

@@ -1,3 +1,5 @@
+#include "src/deck/identity.hpp"
+#include "src/deck/read.hpp"
 #include "src/sim/planning/estimate.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/trial.hpp"
@@ -13,7 +15,7 @@ species:
 )";
 
 Json values(const std::string& text, const Overrides& overrides = {}) {
-  return parse_deck("deck.yaml", text, overrides).values;
+  return parse_deck("deck.yaml", text, overrides).resolved;
 }
 
 std::string refusal(const std::string& text, const Overrides& overrides = {}) {
@@ -151,13 +153,30 @@ TEST_CASE("An override of one wall's key keeps the rest of its axis's settings")
   CHECK(wall_of(deck, low_wall(2))["potential"] == 0);
 }
 
+TEST_CASE("A restart may change what the schema frees, and nothing else") {
+  const std::string text = clean + R"(walls: {x: {potential: 0}}
+conductors: {ball: {sphere: {center: [0.005, 0.005, 0.005], radius: 0.002}, potential: 1}})";
+  const auto differences = [&](const Overrides& overrides) {
+    Deck now = parse_deck("deck.yaml", text, overrides);
+    compare_identities(identity_of(now, {{-1, 0}}), identity_of(parse_deck("deck.yaml", text, {}), {{-1, 0}}),
+                       now.errors);
+    now.errors.throw_if_any();
+  };
+  CHECK_NOTHROW(
+      differences({"time.steps=20", "solver.tolerance=1e-6", "walls.x.potential=2", "conductors.ball.potential=3"}));
+  for (const std::string key : {"seed", "species.electrons.mass", "species.electrons.particles_per_cell"})
+    CHECK_THROWS_WITH(differences({key + "=7"}), mentions(key));
+  CHECK_THROWS_WITH(differences({"conductors.ball.sphere.radius=0.003"}), mentions("conductors.ball.sphere.radius"));
+}
+
 TEST_CASE("Memory is counted rightly past 2^31 particles, and falls with the ranks") {
-  const Problem problem = make_problem(values(clean, {"grid.cells=[2048, 2048, 2048]"}));
-  const MemoryEstimate whole = estimate_memory(problem, {1, 1, 1}, 1'000'000, 1),
-                       part = estimate_memory(problem, {4, 4, 4}, 1'000'000, 64);
+  const Problem problem = make_problem(parse_deck("deck.yaml", clean, {"grid.cells=[2048, 2048, 2048]"}));
+  const MemoryEstimate whole = estimate_memory(problem, Partition::even(problem.mesh, {1, 1, 1}), 1'000'000, 1),
+                       part = estimate_memory(problem, Partition::even(problem.mesh, {4, 4, 4}), 1'000'000, 64);
   CHECK(whole.particles / std::pow(2048.0, 3) / 16 == Approx(57).margin(1));
   CHECK(whole.matrix == Approx(2e12).epsilon(0.01));
-  CHECK(part.total() == Approx(whole.total() / 64).epsilon(0.02));
+  CHECK(part.total() - part.movers == Approx((whole.total() - whole.movers) / 64).epsilon(0.02));
+  CHECK(part.movers > whole.movers / 64);  // by the buffers for particles that change ranks
 }
 
 }  // namespace tuisku::test

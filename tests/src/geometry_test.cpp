@@ -189,11 +189,20 @@ TEST_CASE("Of many conductors, only those near a point or each other are searche
 }
 
 TEST_CASE("Conductors are wired together if the biases between them always cancel") {
-  const Circuit circuit(Json::parse(R"({
-    "end": {"potential": {"relative_to": "middle", "bias": [[0, 0], [2, -4]]}},
-    "middle": {"potential": {"relative_to": "bus", "bias": [[0, 0], [1, 2], [2, 4]]}},
-    "bus": {"potential": 3}, "same": {"potential": 3}, "free": {"potential": "floating"},
-    "tied": {"potential": {"relative_to": "free", "bias": 0}}, "other": {"potential": "floating"}})"));
+  const Circuit circuit(parse_deck("deck.yaml", R"(
+grid: {cells: [8, 8, 8], size: [8, 8, 8]}
+time: {dt: 1, steps: 1}
+conductors:
+  end: {sphere: &ball {center: [4, 4, 4], radius: 2}, potential: {relative_to: middle, bias: [[0, 0], [2, -4]]}}
+  middle: {sphere: *ball, potential: {relative_to: bus, bias: [[0, 0], [1, 2], [2, 4]]}}
+  bus: {sphere: *ball, potential: 3}
+  same: {sphere: *ball, potential: 3}
+  free: {sphere: *ball, potential: floating}
+  tied: {sphere: *ball, potential: {relative_to: free, bias: 0}}
+  other: {sphere: *ball, potential: floating}
+)",
+                                   {})
+                            .conductors);
   CHECK(circuit.potentials(1.5) == std::vector<double>{3, 6, 3, 3, 0, 0, 0});
   CHECK(circuit.groups() == std::vector<int>{-1, -1, -1, -1, 0, 0, 1});
   const std::set<std::pair<int, int>> wired{{0, 2}, {0, 3}, {2, 3}, {4, 5}};

@@ -12,7 +12,7 @@ constexpr FieldWall fixed = FieldWall::fixed, periodic = FieldWall::periodic, ze
 
 struct Vacuum {
   explicit Vacuum(const Mesh& mesh)
-      : domain(Communicator(), mesh, choose_parts(mesh.cells, Communicator().size())),
+      : domain(Communicator(), Partition::even(mesh, choose_parts(mesh.cells, Communicator().size()))),
         solver(domain, {}, {}, true),
         field(solver.make_field("field")) {}
 
@@ -233,7 +233,8 @@ TEST_CASE("C in single precision costs at most one iteration, and no accuracy", 
 TEST_CASE("A capacitance matrix that is not positive definite names the conductor") {
   Setup setup(grounded_box, {sphere("sound", {-5, 0, 0}, 3, "1"), sphere("faulty", {5, 0, 0}, 3, "1")});
   setup.bodies.set.points.back().z = -1;
-  CHECK_THROWS_WITH(Conductors(setup.domain, setup.bodies.set), mentions("at conductor 'faulty'"));
+  CHECK_THROWS_WITH(CapacitanceMatrix(Communicator(), setup.problem.mesh, setup.bodies.set),
+                    mentions("at conductor 'faulty'"));
 }
 
 TEST_CASE("Walls hold their potentials", "[ranks]") {

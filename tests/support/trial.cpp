@@ -5,7 +5,7 @@
 namespace tuisku::test {
 
 Setup::Setup(const std::string& text, const Overrides& overrides, const Communicator& comm)
-    : Plan(make_plan(comm, parse_deck("deck.yaml", text, overrides))), domain(comm, problem.mesh, parts) {}
+    : Plan(make_plan(comm, parse_deck("deck.yaml", text, overrides))), domain(comm, partition) {}
 
 double Table::mean(const std::string& column, int first, int end) const {
   const std::vector<double> values = (*this)[column];
@@ -17,17 +17,24 @@ double Table::largest(const std::string& column) const {
   return *std::max_element(values.begin(), values.end());
 }
 
+Table run(const Plan& plan, Simulation& simulation) {
+  const std::vector<Column> columns = history_columns(plan.deck);
+  Table table{{names_of(columns), {row_of(columns, simulation.observe())}}};
+  while (simulation.steps_done() < plan.problem.steps) {
+    simulation.step();
+    if (simulation.steps_done() % plan.deck.output.history_every == 0)
+      table.rows.push_back(row_of(columns, simulation.observe()));
+  }
+  return table;
+}
+
 Table run(const std::string& text, const Overrides& overrides, const Communicator& comm, Variant variant) {
   const Setup setup(text, overrides, comm);
   Audit audit(comm, setup.problem.tolerance);
-  Simulation simulation(setup.domain, setup.problem, setup.bodies, audit, variant);
-  Table table{{history_columns(setup.deck.values), {simulation.observe()}}};
-  const std::int64_t every = setup.deck.values["output"]["history_every"];
-  while (simulation.steps_done() < setup.problem.steps) {
-    simulation.step();
-    if (simulation.steps_done() % every == 0) table.rows.push_back(simulation.observe());
-  }
-  return table;
+  SimulationOptions options;
+  options.variant = variant;
+  Simulation simulation(setup.domain, setup.problem, setup.bodies, audit, options);
+  return run(setup, simulation);
 }
 
 std::vector<Particle> particles_in(const Store& store, int species) {

@@ -22,6 +22,7 @@ struct Table : tuisku::Table {
 };
 
 /// Runs the deck's steps, and returns its history.
+Table run(const Plan& plan, Simulation& simulation);
 Table run(const std::string& text, const Overrides& overrides = {}, const Communicator& comm = Communicator(),
           Variant variant = default_variant);
 

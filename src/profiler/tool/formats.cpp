@@ -5,13 +5,12 @@
 #include <algorithm>
 #include <array>
 #include <limits>
-#include <nlohmann/json.hpp>
 #include <utility>
+
+#include "src/base/json.hpp"
 
 namespace tuisku::profiler {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 /// A kind's name, the list of the profile that holds it, and the quantity by which that list is sorted.
 struct Listing {
@@ -30,14 +29,9 @@ Listing listing(Kind kind) {
   return listings[int(kind)];
 }
 
-/// A label need not be UTF-8.
-std::string text(const Json& json, int indent = -1) {
-  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
-}
-
 /// On one line, and of a bounded length.
 std::string shortened(const std::string& name, std::size_t most) {
-  const std::string quoted = text(name.size() > most ? name.substr(0, most - 3) + "..." : name);
+  const std::string quoted = compact_json(name.size() > most ? name.substr(0, most - 3) + "..." : name);
   return quoted.substr(1, quoted.size() - 2);
 }
 
@@ -101,10 +95,10 @@ std::string copies_by_spaces(const Summary& summary) {
 
 void write_timeline(std::ostream& out, const Timeline& timeline, std::int64_t origin) {
   const std::int64_t offset = timeline.origin - origin;
-  out << text({{"name", "process_name"},
-               {"ph", "M"},
-               {"pid", timeline.rank + 1},  // Perfetto keeps 0 for the idle process
-               {"args", {{"name", fmt::format("rank {}", timeline.rank)}}}});
+  out << compact_json({{"name", "process_name"},
+                       {"ph", "M"},
+                       {"pid", timeline.rank + 1},  // Perfetto keeps 0 for the idle process
+                       {"args", {{"name", fmt::format("rank {}", timeline.rank)}}}});
   // Each label is escaped once, into the start of its events.
   std::vector<std::string> starts;
   for (const Label& label : timeline.labels) {
@@ -112,9 +106,9 @@ void write_timeline(std::ostream& out, const Timeline& timeline, std::int64_t or
                                     shortened(label.name, 200), listing(label.kind).kind, timeline.rank + 1,
                                     label.kind == Kind::memory ? R"("i","s":"t")" : R"("X")");
     if (label.kind == Kind::copy)
-      start +=
-          fmt::format(R"("source":"{}","source_space":{},)", shortened(label.source, 200), text(label.source_space));
-    if (!label.space.empty()) start += fmt::format(R"("space":{},"bytes":)", text(label.space));
+      start += fmt::format(R"("source":"{}","source_space":{},)", shortened(label.source, 200),
+                           compact_json(label.source_space));
+    if (!label.space.empty()) start += fmt::format(R"("space":{},"bytes":)", compact_json(label.space));
     starts.push_back(",\n" + start);
   }
   // The microseconds are printed as two integers, which is quicker than as a double.
@@ -131,17 +125,17 @@ void write_timeline(std::ostream& out, const Timeline& timeline, std::int64_t or
   }
   if (timeline.dropped == 0) return;
   out << ",\n"
-      << text({{"name", fmt::format("The trace is cut here: {} later events are left out", timeline.dropped)},
-               {"cat", "cut"},
-               {"ph", "i"},
-               {"s", "p"},
-               {"pid", timeline.rank + 1},
-               {"ts", double(timeline.cut_at + offset) / 1e3}});
+      << compact_json({{"name", fmt::format("The trace is cut here: {} later events are left out", timeline.dropped)},
+                       {"cat", "cut"},
+                       {"ph", "i"},
+                       {"s", "p"},
+                       {"pid", timeline.rank + 1},
+                       {"ts", double(timeline.cut_at + offset) / 1e3}});
 }
 
 }  // namespace
 
-void write_profile(std::ostream& out, const Summary& summary) { out << text(profile(summary), 2) << '\n'; }
+void write_profile(std::ostream& out, const Summary& summary) { out << json_text(profile(summary)); }
 
 void write_trace(std::ostream& out, const Summary& summary) {
   std::int64_t origin = std::numeric_limits<std::int64_t>::max();

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "kernels/particles/movers.hpp"
 #include "src/base/failure.hpp"
 #include "src/comm/memory.hpp"
 #include "src/geometry/stl.hpp"
@@ -18,19 +19,19 @@ void require_memory_for_patches(const MemoryLimits& memory, double count) {
   memory.require(3 * Tree::bytes_per_patch * count, "use fewer triangles or copies, or fewer ranks on a node");
 }
 
+std::vector<Triangle> read_stl(const std::filesystem::path& file) {
+  try {
+    return parse_stl(read_file(Communicator(MPI_COMM_SELF), file, most_stl_bytes));
+  } catch (const std::invalid_argument& error) {
+    throw std::runtime_error(fmt::format("'{}' {}", file.filename().string(), error.what()));
+  }
+}
+
 /// Only the root holds the file, and the others get its triangles once those are known to fit.
 std::vector<Triangle> read_triangles(const Communicator& comm, const MemoryLimits& memory,
                                      const std::filesystem::path& file) {
   std::vector<Triangle> triangles;
-  std::string fault;
-  comm.on_root([&] {
-    try {
-      triangles = parse_stl(read_file(Communicator(MPI_COMM_SELF), file, most_stl_bytes));
-    } catch (const std::invalid_argument& error) {
-      fault = error.what();
-    }
-  });
-  if (fault = comm.first_given(fault); !fault.empty()) throw std::invalid_argument(fault);
+  comm.on_root([&] { triangles = read_stl(file); });
   const std::int64_t count = comm.max(std::int64_t(triangles.size()));
   require_memory_for_patches(memory, double(count));
   triangles.resize(count);
@@ -38,31 +39,33 @@ std::vector<Triangle> read_triangles(const Communicator& comm, const MemoryLimit
   return triangles;
 }
 
-/// Throws std::invalid_argument or a Failure for a bad STL file.
-std::vector<Patch> patches_of(const Communicator& comm, const MemoryLimits& memory, const Deck& deck,
-                              const Json& conductor, const Problem& problem, std::uint64_t& file_checksum) {
-  const double scale = 1 / problem.units.length;
-  const auto place = [&](const Real3& x) { return scale * (x - problem.origin); };
-  const std::string kind =
-      *std::find_if(shape_names.begin(), shape_names.end(), [&](const auto& name) { return conductor.contains(name); });
-  const Json& shape = conductor[kind];
-  const auto vector = [&](const char* key) { return shape[key].get<Real3>(); };
-  const double radius = scale * shape.value("radius", 0.0);
-  if (kind == "sphere") return sphere_patches(place(vector("center")), radius);
-  if (kind == "disc") return disc_patches(place(vector("center")), vector("normal"), radius);
-  if (kind == "cylinder") return cylinder_patches(place(vector("from")), place(vector("to")), radius);
-  if (kind == "box") return box_patches(place(vector("low")), place(vector("high")));
+/// A shape's patches in the program's units. Throws a Failure for a bad STL file.
+struct PatchMaker {
+  const Communicator& comm;
+  const MemoryLimits& memory;
+  const Problem& problem;
+  std::filesystem::path folder;  ///< of the deck
+  std::uint64_t& file_checksum;
+  double scale = 1 / problem.units.length;
 
-  std::vector<Triangle> triangles =
-      read_triangles(comm, memory, deck.file.parent_path() / shape["file"].get<std::string>());
-  // Of the corners and not of the bytes, which a copy between systems may give other line ends.
-  file_checksum = checksum("", 0, triangles[0][0].data(), 9 * triangles.size());
-  const double factor = shape["scale"];
-  const Real3 offset = vector("offset");
-  for (Triangle& triangle : triangles)
-    for (Real3& corner : triangle) corner = place(factor * corner + offset);
-  return triangle_patches(triangles);
-}
+  [[nodiscard]] Real3 place(const Real3& x) const { return scale * (x - problem.origin); }
+
+  using Patches = std::vector<Patch>;
+  Patches operator()(const shapes::Sphere& s) const { return sphere_patches(place(s.center), scale * s.radius); }
+  Patches operator()(const shapes::Disc& s) const { return disc_patches(place(s.center), s.normal, scale * s.radius); }
+  Patches operator()(const shapes::Box& s) const { return box_patches(place(s.low), place(s.high)); }
+  Patches operator()(const shapes::Cylinder& s) const {
+    return cylinder_patches(place(s.from), place(s.to), scale * s.radius);
+  }
+  Patches operator()(const shapes::Stl& s) const {
+    std::vector<Triangle> triangles = read_triangles(comm, memory, folder / s.file);
+    // Of the corners and not of the bytes, which a copy between systems may give other line ends.
+    file_checksum = checksum("", 0, triangles[0][0].data(), 9 * triangles.size());
+    for (Triangle& triangle : triangles)
+      for (Real3& corner : triangle) corner = place(s.scale * corner + s.offset);
+    return triangle_patches(triangles);
+  }
+};
 
 /// A shape in one plane has no inside.
 bool is_sheet(const std::vector<Patch>& patches) {
@@ -89,7 +92,8 @@ void refuse_crossings(const Communicator& comm, const Bodies& bodies, const std:
           names[b], describe(*x, problem));
       break;
     }
-    if (crossing = comm.first_given(crossing); !crossing.empty()) errors.add("conductors." + names[a], crossing);
+    if (const std::string first = comm.first_given(crossing); !first.empty())
+      errors.add("conductors." + names[a], first);
   }
 }
 
@@ -121,33 +125,34 @@ std::vector<SurfacePoint> gather_points(const Communicator& comm, const std::vec
 
 }  // namespace
 
-Bodies make_bodies(const Communicator& comm, Deck deck, const Problem& problem, Placing placing) {
+Bodies make_bodies(const Communicator& comm, const Deck& deck, const Problem& problem, Placing placing) {
   const Mesh unit_cell = problem.lattice.unit_cell(problem.mesh);
-  const Json& conductors = deck.values["conductors"];
-  Bodies bodies{Circuit(conductors), {}, Tree({})};
+  DeckErrors errors = deck.errors;
+  Bodies bodies{Circuit(deck.conductors), {}, Tree({})};
   bodies.set.groups = bodies.circuit.groups();
   bodies.set.lattice = problem.lattice;
-  bodies.set.options = {problem.single_precision_symv, deck.values["solver"]["reproducible"],
-                        deck.values["parallel"]["shares"] == "weighted"};
+  bodies.set.options = {deck.solver.single_precision_symv, deck.solver.reproducible, deck.parallel.weighted_shares};
   const MemoryLimits memory(comm);
   std::vector<Patch> all;
   std::vector<Samples> samples;
   std::vector<Survey> surveys;
   constexpr std::int64_t samples_per_point = 24, most_samples = samples_per_point * most_surface_points;  // 16 to 28
   std::int64_t found = 0;
-  for (const auto& entry : conductors.items()) {
+  for (const ConductorSettings& conductor : deck.conductors) {
     const int index = int(samples.size());
-    const std::string key = "conductors." + entry.key();
-    bodies.set.names.push_back(entry.key());
+    const std::string key = "conductors." + conductor.name;
+    const auto* stl = std::get_if<shapes::Stl>(&conductor.shape);
+    bodies.set.names.push_back(conductor.name);
 
     samples.emplace_back();
     Survey& survey = surveys.emplace_back();
     try {
       std::vector<Patch> patches =
-          patches_of(comm, memory, deck, entry.value(), problem, bodies.file_checksums.emplace_back());
+          std::visit(PatchMaker{comm, memory, problem, deck.file.parent_path(), bodies.file_checksums.emplace_back()},
+                     conductor.shape);
       if (patches.empty()) throw std::invalid_argument("has no area");
       for (Patch& patch : patches) patch.conductor = index;
-      if (!entry.value()["fill_inside"].get<bool>() && !is_sheet(patches)) bodies.solid.push_back(index);
+      if (!conductor.fill_inside && !is_sheet(patches)) bodies.solid.push_back(index);
       bodies.extent.include(bounds_of(patches));
       const Tree tree(patches);
       if (placing == Placing::unless_large)
@@ -156,36 +161,36 @@ Bodies make_bodies(const Communicator& comm, Deck deck, const Problem& problem, 
         bodies.estimated = true;
       else
         survey = survey_together(comm, tree, unit_cell, most_samples, Detail::exact);
-      if ((found += survey.samples()) > most_samples)
+      found += survey.samples();
+      if (found > most_samples)
         throw std::invalid_argument(
             fmt::format("needs more than {} surface points, the limit; use fewer cells, or grow the deck with "
                         "growth.conductors=repeat",
                         most_surface_points));
       if (const std::string fault = placement_fault(patches, survey, bodies.set.groups[index] >= 0, problem);
           !fault.empty()) {
-        deck.errors.add(key, fault);
+        errors.add(key, fault);
         continue;
       }
-      warn_of_placement(entry.key(), tree, entry.value().contains("stl"), problem, bodies.warnings);
+      warn_of_placement(conductor.name, tree, stl != nullptr, problem, bodies.warnings);
       if (!bodies.estimated) samples.back() = sample_surface(tree, unit_cell, survey, comm.rank(), comm.size());
       for (const Patch& patch : with_images(with_copies(memory, patches, problem), problem.mesh)) all.push_back(patch);
     } catch (const std::invalid_argument& error) {
-      const Json& conductor = entry.value();
-      if (conductor.contains("stl"))
-        deck.errors.add(key + ".stl.file",
-                        fmt::format("'{}' {}", conductor["stl"]["file"].get<std::string>(), error.what()));
+      if (stl != nullptr)
+        errors.add(key + ".stl.file", fmt::format("'{}' {}", stl->file, error.what()));
       else
-        deck.errors.add(key, error.what());
+        errors.add(key, error.what());
     } catch (const Failure& error) {
-      deck.errors.add(entry.value().contains("stl") ? key + ".stl.file" : key, error.what());
+      errors.add(stl != nullptr ? key + ".stl.file" : key, error.what());
     }
   }
+  if (double(wall_count + all.size()) * double(deck.species.size()) > Router::most_surfaces)
+    errors.add("conductors",
+               fmt::format("their triangles times the species are over {}, the limit", Router::most_surfaces));
   bodies.tree = Tree(std::move(all));
-  refuse_crossings(comm, bodies, surveys, samples, problem, deck.errors);
-  deck.errors.throw_if_any();
-  const Json& choice = deck.values["solver"]["surface_fit"];
-  const SurfaceFit fit =
-      choice == "charge" || (choice == "auto" && problem.species.empty()) ? SurfaceFit::charge : SurfaceFit::potential;
+  refuse_crossings(comm, bodies, surveys, samples, problem, errors);
+  errors.throw_if_any();
+  const SurfaceFit fit = deck.solver.fits_charge ? SurfaceFit::charge : SurfaceFit::potential;
   for (int c = 0; c < int(samples.size()); ++c) {
     const std::vector<SurfacePoint> points = bodies.estimated
                                                  ? std::vector<SurfacePoint>()

@@ -4,10 +4,12 @@
 #include <numeric>
 
 #include "src/base/warning.hpp"
+#include "src/comm/communicator.hpp"
+#include "src/deck/deck.hpp"
 #include "src/geometry/tree.hpp"
 #include "src/sim/bodies/circuit.hpp"
 #include "src/sim/problem.hpp"
-#include "src/solver/conductors.hpp"
+#include "src/solver/conductor_set.hpp"
 
 namespace tuisku {
 
@@ -36,6 +38,7 @@ struct Bodies {
 enum class Placing { always, unless_large };
 
 /// Collective. Throws a Failure that lists each conductor that is outside the box, too small, or crosses another.
-Bodies make_bodies(const Communicator& comm, Deck deck, const Problem& problem, Placing placing = Placing::always);
+Bodies make_bodies(const Communicator& comm, const Deck& deck, const Problem& problem,
+                   Placing placing = Placing::always);
 
 }  // namespace tuisku

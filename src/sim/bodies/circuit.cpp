@@ -1,14 +1,13 @@
 #include "src/sim/bodies/circuit.hpp"
 
 #include <algorithm>
-#include <map>
 #include <set>
 
 namespace tuisku {
 namespace {
 
 /// Linear between rows, and level before the first and after the last.
-double look_up(const std::vector<std::array<double, 2>>& table, double time) {
+double look_up(const Waveform& table, double time) {
   const auto after =
       std::upper_bound(table.begin(), table.end(), time, [](double t, const auto& row) { return t < row[0]; });
   if (after == table.begin()) return table.front()[1];
@@ -20,21 +19,14 @@ double look_up(const std::vector<std::array<double, 2>>& table, double time) {
 
 }  // namespace
 
-Circuit::Circuit(const Json& conductors) {
-  std::map<std::string, int> numbers;
-  for (const auto& entry : conductors.items()) numbers.emplace(entry.key(), int(numbers.size()));
+Circuit::Circuit(const std::vector<ConductorSettings>& conductors) {
   std::vector<std::vector<int>> followers(conductors.size());
   int floating = 0;
-  for (const Json& conductor : conductors) {
-    const int c = int(connections_.size());
-    const Json& potential = conductor["potential"];
-    const Json& bias = potential.is_object() ? potential["bias"] : potential;
-    const bool floats = potential == "floating";
-    Connection& connection = connections_.emplace_back();
-    connection.bias = bias.is_array() ? bias.get<Table>() : Table{{0, floats ? 0 : bias.get<double>()}};
-    if (potential.is_object()) connection.relative_to = numbers.at(potential["relative_to"].get<std::string>());
-    (connection.relative_to < 0 ? order_ : followers[connection.relative_to]).push_back(c);
-    groups_.push_back(floats ? floating++ : -1);
+  for (int c = 0; c < int(conductors.size()); ++c) {
+    const ConductorSettings& conductor = conductors[c];
+    connections_.push_back({conductor.bias, conductor.relative_to.value_or(-1)});
+    (conductor.relative_to ? followers[*conductor.relative_to] : order_).push_back(c);
+    groups_.push_back(conductor.floats ? floating++ : -1);
   }
   for (std::size_t n = 0; n < order_.size(); ++n) {
     const int leader = order_[n];
@@ -58,7 +50,7 @@ std::vector<double> Circuit::potentials(double time) const {
 bool Circuit::wired_together(int a, int b) const {
   if (groups_[a] != groups_[b]) return false;
   // Their difference is the signed sum of the biases on the way from each to a conductor that they share, or to ground.
-  std::vector<std::pair<const Table*, double>> terms;
+  std::vector<std::pair<const Waveform*, double>> terms;
   const auto depth = [&](int c) { return c < 0 ? -1 : connections_[c].depth; };
   while (a != b) {
     const bool from_a = depth(a) >= depth(b);

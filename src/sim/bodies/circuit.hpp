@@ -1,14 +1,13 @@
 // How the conductors are wired: what sets each one's potential, and which share a floating charge.
 #pragma once
 
-#include "src/deck/deck.hpp"
+#include "src/deck/settings.hpp"
 
 namespace tuisku {
 
 class Circuit {
  public:
-  /// From the deck's `conductors`, which have passed its rules.
-  explicit Circuit(const Json& conductors);
+  explicit Circuit(const std::vector<ConductorSettings>& conductors);
 
   /// Each conductor's potential at a time in the deck's units; for a floating one, its bias within its group.
   [[nodiscard]] std::vector<double> potentials(double time) const;
@@ -18,9 +17,8 @@ class Circuit {
   [[nodiscard]] bool wired_together(int a, int b) const;
 
  private:
-  using Table = std::vector<std::array<double, 2>>;
   struct Connection {
-    Table bias;  ///< from the conductor that it is relative to, or from ground
+    Waveform bias;  ///< from the conductor that it is relative to, or from ground
     int relative_to = -1;
     int depth = 0;  ///< the links that lead from it to a fixed or floating conductor
   };

@@ -3,7 +3,7 @@
 #include <map>
 #include <numeric>
 
-#include "src/deck/deck.hpp"
+#include "src/deck/columns.hpp"
 
 namespace tuisku {
 namespace {
@@ -47,32 +47,25 @@ Table evenly_spaced(const Table& history) {
   return even;
 }
 
-/// The currents' columns lie side by side.
-std::pair<std::size_t, std::size_t> current_range(const Json& deck, const Table& history) {
-  const std::size_t end = history.columns.size() - moment_columns(deck).size();
-  return {end - current_columns(deck).size(), end};
-}
-
 Series after(const Series& all, double time) {
   const auto first = std::upper_bound(all.times.begin(), all.times.end(), time * (1 + 1e-12)) - all.times.begin();
   return {{all.times.begin() + first, all.times.end()}, {all.values.begin() + first, all.values.end()}};
 }
 
-double measure(const Json& deck, const Json& check, const Series& all, bool is_current) {
-  const std::string kind = check["measure"], column = check["of"];
-  const double settled = deck["time"]["average_from"].get<double>() * deck["time"]["dt"].get<double>();
-  const double from = check.value("from", kind == "mean" ? settled : 0.0);
-  Series series = between(all, from, check.value("to", std::numeric_limits<double>::infinity()));
+double measure(const Settings& deck, const CheckSettings& check, const Series& all, Column::Kind kind) {
+  const bool is_mean = check.measure == Measure::mean, is_current = kind == Column::Kind::current;
+  const double from = check.from.value_or(is_mean ? double(deck.time.average_from) * deck.time.dt : 0);
+  Series series = between(all, from, check.to.value_or(std::numeric_limits<double>::infinity()));
   // These columns tell of the steps before their row, and the first row has none.
-  if (is_current || column == "iterations" || column == "residual") series = after(series, 0);
+  if (is_current || kind == Column::Kind::last_solve) series = after(series, 0);
   // So the row at `from` lies outside a mean current, unless the check asks for that row alone.
-  if (is_current && kind == "mean" && !after(series, from).times.empty()) series = after(series, from);
-  if (kind == "mean") return mean(series);
-  if (kind == "drift") return drift(series);
+  if (is_current && is_mean && !after(series, from).times.empty()) series = after(series, from);
+  if (is_mean) return mean(series);
+  if (check.measure == Measure::drift) return drift(series);
   // Rates are given for the amplitude, and an energy is its square.
-  const double power = column == "field_energy" || column == "kinetic_energy" || column == "total_energy" ? 2 : 1;
-  if (kind == "frequency") return peak_frequency(series) / power;
-  return growth_rate(kind == "peak_growth_rate" ? peaks(series) : series) / power;
+  const double power = kind == Column::Kind::energy ? 2 : 1;
+  if (check.measure == Measure::frequency) return peak_frequency(series) / power;
+  return growth_rate(check.measure == Measure::peak_growth_rate ? peaks(series) : series) / power;
 }
 
 }  // namespace
@@ -146,14 +139,14 @@ std::optional<MeanCurrent> block_average(const std::string& name, const std::vec
                      std::abs(change) > least};
 }
 
-std::vector<MeanCurrent> mean_currents(const Json& deck, const Table& rows) {
+std::vector<MeanCurrent> mean_currents(const Settings& deck, const Table& rows) {
   const Table history = evenly_spaced(rows);
   const std::vector<double> steps = history["step"];
-  const auto first =
-      std::upper_bound(steps.begin(), steps.end(), deck["time"]["average_from"].get<double>()) - steps.begin();
+  const auto first = std::upper_bound(steps.begin(), steps.end(), double(deck.time.average_from)) - steps.begin();
   std::vector<MeanCurrent> currents;
-  const auto [first_current, end_current] = current_range(deck, history);
-  for (std::size_t n = first_current; n < end_current; ++n) {
+  const std::vector<Column> columns = history_columns(deck);
+  for (std::size_t n = 0; n < columns.size(); ++n) {
+    if (columns[n].kind != Column::Kind::current) continue;
     const std::vector<double> values = history.column(n);
     if (const auto current = block_average(history.columns[n], {values.begin() + first, values.end()}))
       currents.push_back(*current);
@@ -161,20 +154,19 @@ std::vector<MeanCurrent> mean_currents(const Json& deck, const Table& rows) {
   return currents;
 }
 
-std::vector<Check> evaluate_checks(const Json& deck, const Table& history) {
-  if (deck["checks"].empty()) return {};
+std::vector<Check> evaluate_checks(const Settings& deck, const Table& history) {
+  if (deck.checks.empty()) return {};
   const Table even = evenly_spaced(history);
-  const auto [first_current, end_current] = current_range(deck, history);
+  const std::vector<Column> columns = history_columns(deck);
   std::map<std::string, std::size_t> indices;
-  for (std::size_t n = 0; n < history.columns.size(); ++n) indices.emplace(history.columns[n], n);
+  for (std::size_t n = 0; n < columns.size(); ++n) indices.emplace(columns[n].name, n);
   std::vector<Check> checks;
-  for (const Json& check : deck["checks"]) {
-    const Table& table = check["measure"] == "mean" ? even : history;
-    const std::size_t n = indices.at(check["of"].get<std::string>());
-    const double expected = check["expected"], tolerance = check["tolerance"];
-    checks.push_back({check["name"],
-                      measure(deck, check, {table["time"], table.column(n)}, n >= first_current && n < end_current),
-                      expected, expected == 0 ? tolerance : tolerance * std::abs(expected), check["source"]});
+  for (const CheckSettings& check : deck.checks) {
+    const Table& table = check.measure == Measure::mean ? even : history;
+    const std::size_t n = indices.at(check.column);
+    checks.push_back({check.name, measure(deck, check, {table["time"], table.column(n)}, columns[n].kind),
+                      check.expected, check.tolerance * (check.expected == 0 ? 1 : std::abs(check.expected)),
+                      check.source});
   }
   return checks;
 }

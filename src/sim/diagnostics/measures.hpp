@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "src/deck/settings.hpp"
 #include "src/io/history.hpp"
 #include "src/io/report.hpp"
 
@@ -27,7 +28,7 @@ double drift(const Series& series);
 /// changes by over 2 % of the mean, and by over four times its own standard error.
 std::optional<MeanCurrent> block_average(const std::string& name, const std::vector<double>& values);
 
-std::vector<Check> evaluate_checks(const Json& deck, const Table& history);
-std::vector<MeanCurrent> mean_currents(const Json& deck, const Table& rows);
+std::vector<Check> evaluate_checks(const Settings& deck, const Table& history);
+std::vector<MeanCurrent> mean_currents(const Settings& deck, const Table& rows);
 
 }  // namespace tuisku

@@ -12,10 +12,8 @@ constexpr double sigmas = 6;  // of a change that chance alone would make
 
 }  // namespace
 
-Monitor::Monitor(const Plan& plan)
-    : problem_(plan.problem),
-      names_(keys_of(plan.deck.values["species"])),
-      has_conductors_(!plan.bodies.set.names.empty()) {
+Monitor::Monitor(const Settings& deck, const Problem& problem) : problem_(problem) {
+  for (const SpeciesSettings& species : deck.species) names_.push_back(species.name);
   for (int wall = 0; wall < wall_count; ++wall) {
     absorbs_ = absorbs_ || problem_.particle_walls[wall] == ParticleWall::absorb;
     open_ = open_ || problem_.particle_walls[wall] == ParticleWall::open;
@@ -25,9 +23,9 @@ Monitor::Monitor(const Plan& plan)
   }
 }
 
-void Monitor::note(const std::vector<double>& row) {
-  energies_.resize(2, row[total_energy_column]);
-  energies_[1] = row[total_energy_column];
+void Monitor::note(const Observation& row) {
+  energies_.resize(2, row.total_energy());
+  energies_[1] = row.total_energy();
 }
 
 bool Monitor::due(std::int64_t step) const {
@@ -59,9 +57,10 @@ Warnings Monitor::look(const Simulation& simulation) {
 
 // Only where nothing but the scheme could have done it.
 std::optional<Warning> Monitor::heating(const State& now) const {
-  if (has_conductors_ || absorbs_ || biased_ || problem_.electric_field != 0) return std::nullopt;
-  const char* advice = problem_.scheme.implicit ? "use more particles or smaller cells"
-                                                : "use a shorter step, more particles, or 'scheme: implicit'";
+  if (problem_.has_conductors || absorbs_ || biased_ || problem_.electric_field != 0) return std::nullopt;
+  const char* advice = problem_.scheme == SchemeKind::implicit_midpoint
+                           ? "use more particles or smaller cells"
+                           : "use a shorter step, more particles, or 'scheme: implicit'";
   if (!open_ && !energies_.empty() && energies_[0] > 0 && energies_[1] > (1 + tolerated) * energies_[0])
     return Warning{"heating", energies_[1] / energies_[0], 1 + tolerated,
                    fmt::format("the total energy of the closed box has grown to {:.3g} times its first value; {}",
@@ -87,7 +86,7 @@ std::optional<Warning> Monitor::heating(const State& now) const {
 
 // The force is the exact gradient of the grid's potential, which keeps the energy and not the momentum.
 std::optional<Warning> Monitor::lost_momentum(const State& now) const {
-  if (has_conductors_ || absorbs_ || open_) return std::nullopt;
+  if (problem_.has_conductors || absorbs_ || open_) return std::nullopt;
   for (int a = 0; a < 3; ++a) {
     double change = 0, flow = 0, chance = 0;
     bool conserved = problem_.mesh.periodic(a);
@@ -111,7 +110,7 @@ std::optional<Warning> Monitor::lost_momentum(const State& now) const {
 
 // A sheath may be empty of one species, and a surface takes half of what moves past it, so then only the total counts.
 std::optional<Warning> Monitor::emptying(const State& now) const {
-  const bool has_surfaces = has_conductors_ || absorbs_ || biased_;
+  const bool has_surfaces = problem_.has_conductors || absorbs_ || biased_;
   const auto test = [&](double left, double full, const std::string& what) -> std::optional<Warning> {
     const double least = has_surfaces ? 1.0 / 3 : 1 - tolerated;
     if (left >= least * full - sigmas * std::sqrt(least * full)) return std::nullopt;
@@ -136,8 +135,8 @@ void Monitor::persist(Archive& archive) {
   archive.value("watch.warnings", seen_);
 }
 
-std::optional<Warning> drift_warning(const Plan& plan, const std::vector<MeanCurrent>& currents) {
-  const std::size_t of_conductors = plan.bodies.set.names.size() * plan.problem.species.size();
+std::optional<Warning> drift_warning(const Settings& deck, const std::vector<MeanCurrent>& currents) {
+  const std::size_t of_conductors = deck.conductors.size() * deck.species.size();
   for (std::size_t n = 0; n < std::min(of_conductors, currents.size()); ++n)
     if (const double change = std::abs(currents[n].change / currents[n].mean);
         currents[n].drifting && change > tolerated)

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "src/io/report.hpp"
-#include "src/sim/planning/plan.hpp"
 #include "src/sim/stepping/simulation.hpp"
 
 namespace tuisku {
@@ -10,10 +9,10 @@ namespace tuisku {
 /// Every method is collective, and all ranks find the same.
 class Monitor {
  public:
-  explicit Monitor(const Plan& plan);
+  Monitor(const Settings& deck, const Problem& problem);
 
   /// Takes each row of the history.
-  void note(const std::vector<double>& row);
+  void note(const Observation& row);
   /// Whether to look after this step: at the start, and at each tenth of the run. A look costs a pass over the
   /// particles.
   [[nodiscard]] bool due(std::int64_t step) const;
@@ -36,13 +35,13 @@ class Monitor {
 
   const Problem& problem_;
   std::vector<std::string> names_;
-  bool has_conductors_, absorbs_ = false, open_ = false, biased_ = false;
+  bool absorbs_ = false, open_ = false, biased_ = false;
   State first_;
   std::vector<double> energies_;  ///< in the first row and the latest
   Warnings seen_;
 };
 
 /// For a conductor's current that is still drifting at the end.
-std::optional<Warning> drift_warning(const Plan& plan, const std::vector<MeanCurrent>& currents);
+std::optional<Warning> drift_warning(const Settings& deck, const std::vector<MeanCurrent>& currents);
 
 }  // namespace tuisku

@@ -20,28 +20,28 @@ double field_at(const Block& block, const double* phi, const Int3& node, int axi
 
 }  // namespace
 
-Snapshots::Snapshots(const Domain& domain, const Plan& plan)
-    : domain_(domain),
-      plan_(plan),
-      fields_every_(plan.deck.values["output"]["fields_every"]),
-      particles_every_(plan.deck.values["output"]["particles_every"]),
-      history_every_(plan.deck.values["output"]["history_every"]),
-      average_from_(plan.deck.values["time"]["average_from"]),
-      si_(si_scale_of(plan.deck.values)),
-      names_(keys_of(plan.deck.values["species"])) {
+Snapshots::Snapshots(const Domain& domain, const Settings& deck, const Problem& problem, const Bodies& bodies)
+    : domain_(domain), deck_(deck), problem_(problem), bodies_(bodies), average_from_(deck.time.average_from) {
+  for (const SpeciesSettings& species : deck.species) names_.push_back(species.name);
   std::vector<std::string> wanted = names_;
-  for (const std::string& name : plan.bodies.set.names) wanted.push_back(names_.emplace_back(name) + "_surface");
+  for (const std::string& name : bodies_.set.names) wanted.push_back(names_.emplace_back(name) + "_surface");
   records_ = record_names(wanted);
-  if (fields_every_ == 0) return;
-  for (std::size_t n = 0; n < first_species + plan.problem.species.size(); ++n)
+  if (deck_.output.fields_every == 0) return;
+  for (std::size_t n = 0; n < first_species + problem_.species.size(); ++n)
     quantities_.push_back({n < first_species ? Vector() : domain.field("tuisku::snapshots::number"),
                            domain.field("tuisku::snapshots::sum")});
-  since_file_ = {std::vector<double>(plan.bodies.set.points.size() * plan.problem.species.size()), 0};
+  since_file_ = {std::vector<double>(bodies_.set.points.size() * problem_.species.size()), 0};
   since_average_ = {since_file_.counts, average_from_};
 }
 
-void Snapshots::take_landings(Simulation& simulation) {
-  const std::vector<double> counts = simulation.plasma().take_landings();
+// A sum for each quantity, each species' number as it is now, and one field on its way to the file.
+int Snapshots::vectors(const Problem& problem) {
+  const int species = int(problem.species.size());
+  return problem.writes_fields ? (first_species + species) + species + 1 : 0;
+}
+
+void Snapshots::take_tally(Simulation& simulation) {
+  const std::vector<double> counts = simulation.plasma().take_surface_tally();
   for (Tally* tally : {&since_file_, &since_average_})
     if (simulation.steps_done() > tally->since)
       std::transform(counts.begin(), counts.end(), tally->counts.begin(), tally->counts.begin(), std::plus<>());
@@ -57,10 +57,10 @@ void Snapshots::measure(int quantity, Simulation& simulation) {
 
 void Snapshots::record(Simulation& simulation) {
   const std::int64_t step = simulation.steps_done();
-  if (fields_every_ > 0 && step == average_from_) take_landings(simulation);
+  if (deck_.output.fields_every > 0 && step == average_from_) take_tally(simulation);
   for (int n = 0; n < int(quantities_.size()) && step > average_from_; ++n) {
     // A density costs a pass over the particles, so it is sampled only as often as the history is.
-    const std::int64_t interval = n < first_species ? 1 : history_every_;
+    const std::int64_t interval = n < first_species ? 1 : deck_.output.history_every;
     if (step % interval != 0) continue;
     measure(n, simulation);
     axpby(double(interval), quantities_[n].now, 1, quantities_[n].sum);
@@ -71,33 +71,30 @@ void Snapshots::record(Simulation& simulation) {
 
 void Snapshots::complete(Simulation& simulation) {
   const std::int64_t step = simulation.steps_done();
-  if (step == plan_.problem.steps && !has_openpmd(domain_.comm(), plan_.directory(), step)) write(simulation);
+  if (step == problem_.steps && !has_openpmd(domain_.comm(), deck_.output.directory, step)) write(simulation);
 }
 
 void Snapshots::write(Simulation& simulation) {
   const std::int64_t step = simulation.steps_done();
-  const bool fields = due(fields_every_, step), particles = due(particles_every_, step);
+  const bool fields = due(deck_.output.fields_every, step), particles = due(deck_.output.particles_every, step);
   if (!fields && !particles) return;
-  const Problem& problem = plan_.problem;
   OpenPmdFile file(domain_.comm(), domain_.block(),
-                   {step, si_.time * problem.units.time, si_.length * problem.origin,
-                    si_.length * problem.units.length * problem.mesh.h});
+                   {step, deck_.in_si.time * problem_.units.time, deck_.in_si.length * problem_.origin,
+                    deck_.in_si.length * problem_.units.length * problem_.mesh.h});
   if (fields) {
     for (int n = 0; n < int(quantities_.size()); ++n) measure(n, simulation);
-    take_landings(simulation);
-    add_meshes(file, step);
+    take_tally(simulation);
+    add_meshes(file, simulation);
     add_surfaces(file, simulation);
     since_file_ = {std::vector<double>(since_file_.counts.size()), step};
   }
   if (particles) add_species(file, simulation);
-  file.write(plan_.directory(), plan_.deck.values["output"]["collective"]);
+  file.write(deck_.output.directory, deck_.output.collective);
 }
 
-void Snapshots::add_meshes(OpenPmdFile& file, std::int64_t step) const {
-  const Problem& problem = plan_.problem;
+void Snapshots::add_meshes(OpenPmdFile& file, const Simulation& simulation) const {
   const Block block = domain_.block();
-  const double length = si_.length * problem.units.length, volume = std::pow(length, 3);
-  const bool implicit = problem.scheme.implicit;
+  const double length = deck_.in_si.length * problem_.units.length, volume = std::pow(length, 3);
   for (int n = 0; n < int(quantities_.size()); ++n) {
     const Quantity& quantity = quantities_[n];
     // The averages are in every file, as NaN until they have a sample, since a reader lists what the first file has.
@@ -114,35 +111,35 @@ void Snapshots::add_meshes(OpenPmdFile& file, std::int64_t step) const {
       return values[block.layout(node)] / block.mesh.node_volume(node);
     };
     if (n == potential) {
-      const double later = field_time(step);
-      add({"phi", dimension::potential, later}, 1, si_.potential,
+      const double later = simulation.field_lead();
+      add({"phi", dimension::potential, later}, 1, deck_.in_si.potential,
           [=](const double* values, const Int3& node, int) { return values[block.layout(node)]; });
-      add({"E", dimension::electric_field, later}, 3, si_.potential / length,
+      add({"E", dimension::electric_field, later}, 3, deck_.in_si.potential / length,
           [=](const double* values, const Int3& node, int a) {
             return field_at(block, values, node, a) / block.mesh.h[a];
           });
     } else if (n == charge) {
-      add({"rho", dimension::charge_density, implicit ? 0 : 0.5}, 1, si_.charge * problem.units.charge() / volume,
-          per_volume);
+      add({"rho", dimension::charge_density, simulation.charge_lead()}, 1,
+          deck_.in_si.charge * problem_.units.charge() / volume, per_volume);
     } else {
       const int s = n - first_species;
       add({records_[s] + "_density", dimension::density, 0.5, {{"deckName", names_[s]}}}, 1,
-          si_.number * problem.species[s].weight / volume, per_volume);
+          deck_.in_si.number * problem_.species[s].weight / volume, per_volume);
     }
   }
 }
 
 void Snapshots::add_surfaces(OpenPmdFile& file, const Simulation& simulation) const {
-  const Problem& problem = plan_.problem;
-  const std::vector<SurfacePoint>& points = plan_.bodies.set.points;
+  const std::vector<SurfacePoint>& points = bodies_.set.points;
   const std::vector<double> charges = simulation.surface_charges();
-  const std::size_t species = problem.species.size();
-  const double coulombs = si_.charge * problem.units.charge(), seconds = si_.time * problem.units.time;
+  const std::size_t species = problem_.species.size();
+  const double coulombs = deck_.in_si.charge * problem_.units.charge(),
+               seconds = deck_.in_si.time * problem_.units.time;
   for (std::size_t first = 0, end = 0; first < points.size(); first = end) {
     const int conductor = points[first].conductor;
     std::vector<Real3> positions;
     for (; end < points.size() && points[end].conductor == conductor; ++end)
-      positions.push_back(problem.mesh.wrapped(points[end].x));
+      positions.push_back(problem_.mesh.wrapped(points[end].x));
 
     std::vector<std::pair<OpenPmdFile::Record, std::vector<double>>> records;
     const auto add = [&](const OpenPmdFile::Record& record, auto value) {
@@ -150,14 +147,13 @@ void Snapshots::add_surfaces(OpenPmdFile& file, const Simulation& simulation) co
       for (std::size_t n = first; n < end; ++n) column.push_back(value(n));
     };
     add({"area", dimension::area},
-        [&](std::size_t n) { return points[n].area * std::pow(si_.length * problem.units.length, 2); });
-    add({"charge", dimension::charge, field_time(simulation.steps_done())},
-        [&](std::size_t n) { return coulombs * charges[n]; });
+        [&](std::size_t n) { return points[n].area * std::pow(deck_.in_si.length * problem_.units.length, 2); });
+    add({"charge", dimension::charge, simulation.field_lead()}, [&](std::size_t n) { return coulombs * charges[n]; });
     for (std::size_t s = 0; s < species; ++s) {
       for (const Tally* tally : {&since_file_, &since_average_}) {
         const auto steps = double(simulation.steps_done() - tally->since);
-        const double amperes = steps > 0 ? coulombs * problem.species[s].particle.charge /
-                                               (steps * seconds * double(problem.lattice.copies()))
+        const double amperes = steps > 0 ? coulombs * problem_.species[s].particle.charge /
+                                               (steps * seconds * double(problem_.lattice.copies()))
                                          : std::nan("");
         add({(tally == &since_file_ ? "current_" : "average_current_") + records_[s],
              dimension::current,
@@ -171,22 +167,21 @@ void Snapshots::add_surfaces(OpenPmdFile& file, const Simulation& simulation) co
 }
 
 void Snapshots::add_species(OpenPmdFile& file, const Simulation& simulation) const {
-  const Json& deck = plan_.deck.values;
-  const std::int64_t stride = deck["output"]["particle_stride"];
-  for (int s = 0; s < int(plan_.problem.species.size()); ++s) {
-    const Json& species = deck["species"][names_[s]];
-    file.particles({records_[s], names_[s], si_constants.elementary_charge * species["charge"].get<double>(),
-                    si_constants.electron_mass * species["mass"].get<double>(),
-                    si_.number * plan_.problem.species[s].weight * double(stride),
-                    plan_.problem.units.velocity() * si_.length / si_.time},
+  const std::int64_t stride = deck_.output.particle_stride;
+  for (int s = 0; s < int(problem_.species.size()); ++s) {
+    const SpeciesSettings& species = deck_.species[s];
+    file.particles({records_[s], names_[s], si_constants.elementary_charge * species.charge_number,
+                    si_constants.electron_mass * species.mass_ratio,
+                    deck_.in_si.number * problem_.species[s].weight * double(stride),
+                    problem_.units.velocity() * deck_.in_si.length / deck_.in_si.time},
                    ParticleList(simulation.plasma().store(), s, stride));
   }
 }
 
 void Snapshots::persist(Archive& archive, Simulation& simulation) {
-  if (fields_every_ == 0) return;
+  if (deck_.output.fields_every == 0) return;
   const std::int64_t step = simulation.steps_done();
-  if (!archive.reading()) take_landings(simulation);
+  if (!archive.reading()) take_tally(simulation);
   if (!archive.common("landings.since_file", since_file_.counts) ||
       !archive.value("landings.since_file", since_file_.since))
     since_file_.since = step;
@@ -194,7 +189,10 @@ void Snapshots::persist(Archive& archive, Simulation& simulation) {
   if (archive.reading() && average_from_ >= step) return;
   std::int64_t begun = average_from_;
   const bool under_way = archive.value("average_from", begun) && begun < step;
-  if (archive.reading()) since_average_.since = average_from_ = under_way ? begun : step;
+  if (archive.reading()) {
+    average_from_ = under_way ? begun : step;
+    since_average_.since = average_from_;
+  }
   if (!under_way) return;
   if (!archive.common("landings.since_average", since_average_.counts)) since_average_.since = step;
   for (std::size_t n = 0; n < quantities_.size(); ++n) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "src/io/openpmd.hpp"
-#include "src/sim/planning/plan.hpp"
 #include "src/sim/stepping/simulation.hpp"
 
 namespace tuisku {
@@ -10,7 +9,10 @@ namespace tuisku {
 /// Every method is collective.
 class Snapshots {
  public:
-  Snapshots(const Domain& domain, const Plan& plan);
+  Snapshots(const Domain& domain, const Settings& deck, const Problem& problem, const Bodies& bodies);
+
+  /// How many arrays over the nodes it holds at the most.
+  static int vectors(const Problem& problem);
 
   /// After each step, and at step 0 once it has been observed: adds to the averages, and writes a file if one is due.
   void record(Simulation& simulation);
@@ -39,24 +41,21 @@ class Snapshots {
   };
 
   [[nodiscard]] bool due(std::int64_t every, std::int64_t step) const {
-    return every > 0 && (step % every == 0 || step == plan_.problem.steps);
-  }
-  /// How many steps later than this one the latest field is.
-  [[nodiscard]] double field_time(std::int64_t step) const {
-    return step > 0 ? -0.5 : (plan_.problem.scheme.implicit ? 0 : 0.5);
+    return every > 0 && (step % every == 0 || step == problem_.steps);
   }
 
   void measure(int quantity, Simulation& simulation);
-  void take_landings(Simulation& simulation);
+  void take_tally(Simulation& simulation);
   void write(Simulation& simulation);
-  void add_meshes(OpenPmdFile& file, std::int64_t step) const;
+  void add_meshes(OpenPmdFile& file, const Simulation& simulation) const;
   void add_surfaces(OpenPmdFile& file, const Simulation& simulation) const;
   void add_species(OpenPmdFile& file, const Simulation& simulation) const;
 
   const Domain& domain_;
-  const Plan& plan_;
-  std::int64_t fields_every_, particles_every_, history_every_, average_from_;
-  SiScale si_;
+  const Settings& deck_;
+  const Problem& problem_;
+  const Bodies& bodies_;
+  std::int64_t average_from_;
   std::vector<std::string> names_, records_;  ///< the species, and then the conductors' surfaces
   std::vector<Quantity> quantities_;          ///< none if no fields are written
   Tally since_file_, since_average_;

@@ -2,17 +2,10 @@
 #pragma once
 
 #include "kernels/particles/tiling.hpp"
+#include "src/comm/partition.hpp"
 #include "src/sim/problem.hpp"
 
 namespace tuisku {
-
-/// What a block's particles are given at the start. In floating point, as no deck can overflow that.
-struct ParticleBudget {
-  double pages, moved;
-};
-
-/// For every species at its nominal density, also one that has yet to come in through a wall.
-ParticleBudget budget_particles(const Problem& problem, const Tiling& tiling, std::int64_t surface_points);
 
 /// In bytes, and in floating point so that no deck can overflow them.
 struct MemoryEstimate {
@@ -23,8 +16,9 @@ struct MemoryEstimate {
   [[nodiscard]] double total() const { return particles + movers + grid + krylov + matrix + matrix_setup + surfaces; }
 };
 
-/// For the particles at their nominal density, with the whole Krylov basis in use.
-MemoryEstimate estimate_memory(const Problem& problem, const Int3& parts, std::int64_t surface_points, int ranks,
-                               int tile_cells = Tiling::most_cells);
+/// For the particles at their nominal density, with the whole Krylov basis in use. Each part of the run gives its own
+/// sizes, from beside the code that allocates them.
+MemoryEstimate estimate_memory(const Problem& problem, const Partition& partition, std::int64_t surface_points,
+                               int ranks, int tile_cells = Tiling::most_cells);
 
 }  // namespace tuisku

@@ -5,17 +5,15 @@
 #include "kernels/tuning.hpp"
 #include "src/comm/memory.hpp"
 #include "src/deck/range.hpp"
-#include "src/deck/run_rules.hpp"
 #include "src/sim/planning/sizing.hpp"
 
 namespace tuisku {
 namespace {
 
 int ranks_to_plan_for(const Communicator& comm, Deck& deck, const RunOptions& options) {
-  const Json& blocks = deck.values["parallel"]["ranks"];
   const int ranks = options.ranks > 0 ? options.ranks : comm.size();
-  if (!blocks.is_array()) return ranks;
-  const std::int64_t named = product(blocks.get<Int3>());
+  if (!deck.parallel.ranks) return ranks;
+  const std::int64_t named = product(*deck.parallel.ranks);
   if (named != ranks && (!options.dry_run || options.ranks > 0 || named > 100'000'000))
     deck.errors.add("parallel.ranks", fmt::format("makes {} blocks, and the job has {} ranks", named, ranks));
   deck.errors.throw_if_any();
@@ -24,41 +22,48 @@ int ranks_to_plan_for(const Communicator& comm, Deck& deck, const RunOptions& op
 
 }  // namespace
 
+void to_json(Json& json, const GrowthSummary& growth) {
+  json = {{"weak", growth.weak},
+          {"memory", growth.memory > 0 ? Json(growth.memory) : Json()},
+          {"factor", growth.factor},
+          {"conductor_scale", growth.conductor_scale},
+          {"conductors_cramped", growth.conductors_cramped},
+          {"checks_left_out", growth.checks_left_out}};
+}
+
 Plan make_plan(const Communicator& comm, Deck deck, const RunOptions& options) {
-  const Json rules = judge_by_run_rules(deck.values);
+  const std::optional<RunClass> run_class = judge_by_run_rules(deck);
   const int ranks = ranks_to_plan_for(comm, deck, options);
-  const Sizing sizing{ranks, options.weak, options.memory > 0 ? options.memory * granted_memory_per_rank(comm) : 0};
-  SizedDeck sized = unsized(deck.values, ranks);
-  Json growth;
-  if (sizing.changes(deck.values)) {
-    sized = resize(deck.values, make_bodies(comm, deck, make_problem(deck.values), Placing::unless_large), sizing);
-    growth = {{"weak", options.weak},
-              {"memory", options.memory > 0 ? Json(options.memory) : Json()},
-              {"factor", deck.values["growth"]["factor"]},
-              {"conductor_scale", sized.body_scale},
-              {"conductors_cramped", sized.bodies_cramped},
-              {"checks_left_out", sized.checks_left_out}};
-    apply_rules(deck.values = sized.values, deck.errors);
+  const MemoryLimits limits(comm);
+  Int3 parts = parts_for(deck, ranks);
+  std::optional<GrowthSummary> growth;
+  if (const Sizing sizing{ranks, options.weak, options.memory * limits.granted()}; sizing.changes(deck)) {
+    SizedDeck sized = resize(deck, make_bodies(comm, deck, make_problem(deck), Placing::unless_large), sizing);
+    growth = {options.weak,     options.memory,       deck.growth.factor,
+              sized.body_scale, sized.bodies_cramped, sized.checks_left_out};
+    parts = sized.parts;
+    deck = std::move(sized.deck);
   }
   for (int a = 0; a < 3; ++a)
-    if (const int cells = deck.values["grid"]["cells"][a]; sized.parts[a] > cells)
+    if (const int cells = deck.grid.cells[a]; parts[a] > cells)
       deck.errors.add("parallel.ranks", fmt::format("more ranks along {} than its {} cells", "xyz"[a], cells));
 
-  const Problem problem = make_problem(deck.values);
+  const Problem problem = make_problem(deck);
   Bodies bodies = make_bodies(comm, deck, problem, Placing::unless_large);
+  const Partition partition = Partition::even(problem.mesh, parts);
   const int tile_cells = comm.min(TunedParameters(Tunable::deposit, problem.particles_per_cell())[knob::tile_cells]);
   const auto memory = [&] {
-    MemoryEstimate estimate = estimate_memory(problem, sized.parts, bodies.points(), ranks, tile_cells);
+    MemoryEstimate estimate = estimate_memory(problem, partition, bodies.points(), ranks, tile_cells);
     estimate.surfaces = bodies.bytes();
     return estimate;
   };
-  if (bodies.estimated && !options.dry_run && memory().total() <= memory_per_rank(comm))
+  if (bodies.estimated && !options.dry_run && memory().total() <= limits.available())
     bodies = make_bodies(comm, deck, problem);
   const MemoryEstimate estimate = memory();
-  Warnings warnings = range_warnings(deck.values);
+  Warnings warnings = range_warnings(deck);
   warnings.insert(warnings.end(), bodies.warnings.begin(), bodies.warnings.end());
-  return {std::move(deck), problem, std::move(bodies), ranks,         sized.parts, estimate, options.restart,
-          growth,          rules,   warnings,          options.strict};
+  return {std::move(deck), problem,   std::move(bodies), ranks,           partition,     estimate,
+          growth,          run_class, warnings,          options.restart, options.strict};
 }
 
 }  // namespace tuisku

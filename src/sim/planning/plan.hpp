@@ -1,6 +1,7 @@
 // Everything about a run that is known before anything large is allocated.
 #pragma once
 
+#include "src/deck/run_rules.hpp"
 #include "src/sim/bodies/bodies.hpp"
 #include "src/sim/planning/estimate.hpp"
 
@@ -14,22 +15,31 @@ struct RunOptions {
   int ranks = 0;      ///< that a dry run plans for, or zero
 };
 
+/// The report's `growth`.
+struct GrowthSummary {
+  bool weak;
+  double memory;  ///< or zero
+  int factor;
+  double conductor_scale;
+  bool conductors_cramped;
+  std::vector<std::string> checks_left_out;
+};
+void to_json(Json& json, const GrowthSummary& growth);
+
 struct Plan {
   Deck deck;  ///< at the size that runs
   Problem problem;
   Bodies bodies;
   int ranks;
-  Int3 parts;
+  Partition partition;
   MemoryEstimate memory;
-  bool resumable;      ///< run with --restart
-  Json growth, rules;  ///< as the report gives them
+  std::optional<GrowthSummary> growth;
+  std::optional<RunClass> run_class;
   Warnings warnings;
-  bool strict;  ///< a warning ends the run
+  bool resumable;  ///< run with --restart
+  bool strict;     ///< a warning ends the run
 
-  [[nodiscard]] std::filesystem::path directory() const {
-    return deck.values["output"]["directory"].get<std::string>();
-  }
-  [[nodiscard]] Partition partition() const { return {problem.mesh, parts}; }
+  [[nodiscard]] const std::filesystem::path& directory() const { return deck.output.directory; }
 };
 
 /// A dry run may plan for ranks that it does not have. Its conductors, and those of a plan that cannot fit in memory,

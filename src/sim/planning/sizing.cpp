@@ -6,24 +6,9 @@
 namespace tuisku {
 namespace {
 
-constexpr double most_cells = 1e6;  // along an axis, as in the deck's table
-
-/// x → to + scale · (x − from)
-void move_conductors(Json& conductors, const Real3& from, const Real3& to, double scale) {
-  for (Json& conductor : conductors) {
-    for (const std::string& name : shape_names) {
-      if (!conductor.contains(name)) continue;
-      for (const auto& [key, value] : conductor[name].items()) {
-        if (key == "radius" || key == "scale") value = scale * value.get<double>();
-        if (value.is_array() && key != "normal") value = to + scale * (value.get<Real3>() - from);
-      }
-    }
-  }
-}
-
 class Growth {
  public:
-  Growth(const Json& deck, const Bodies& bodies, const Sizing& sizing)
+  Growth(const Deck& deck, const Bodies& bodies, const Sizing& sizing)
       : deck_(deck),
         problem_(make_problem(deck)),
         unit_cell_(problem_.lattice.unit_cell(problem_.mesh)),
@@ -34,43 +19,27 @@ class Growth {
       for (int a = 0; a < 3; ++a) room[a] = unit_cell_.flat(a) ? 1 : count;
       return choose_parts(room, count);
     };
-    const Json& blocks = deck["parallel"]["ranks"];
-    if (sizing.weak) blocks_ = blocks.is_array() ? blocks.get<Int3>() : cube_of(ranks_);
-    const Real3 times = to_real(cube_of(deck["growth"]["factor"])) * to_real(blocks_.value_or(Int3{1, 1, 1}));
-    const bool repeats = problem_.lattice.copies() > 1 || deck["growth"]["conductors"] == "repeat";
+    if (sizing.weak) blocks_ = deck.parallel.ranks ? *deck.parallel.ranks : cube_of(ranks_);
+    const Real3 times = to_real(cube_of(deck.growth.factor)) * to_real(blocks_.value_or(Int3{1, 1, 1}));
+    const bool repeats = problem_.lattice.copies() > 1 || deck.growth.repeats_conductors;
     (repeats ? more_copies_ : longer_unit_cell_) = times;
   }
 
   /// With `edge` times the cells along each axis, before the ranks multiply them.
   [[nodiscard]] SizedDeck at(double edge) const {
-    const Real3 ratio = unit_cell_ratio(edge), unit_cells = to_real(problem_.lattice.count) * more_copies_;
     if (!within_limit(edge))
       throw Failure(Status::error, "the grown deck would have more than a million cells along an axis, the limit");
-    Json deck = deck_;
-    const Real3 longer = ratio * more_copies_, size = problem_.units.length * unit_cell_.size();
-    const auto rounded = [](const Real3& x) {
-      return Int3{int(std::lround(x[0])), int(std::lround(x[1])), int(std::lround(x[2]))};
-    };
-    deck["grid"]["cells"] = rounded(longer * to_real(problem_.mesh.cells));
-    deck["grid"]["size"] = longer * deck["grid"]["size"].get<Real3>();
-    deck["array"] = rounded(unit_cells);
-    deck["growth"]["factor"] = 1;
-    for (Json& species : deck["species"])
-      if (species.contains("perturbation"))
-        species["perturbation"]["mode"] = rounded(longer * species["perturbation"]["mode"].get<Real3>());
-
-    SizedDeck sized = unsized(deck, ranks_);
-    sized.parts = blocks_.value_or(sized.parts);
+    const Real3 ratio = unit_cell_ratio(edge), size = problem_.units.length * unit_cell_.size();
     const int surface_dimensions = unit_cell_.dimensions() - 1;
     const double wanted =
         surface_dimensions > 0 ? std::pow(ratio[0] * ratio[1] * ratio[2], 0.5 / surface_dimensions) : 1;
-    sized.body_scale = scale_that_fits(wanted, ratio);
-    sized.bodies_cramped = sized.body_scale < wanted;
-    if (ratio != Real3{1, 1, 1})
-      move_conductors(sized.values["conductors"], problem_.origin + 0.5 * size, problem_.origin + 0.5 * (ratio * size),
-                      sized.body_scale);
-    if (longer != Real3{1, 1, 1}) scale_checks(longer[0] * longer[1] * longer[2], sized);
-    return sized;
+    const double scale = scale_that_fits(wanted, ratio), copies = more_copies_[0] * more_copies_[1] * more_copies_[2];
+    GrownDeck grown =
+        grow(deck_,
+             {ratio * more_copies_, more_copies_, problem_.origin + 0.5 * size, problem_.origin + 0.5 * (ratio * size),
+              scale, copies * std::pow(scale, surface_dimensions), copies * std::pow(scale, surface_dimensions - 1)});
+    const Int3 parts = blocks_ ? *blocks_ : parts_for(grown.deck, ranks_);
+    return {std::move(grown), parts, scale, scale < wanted};
   }
 
   [[nodiscard]] bool within_limit(double edge) const {
@@ -82,7 +51,8 @@ class Growth {
   [[nodiscard]] double bytes_at(double edge) const {
     const SizedDeck sized = at(edge);
     const double points = double(bodies_.points()) * std::pow(sized.body_scale, unit_cell_.dimensions() - 1);
-    return estimate_memory(make_problem(sized.values), sized.parts, std::int64_t(points), ranks_).total();
+    const Problem problem = make_problem(sized.deck);
+    return estimate_memory(problem, Partition::even(problem.mesh, sized.parts), std::int64_t(points), ranks_).total();
   }
 
  private:
@@ -118,27 +88,7 @@ class Growth {
     return std::min(std::max(wanted, least), largest);
   }
 
-  /// Rates, frequencies and drifts hold at any size. A mean does only if the deck says how it scales.
-  void scale_checks(double volume, SizedDeck& sized) const {
-    const double copies = more_copies_[0] * more_copies_[1] * more_copies_[2];
-    const std::map<std::string, double> factors{
-        {"nothing", 1},
-        {"volume", volume},
-        {"surface", copies * std::pow(sized.body_scale, unit_cell_.dimensions() - 1)},
-        {"capacitance", copies * std::pow(sized.body_scale, unit_cell_.dimensions() - 2)}};
-    Json kept = Json::array();
-    for (Json check : sized.values["checks"]) {
-      if (check["measure"] == "mean" && !check.contains("scales_with")) {
-        sized.checks_left_out.push_back(check["name"]);
-        continue;
-      }
-      check["expected"] = check["expected"].get<double>() * factors.at(check.value("scales_with", "nothing"));
-      kept.push_back(check);
-    }
-    sized.values["checks"] = kept;
-  }
-
-  const Json& deck_;
+  const Deck& deck_;
   Problem problem_;
   Mesh unit_cell_;
   const Bodies& bodies_;
@@ -149,12 +99,11 @@ class Growth {
 
 }  // namespace
 
-SizedDeck unsized(const Json& deck, int ranks) {
-  const Json& blocks = deck["parallel"]["ranks"];
-  return {deck, blocks.is_array() ? blocks.get<Int3>() : choose_parts(deck["grid"]["cells"].get<Int3>(), ranks)};
+Int3 parts_for(const Settings& deck, int ranks) {
+  return deck.parallel.ranks ? *deck.parallel.ranks : choose_parts(deck.grid.cells, ranks);
 }
 
-SizedDeck resize(const Json& deck, const Bodies& bodies, const Sizing& sizing) {
+SizedDeck resize(const Deck& deck, const Bodies& bodies, const Sizing& sizing) {
   const Growth growth(deck, bodies, sizing);
   if (sizing.bytes_per_rank == 0) return growth.at(1);
   const auto fits = [&](double edge) {
@@ -165,7 +114,7 @@ SizedDeck resize(const Json& deck, const Bodies& bodies, const Sizing& sizing) {
     throw Failure(Status::error, "--memory is too small for this deck at any size");
   if (make_problem(deck).mesh.dimensions() == 0)
     throw Failure(Status::error, "--memory cannot grow a deck of one periodic cell");
-  while (fits(high *= 1.25)) low = high;
+  for (high *= 1.25; fits(high); high *= 1.25) low = high;
   for (int round = 0; round < 20; ++round) {
     const double middle = (low + high) / 2;
     (fits(middle) ? low : high) = middle;

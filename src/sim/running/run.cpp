@@ -2,6 +2,7 @@
 
 #include "src/comm/gpu_aware.hpp"
 #include "src/comm/memory.hpp"
+#include "src/deck/document.hpp"
 #include "src/io/files.hpp"
 #include "src/profiler/tools.hpp"
 #include "src/sim/diagnostics/measures.hpp"
@@ -29,21 +30,23 @@ class Run {
       : comm_(comm),
         plan_(plan),
         report_(report),
-        history_(comm, plan.directory() / "history.csv", history_columns(plan.deck.values),
+        columns_(history_columns(plan.deck)),
+        history_(comm, plan.directory() / "history.csv", names_of(columns_),
                  checkpoint != nullptr ? checkpoint->history() : ""),
         row_store_(checkpoint_folder(plan.directory())),
-        domain_(comm, plan.problem.mesh, plan.parts),
-        simulation_(domain_, plan.problem, plan.bodies, audit, default_variant, checkpoint),
-        snapshots_(domain_, plan),
-        monitor_(plan),
+        domain_(comm, plan.partition),
+        simulation_(domain_, plan.problem, plan.bodies, audit, {checkpoint}),
+        snapshots_(domain_, plan.deck, plan.problem, plan.bodies),
+        monitor_(plan.deck, plan.problem),
         restarted_(checkpoint != nullptr) {
     if (!restarted_) return;
     snapshots_.persist(*checkpoint, simulation_);
     monitor_.persist(*checkpoint);
     warn(monitor_.seen());
     checkpoint->value("figure_of_merit", report.earlier_figure);
-    report.steps = report.first_step = simulation_.steps_done();
-    if (snapshots_.average_from() != plan.deck.values["time"]["average_from"])
+    report.first_step = simulation_.steps_done();
+    report.steps = report.first_step;
+    if (snapshots_.average_from() != plan.deck.time.average_from)
       Log(comm).line("The fields are averaged from step {}, which is what the checkpoint allows.",
                      snapshots_.average_from());
   }
@@ -61,11 +64,11 @@ class Run {
       progress.update(report_.steps, simulation_.iterations());
     }
     const Table table = history_.table();
-    report_.checks = evaluate_checks(plan_.deck.values, table);
+    report_.checks = evaluate_checks(plan_.deck, table);
     for (Check& check : report_.checks) check.value = comm_.sum(comm_.is_root() ? check.value : 0);
-    report_.currents = mean_currents(plan_.deck.values, table);
+    report_.currents = mean_currents(plan_.deck, table);
     // Only the root has the history.
-    const std::optional<Warning> drift = drift_warning(plan_, report_.currents);
+    const std::optional<Warning> drift = drift_warning(plan_.deck, report_.currents);
     const std::string text = comm_.first_given(drift ? json_text(*drift) : "");
     if (text.empty() || has(plan_.warnings, "unsettled")) return;
     report_.warnings.push_back(Json::parse(text).get<Warning>());
@@ -82,12 +85,12 @@ class Run {
 
   void write_output(bool fresh, Interruption& interruption) {
     const PhaseClock::Scope scope(comm_.clock(), Phase::output, "tuisku::output");
-    const Json& output = plan_.deck.values["output"];
-    const std::int64_t step = simulation_.steps_done(), every = output["checkpoint_every"];
-    if (fresh && step % output["history_every"].get<std::int64_t>() == 0) {
-      const std::vector<double> row = simulation_.observe();
-      history_.append(row);
-      monitor_.note(row);
+    const auto& output = plan_.deck.output;
+    const std::int64_t step = simulation_.steps_done(), every = output.checkpoint_every;
+    if (fresh && step % output.history_every == 0) {
+      const Observation seen = simulation_.observe();
+      history_.append(row_of(columns_, seen));
+      monitor_.note(seen);
     }
     if (monitor_.due(step)) warn(monitor_.look(simulation_));
     fresh ? snapshots_.record(simulation_) : snapshots_.complete(simulation_);
@@ -118,6 +121,7 @@ class Run {
   Communicator comm_;
   const Plan& plan_;
   Report& report_;
+  std::vector<Column> columns_;
   History history_;
   RowStore row_store_;
   Domain domain_;
@@ -131,14 +135,14 @@ class Run {
 Report simulate(const Communicator& comm, const Plan& plan, std::unique_ptr<CheckpointReader> checkpoint,
                 Interruption& interruption) {
   Report report;
-  report.deck = plan.deck.values;
-  report.growth = plan.growth;
-  report.rules = plan.rules;
+  report.deck = plan.deck.resolved;
+  report.growth = json_or_null(plan.growth);
+  report.rules = json_or_null(plan.run_class);
   report.warnings = plan.warnings;
   Audit audit(comm, plan.problem.tolerance);
   try {
     if (plan.strict) refuse_any(plan.warnings);
-    require_memory(comm, plan.memory.total(), "use more nodes, or fewer cells or particles");
+    MemoryLimits(comm).require(plan.memory.total(), "use more nodes, or fewer cells or particles");
     if (plan.memory.nodes > 2e9)
       throw Failure(Status::error, "more than 2e9 nodes on one rank, the limit; use more ranks");
     std::optional<PhaseClock::Scope> setup(std::in_place, comm.clock(), Phase::setup, "tuisku::setup");
@@ -169,12 +173,11 @@ void run_deck(const Communicator& comm, const RunOptions& options) {
   Interruption interruption;
   const Log log(comm);
   std::optional<PhaseClock::Scope> setup(std::in_place, comm.clock(), Phase::setup, "tuisku::plan");
-  Deck deck = parse_deck(options.deck, read_file(comm, options.deck, most_deck_bytes), options.overrides);
-  if (!options.output.empty()) deck.values["output"]["directory"] = options.output;
-  const Plan plan = make_plan(comm, std::move(deck), options);
-  if (const Json& aware = plan.deck.values["parallel"]["gpu_aware_mpi"]; !options.dry_run)
-    choose_transport(comm, aware.is_boolean() ? std::optional(aware.get<bool>()) : std::nullopt);
-  if (Kokkos::Tools::profileLibraryLoaded()) Kokkos::Tools::declareMetadata("tuisku.deck", json_text(plan.deck.values));
+  const std::string text = read_file(comm, options.deck, most_deck_bytes);
+  const Plan plan = make_plan(comm, parse_deck(options.deck, text, options.overrides, options.output), options);
+  if (!options.dry_run) choose_transport(comm, plan.deck.parallel.gpu_aware_mpi);
+  if (Kokkos::Tools::profileLibraryLoaded())
+    Kokkos::Tools::declareMetadata("tuisku.deck", json_text(plan.deck.resolved));
   log.machine(comm);
   print_summary(log, plan);
   print_memory(log, plan.memory, options.dry_run);

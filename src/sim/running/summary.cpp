@@ -6,43 +6,65 @@ namespace tuisku {
 
 namespace {
 
+/// What follows a number in the deck's units.
+struct UnitNames {
+  const char *length, *time, *current;
+};
+
+UnitNames unit_names(const Settings& deck) {
+  return deck.si_units ? UnitNames{" m", " s", " A"} : UnitNames{" λ₀", "/ω₀", " e n₀ λ₀³ ω₀"};
+}
+
 /// Currents need about this long to settle.
-void print_transit(const Log& log, const Json& deck, const Problem& problem) {
+void print_transit(const Log& log, const Settings& deck, const Problem& problem) {
   const Real3 active = problem.mesh.active(), size = problem.mesh.size() * active;
-  const std::vector<std::string> names = keys_of(deck["species"]);
   double longest = 0;
   std::string slowest;
-  for (std::size_t s = 0; s < names.size(); ++s) {
+  for (std::size_t s = 0; s < deck.species.size(); ++s) {
     const Population& population = problem.species[s].population;
     const Real3 thermal = population.thermal_speed * active;
     const double speed = std::hypot(norm(population.drift * active), *std::max_element(thermal.begin(), thermal.end()));
     const double steps = *std::max_element(size.begin(), size.end()) / speed;
     if (speed == 0 || population.per_cell == 0 || steps <= longest) continue;
     longest = steps;
-    slowest = names[s];
+    slowest = deck.species[s].name;
   }
   if (longest > 0)
-    log.line("  transit     {}, the slowest, cross the box in {:.3g}, or {:.0f} steps; the run is {:.2g} of that",
-             slowest, longest * problem.units.time, longest, double(problem.steps) / longest);
+    log.line("  transit     {}, the slowest, cross the box in {:.3g}{}, or {:.0f} steps; the run is {:.2g} of that",
+             slowest, longest * problem.units.time, unit_names(deck).time, longest, double(problem.steps) / longest);
 }
 
-void print_output(const Log& log, const Json& output) {
+void print_output(const Log& log, const Settings& deck) {
+  const auto& output = deck.output;
   std::vector<std::string> files;
-  for (const char* kind : {"fields", "particles", "checkpoint"})
-    if (const std::int64_t every = output[kind + std::string("_every")]; every > 0)
-      files.push_back(fmt::format("{} every {}", kind, every));
-  const char* manner = !hdf5_is_parallel()                ? "; this HDF5 is serial, so ranks write in turn"
-                       : output["collective"].get<bool>() ? ""
-                                                          : "; ranks write in turn";
+  for (const auto& [kind, every] : {std::pair{"fields", output.fields_every},
+                                    {"particles", output.particles_every},
+                                    {"checkpoint", output.checkpoint_every}})
+    if (every > 0) files.push_back(fmt::format("{} every {}", kind, every));
+  const char* manner = !hdf5_is_parallel() ? "; this HDF5 is serial, so ranks write in turn"
+                                           : (output.collective ? "" : "; ranks write in turn");
   if (!files.empty()) log.line("  output      {} steps{}", fmt::join(files, ", "), manner);
 }
 
-void print_growth(const Log& log, const Json& growth, bool has_conductors) {
-  if (const double scale = growth["conductor_scale"]; has_conductors && (scale != 1 || growth["conductors_cramped"]))
-    log.line("  growth      conductors are {:.3g} times their size{}", scale,
-             growth["conductors_cramped"] ? "; the box is too narrow for more, so each rank has less of C" : "");
-  for (const Json& name : growth["checks_left_out"])
-    log.line("  growth      the check '{}' is left out, since it has no scales_with", name.get<std::string>());
+void print_growth(const Log& log, const GrowthSummary& growth, bool has_conductors) {
+  if (has_conductors && (growth.conductor_scale != 1 || growth.conductors_cramped))
+    log.line("  growth      conductors are {:.3g} times their size{}", growth.conductor_scale,
+             growth.conductors_cramped ? "; the box is too narrow for more, so each rank has less of C" : "");
+  for (const std::string& name : growth.checks_left_out)
+    log.line("  growth      the check '{}' is left out, since it has no scales_with", name);
+}
+
+/// The conductors' currents come first in the report.
+void print_currents(const Log& log, const Settings& deck, const std::vector<MeanCurrent>& currents) {
+  const char* unit = unit_names(deck).current;
+  const std::size_t of_conductors = std::min(currents.size(), deck.conductors.size() * deck.species.size());
+  for (std::size_t n = 0; n < of_conductors; ++n)
+    log.line("{}: {:.4g} ± {:.2g}{}, on average after step {}", currents[n].name, currents[n].mean, currents[n].error,
+             unit, deck.time.average_from);
+  for (const MeanCurrent& current : currents)
+    if (current.drifting)
+      log.line("{} is still drifting: it changes by {:.3g} over the averaged steps, about a mean of {:.3g}{}.",
+               current.name, current.change, current.mean, unit);
 }
 
 /// As one word of a shell's command.
@@ -58,33 +80,36 @@ std::string shell_word(const std::string& text) {
 }  // namespace
 
 void print_summary(const Log& log, const Plan& plan) {
-  const Json& deck = plan.deck.values;
+  const Settings& deck = plan.deck;
   const Problem& problem = plan.problem;
   const Mesh& mesh = problem.mesh;
+  const UnitNames unit = unit_names(deck);
   const double dt = problem.units.time;
-  log.line("  deck        {}: {} scheme, {} units", deck["name"].get<std::string>(), deck["scheme"].get<std::string>(),
-           deck["units"] == "si" ? "SI" : "normalized");
-  log.line("  grid        {} cells of {:.4g}, in {} blocks", fmt::join(mesh.cells, " × "),
-           fmt::join(problem.units.length * mesh.h, " × "), fmt::join(plan.parts, " × "));
-
-  double frequency_squared = 0;
-  for (const Json& species : deck["species"])
-    frequency_squared += SpeciesValues(deck, species).plasma_frequency_squared;
-  log.line("  time        {} steps of {:.4g}; ω_p dt = {:.3g}", problem.steps, dt, std::sqrt(frequency_squared) * dt);
+  log.line("  deck        {}: {} scheme, {} units", deck.name,
+           deck.scheme == SchemeKind::implicit_midpoint ? "implicit" : "explicit", deck.si_units ? "SI" : "normalized");
+  if (!deck.si_units)
+    log.line(
+        "  units       λ₀ and ω₀ are the Debye length and plasma frequency of electrons of density n₀ = 1 and "
+        "temperature 1");
+  log.line("  grid        {} cells of {:.4g}{}, in {} blocks for {} rank{}", fmt::join(mesh.cells, " × "),
+           fmt::join(problem.units.length * mesh.h, " × "), unit.length, fmt::join(plan.partition.parts(), " × "),
+           plan.ranks, plan.ranks == 1 ? "" : "s");
+  log.line("  time        {} steps of {:.4g}{}; ω_p dt = {:.3g}", problem.steps, dt, unit.time,
+           problem.plasma_frequency);
 
   const Real3 edges = mesh.h * mesh.active();
   const double longest = std::max(1.0, *std::max_element(edges.begin(), edges.end()));
   const SpeciesSetup* setup = problem.species.data();
-  for (const auto& entry : deck["species"].items()) {
+  for (const SpeciesSettings& species : deck.species) {
     const Population& population = setup->population;
     const double thermal = *std::max_element(population.thermal_speed.begin(), population.thermal_speed.end());
-    const double frequency = std::sqrt(SpeciesValues(deck, entry.value()).plasma_frequency_squared) * dt;
-    log.line("  species     {}: {:.0f} particles{}; {}{}", entry.key(),
+    const double frequency = std::sqrt(species.plasma_frequency_squared) * dt;
+    log.line("  species     {}: {:.0f} particles{}; {}{}", species.name,
              double(product(mesh.cells)) * population.per_cell, setup->fill ? "" : " when full",
              thermal > 0 ? fmt::format("{:.3g} Debye lengths a cell, thermal speed {:.3g} cells a step",
                                        longest * frequency / thermal, thermal)
                          : "cold",
-             problem.scheme.magnetized ? fmt::format(", ω_c dt = {:.3g}", 2 * norm(setup->particle.gyration)) : "");
+             problem.deposit.magnetized ? fmt::format(", ω_c dt = {:.3g}", 2 * norm(setup->particle.gyration)) : "");
     ++setup;
   }
   print_transit(log, deck, problem);
@@ -95,21 +120,20 @@ void print_summary(const Log& log, const Plan& plan) {
   if (!set.names.empty() && problem.lattice.copies() > 1)
     log.line("  array       {} copies of each, with a block of C for every copy",
              fmt::join(problem.lattice.count, " × "));
-  if (const std::int64_t idle = plan.ranks - product(plan.parts); idle > 0)
+  if (const std::int64_t idle = plan.ranks - product(plan.partition.parts()); idle > 0)
     log.line("  idle        {} of {} ranks have no cells, since so many blocks would be a poor cut", idle, plan.ranks);
-  if (!plan.growth.is_null()) print_growth(log, plan.growth, !set.names.empty());
-  if (!plan.rules.is_null())
-    log.line("  benchmark   {}, class {}{}{}", plan.rules["benchmark"].get<std::string>(),
-             plan.rules["class"].get<std::string>(), plan.rules["changed_keys"].empty() ? "" : ": it differs in ",
-             fmt::join(plan.rules["changed_keys"].get<std::vector<std::string>>(), ", "));
-  print_output(log, deck["output"]);
+  if (plan.growth) print_growth(log, *plan.growth, !set.names.empty());
+  if (const std::optional<RunClass>& run = plan.run_class)
+    log.line("  benchmark   {}, class {}{}{}", run->benchmark, run->name,
+             run->changed_keys.empty() ? "" : ": it differs in ", fmt::join(run->changed_keys, ", "));
+  print_output(log, deck);
 }
 
 void print_memory(const Log& log, const MemoryEstimate& memory, bool in_detail) {
   log.line("  memory      {} per rank at the peak", format_bytes(memory.total()));
   if (!in_detail) return;
   const std::pair<const char*, double> parts[]{
-      {"particles", memory.particles},          {"particles between tiles", memory.movers},
+      {"particles", memory.particles},          {"particles changing tiles", memory.movers},
       {"grid and multigrid", memory.grid},      {"Krylov basis", memory.krylov},
       {"capacitance matrix", memory.matrix},    {"its set-up", memory.matrix_setup},
       {"conductors' surfaces", memory.surfaces}};
@@ -120,10 +144,7 @@ void print_results(const Log& log, const Plan& plan, const Report& report, const
   log.phases(seconds);
   log.checks(report.checks);
   log.line("");
-  for (const MeanCurrent& current : report.currents)
-    if (current.drifting)
-      log.line("{} is still drifting: it changes by {:.3g} over the averaged steps, about a mean of {:.3g}.",
-               current.name, current.change, current.mean);
+  print_currents(log, plan.deck, report.currents);
   for (const Warning& warning : report.warnings) log.warning(warning);
   log.line("Iterations a step: {:.1f} on average, {} at most. Results are in {}", report.iterations_mean,
            report.iterations_max, plan.directory().string());

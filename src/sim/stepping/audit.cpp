@@ -30,7 +30,7 @@ void Audit::describe_step(const Problem& problem) {
         setup.population.per_cell * particle.charge * particle.charge / particle.mass / problem.mesh.cell_volume();
     if (setup.population.per_cell > 0) cyclotron = std::max(cyclotron, 2 * norm(particle.gyration));
   }
-  if (problem.scheme.implicit && plasma_squared > 0)
+  if (problem.deposit.implicit && plasma_squared > 0)
     step_size_ = fmt::format("ω_p dt = {:.3g} and ω_c dt = {:.3g}", std::sqrt(plasma_squared), cyclotron);
 }
 

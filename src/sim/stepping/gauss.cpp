@@ -5,7 +5,6 @@
 namespace tuisku {
 namespace {
 
-constexpr DepositKind plain_charge{false, false}, plain_response{true, false};
 /// g ω_p² where the plasma is densest. The shift takes away 25/26 of the mismatch there.
 constexpr double damping = 25;
 
@@ -68,7 +67,7 @@ double GaussCorrection::shift(Plasma& plasma, FieldSolver& solver, Convergence& 
     set_zero(psi_.unknowns);
     convergence = solver.solve({mismatch_, grounded_, &response, strength}, psi_, tolerance(), problem_.max_iterations);
   }
-  plasma.shift(psi_.potential, strength, plasma.is_open() ? plain_charge : plain_response);
+  plasma.shift(psi_.potential, strength, problem_.is_open() ? charge_deposit : response_deposit);
   return strength;
 }
 
@@ -95,12 +94,12 @@ void GaussCorrection::begin_reset(const Plasma& plasma, const FieldSolver& solve
 Convergence GaussCorrection::apply(Plasma& plasma, FieldSolver& solver, const Vector& background,
                                    const Vector& charge) {
   const PhaseClock::Scope scope(domain_.comm().clock(), Phase::particles, "tuisku::gauss");
-  if (problem_.scheme.magnetized) plasma.deposit(plain_response);
-  plasma.deposit(plain_charge);
+  if (problem_.deposit.magnetized) plasma.deposit(response_deposit);
+  plasma.deposit(charge_deposit);
   form_mismatch(plasma, background, charge);
 
   Convergence convergence;
-  if (!plasma.is_open()) {
+  if (!problem_.is_open()) {
     shift(plasma, solver, convergence);
     if (problem_.mesh.grounded()) reset_walls(charge);
   } else if (problem_.noise < slight_noise && problem_.plasma_frequency < 1) {
@@ -112,7 +111,7 @@ Convergence GaussCorrection::apply(Plasma& plasma, FieldSolver& solver, const Ve
     // Where g ω_p² is under one, the shift has left most of the mismatch.
     begin_reset(plasma, solver, problem_.mesh.cell_volume() / strength);
   }
-  if (plasma.is_open() || problem_.scheme.magnetized) plasma.deposit(problem_.scheme);
+  if (problem_.is_open() || problem_.deposit.magnetized) plasma.deposit(problem_.deposit);
   return convergence;
 }
 

@@ -12,12 +12,14 @@
 namespace tuisku {
 
 /// Σ qS − J/2 with the background, on the owners: the ρ that the particles stand for.
-/// The last deposit must have been explicit and unmagnetized.
+/// The last deposit must have been a `charge_deposit`.
 void charge_of_particles(const Domain& domain, const Sources& sources, const Vector& background, const Vector& charge);
 
 /// Every method is collective.
 class GaussCorrection {
  public:
+  static constexpr int vectors = 5;
+
   GaussCorrection(const Domain& domain, const Problem& problem, const Bodies& bodies, const FieldSolver& solver);
 
   /// Leaves the plasma deposited as it found it, ready for a step.

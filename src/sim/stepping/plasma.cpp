@@ -4,17 +4,15 @@
 #include "kernels/particles/create.hpp"
 #include "kernels/particles/listing.hpp"
 #include "kernels/particles/losses.hpp"
-#include "src/sim/planning/estimate.hpp"
 
 namespace tuisku {
 namespace {
 
-ParticleContext make_context(const Domain& domain, const Problem& problem, const Scene& scene, const Sheath& sheath,
-                             int conductors, Variant variant, int tile_cells) {
-  const Tiling tiling = Tiling::of(domain.block().cells, problem.particles_per_cell(), tile_cells);
-  ParticleContext context{domain.block(), {problem.mesh, tiling, int(problem.species.size())}, scene};
+ParticleContext make_context(const Domain& domain, const Problem& problem, const PlasmaSizes& sizes, const Scene& scene,
+                             const Sheath& sheath, int conductors, Variant variant) {
+  ParticleContext context{domain.block(), {problem.mesh, sizes.tiling, int(problem.species.size())}, scene};
   context.variant = variant;
-  context.clearance = tile_clearance(tiling, sheath);
+  context.clearance = tile_clearance(sizes.tiling, sheath);
   context.sheath = sheath;
 
   std::vector<Species> species;
@@ -28,22 +26,21 @@ ParticleContext make_context(const Domain& domain, const Problem& problem, const
   Ledger& ledger = context.ledger;
   ledger.targets = conductor_target(conductors);
   ledger.quantum = (largest_charge > 0 ? largest_charge : 1) / Ledger::quanta_per_particle;
-  ledger.counts = zeros<std::int64_t>("tuisku::ledger::counts", ledger.absorbed(int(species.size()), 0));
-  ledger.charge = zeros<std::int64_t>("tuisku::ledger::charge", problem.scheme.implicit ? domain.nodes() : 0);
+  ledger.counts = zeros<std::int64_t>("tuisku::ledger::counts", species.size() * ledger.accounts());
+  ledger.charge = zeros<std::int64_t>("tuisku::ledger::charge", std::size_t(sizes.rho_nodes));
 
-  const std::size_t tiles = tiling.tiles();
-  context.sums = {
-      allocate<Vec>("tuisku::plasma::sums", tiles * context.sets(problem.scheme) * context.set_size(problem.scheme)),
-      zeros<double>("tuisku::plasma::kinetic", tiles), zeros<double>("tuisku::plasma::pushed", tiles)};
+  context.sums = {allocate<Vec>("tuisku::plasma::sums", std::size_t(sizes.sums)),
+                  zeros<double>("tuisku::plasma::kinetic", std::size_t(sizes.tiles)),
+                  zeros<double>("tuisku::plasma::pushed", std::size_t(sizes.tiles))};
   return context;
 }
 
-Sources make_sources(const Domain& domain, DepositKind scheme) {
-  Sources sources{domain.field("tuisku::plasma::current"), domain.field("tuisku::plasma::charge")};
-  if (scheme.implicit)
-    sources.response = {zeros<double>("tuisku::plasma::response", Response::slots(!scheme.magnetized) * domain.nodes()),
-                        domain.field("tuisku::plasma::strength"), !scheme.magnetized};
-  return sources;
+Sources make_sources(const PlasmaSizes& sizes, DepositKind kind) {
+  const auto array = [](const char* label, double size) { return zeros<double>(label, std::size_t(size)); };
+  return {array("tuisku::plasma::current", sizes.nodes),
+          array("tuisku::plasma::charge", sizes.nodes),
+          {array("tuisku::plasma::response", sizes.response), array("tuisku::plasma::strength", sizes.rho_nodes),
+           !kind.magnetized}};
 }
 
 }  // namespace
@@ -52,22 +49,19 @@ Plasma::Plasma(const Domain& domain, const Problem& problem, const Bodies& bodie
     : domain_(domain),
       problem_(problem),
       tuned_(Tunable::deposit, problem.particles_per_cell()),
-      open_(!bodies.set.names.empty()),
+      sizes_(problem, domain.block().cells, bodies.points(), tuned_[knob::tile_cells]),
       tree_nodes_(to_device("tuisku::plasma::tree", bodies.tree.nodes())),
       patches_(to_device("tuisku::plasma::patches", bodies.tree.patches())),
       solid_(to_device("tuisku::plasma::solid", bodies.solid)),
       sheaths_(domain, problem, scene(), int(bodies.set.names.size())),
-      context_(make_context(domain, problem, scene(), sheaths_.view(), int(bodies.set.names.size()), variant,
-                            tuned_[knob::tile_cells])),
-      sources_(make_sources(domain, problem.scheme)),
+      context_(make_context(domain, problem, sizes_, scene(), sheaths_.view(), int(bodies.set.names.size()), variant)),
+      store_(make_store(sizes_.tiling, int(problem.species.size()), int(sizes_.pages))),
+      sources_(make_sources(sizes_, problem.deposit)),
+      movers_(make_mover_buffer(int(std::min<double>(sizes_.movers, INT_MAX)))),
       schedule_(make_schedule(variant, tuned_[knob::workers])),
       migration_(domain) {
-  const ParticleBudget budget = budget_particles(problem, context_.router.tiling, bodies.points());
-  store_ = make_store(context_.router.tiling, context_.router.species, int(budget.pages));
-  movers_ = make_mover_buffer(int(std::min<double>(budget.moved, INT_MAX)));
-  for (int wall = 0; wall < wall_count; ++wall) open_ = open_ || problem.absorbs(wall);
   if (problem.writes_fields)
-    landings_ = make_landings(problem.lattice.unit_cell(problem.mesh, true), bodies.set.points, store_.species);
+    tally_ = make_surface_tally(problem.lattice.unit_cell(problem.mesh, true), bodies.set.points, store_.species);
   if (loaded) load();
 }
 
@@ -104,10 +98,10 @@ void Plasma::persist(Archive& archive) {
   const Response& response = sources_.response;
   const bool restored =
       archive.own("deposit.kinetic", context_.sums.kinetic) && archive.own("deposit.current", sources_.current) &&
-      (problem_.scheme.implicit
+      (problem_.deposit.implicit
            ? archive.own("deposit.response", response.entries) && archive.own("deposit.strength", response.strength)
            : archive.own("deposit.charge", sources_.charge));
-  if (!restored) deposit(problem_.scheme);
+  if (!restored) deposit(problem_.deposit);
 
   // With several workers, the room that each has decides the order of the movers.
   const Vector schedule =
@@ -120,7 +114,7 @@ void Plasma::deposit(DepositKind kind) { deposit_all(context_, store_, kind, sou
 
 double Plasma::push(const Vector& potential, const std::vector<double>& conductor_potentials) {
   sheaths_.update(potential, conductor_potentials);
-  if (store_.bins() > 0) tuisku::push(context_, problem_.scheme, potential, store_, schedule_, movers_);
+  if (store_.bins() > 0) tuisku::push(context_, problem_.deposit, potential, store_, schedule_, movers_);
   return sum(context_.sums.pushed);
 }
 
@@ -128,12 +122,12 @@ void Plasma::finish_step(std::int64_t step) {
   for (int wall = 0; wall < wall_count; ++wall)
     for (int s = 0; s < store_.species && problem_.particle_walls[wall] == ParticleWall::open; ++s)
       inject(context_, s, problem_.species[s].population, solid_, wall, step, movers_);
-  count_landings(context_.router, movers_, landings_);
-  if (open_) book_losses(context_, movers_);
+  tally_impacts(context_, movers_, tally_);
+  if (problem_.is_open()) book_losses(context_, movers_);
   const int first_arrival = movers_.size;
   migration_.run(context_.router, movers_, context_.variant);
-  if (problem_.scheme.implicit && open_) book_arrived_losses(context_, movers_, first_arrival);
-  deposit_arrivals(context_, store_, movers_, problem_.scheme, sources_);
+  if (problem_.is_open()) book_arrived_losses(context_, movers_, first_arrival);
+  deposit_arrivals(context_, store_, movers_, problem_.deposit, sources_);
 }
 
 void Plasma::shift(const Vector& psi, double strength, DepositKind kind) {
@@ -165,9 +159,9 @@ void Plasma::number_at_nodes(int species, const Vector& numbers) const {
   domain_.sum(numbers);
 }
 
-std::vector<double> Plasma::take_landings() const {
-  std::vector<std::int64_t> counts = to_host(landings_.counts);
-  set_zero(landings_.counts);
+std::vector<double> Plasma::take_surface_tally() const {
+  std::vector<std::int64_t> counts = to_host(tally_.counts);
+  set_zero(tally_.counts);
   domain_.comm().sum_each(counts);
   return {counts.begin(), counts.end()};
 }

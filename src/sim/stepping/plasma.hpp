@@ -4,10 +4,12 @@
 #include "kernels/particles/advance.hpp"
 #include "kernels/particles/assemble.hpp"
 #include "kernels/particles/diagnostics.hpp"
+#include "kernels/particles/surface_tally.hpp"
 #include "kernels/tuning.hpp"
 #include "src/comm/migration.hpp"
 #include "src/io/archive.hpp"
 #include "src/sim/bodies/bodies.hpp"
+#include "src/sim/stepping/plasma_sizes.hpp"
 #include "src/sim/stepping/sheaths.hpp"
 
 namespace tuisku {
@@ -43,8 +45,6 @@ class Plasma {
   /// What lost and entering particles have added to ρ since the last call, on the owners. Collective.
   void take_booked_charge(const Vector& change) const;
   [[nodiscard]] const Sheaths& sheaths() const { return sheaths_; }
-  /// Whether particles can be lost or enter at all.
-  [[nodiscard]] bool is_open() const { return open_; }
   /// The ledger's counts on this rank since the last call.
   std::vector<std::int64_t> take_counts() const;
   [[nodiscard]] const Ledger& ledger() const { return context_.ledger; }
@@ -64,7 +64,7 @@ class Plasma {
   void number_at_nodes(int species, const Vector& numbers) const;
   /// In a run that writes fields: the particles absorbed at each surface point since the last call, species by species.
   /// Collective.
-  [[nodiscard]] std::vector<double> take_landings() const;
+  [[nodiscard]] std::vector<double> take_surface_tally() const;
 
  private:
   [[nodiscard]] Scene scene() const;
@@ -73,7 +73,7 @@ class Plasma {
   const Domain& domain_;
   const Problem& problem_;
   TunedParameters tuned_;  ///< the store is laid out by it, so it lasts the run
-  bool open_;
+  PlasmaSizes sizes_;
   Array<TreeNode> tree_nodes_;
   Array<Patch> patches_;
   Array<int> solid_;
@@ -84,7 +84,7 @@ class Plasma {
   MoverBuffer movers_;
   Schedule schedule_;
   Migration migration_;
-  Landings landings_;
+  SurfaceTally tally_;
 };
 
 }  // namespace tuisku

@@ -40,10 +40,10 @@ Box sheath_nodes(const Mesh& mesh, Box cells, int reach) {
 
 }  // namespace
 
-Sheath plan_sheath(const Problem& problem, bool has_conductors) {
+Sheath plan_sheath(const Problem& problem) {
   const Mesh& mesh = problem.mesh;
   Sheath sheath;
-  bool any = has_conductors;
+  bool any = problem.has_conductors;
   for (int wall = 0; wall < wall_count; ++wall) {
     sheath.on_wall[wall] = problem.has_sheath(wall);
     any = any || sheath.on_wall[wall];
@@ -63,7 +63,7 @@ Sheath plan_sheath(const Problem& problem, bool has_conductors) {
 }
 
 Sheaths::Sheaths(const Domain& domain, const Problem& problem, const Scene& scene, int conductors)
-    : domain_(domain), sheath_(plan_sheath(problem, conductors > 0)) {
+    : domain_(domain), sheath_(plan_sheath(problem)) {
   if (!sheath_.exists()) return;
   const Mesh& mesh = problem.mesh;
   const Box nodes = sheath_nodes(mesh, domain.block().cells, sheath_.reach);
@@ -85,6 +85,14 @@ Sheaths::Sheaths(const Domain& domain, const Problem& problem, const Scene& scen
   mean_potentials_.resize(conductors);
   promptness_ = promptness(problem);
   sheath_.potentials = to_device("tuisku::sheath::potentials", potentials_);
+}
+
+double Sheaths::bytes_for(const Problem& problem, const Box& cells) {
+  const Sheath sheath = plan_sheath(problem);
+  if (!sheath.exists()) return 0;
+  constexpr double arrays = 3 * sizeof(double), halo_plan = 6 * sizeof(int);
+  return (arrays + halo_plan) * double(sheath_nodes(problem.mesh, cells, sheath.reach).size()) +
+         sizeof(double) * double(Block::stored_nodes(problem.mesh, cells).size());
 }
 
 void Sheaths::update(const Vector& potential, const std::vector<double>& conductor_potentials) {

@@ -9,12 +9,15 @@
 namespace tuisku {
 
 /// The depth, reach and walls of a problem's sheaths, without their arrays.
-Sheath plan_sheath(const Problem& problem, bool has_conductors);
+Sheath plan_sheath(const Problem& problem);
 
 /// Every method is collective.
 class Sheaths {
  public:
   Sheaths(const Domain& domain, const Problem& problem, const Scene& scene, int conductors);
+
+  /// On a rank with these cells.
+  static double bytes_for(const Problem& problem, const Box& cells);
 
   /// Takes a step's potential, and that of each conductor.
   void update(const Vector& potential, const std::vector<double>& conductor_potentials);

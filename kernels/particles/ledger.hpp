@@ -1,0 +1,28 @@
+// The one count of all that creates or removes particles.
+#pragma once
+
+#include "kernels/portability.hpp"
+
+namespace tuisku {
+
+/// What has happened on this rank since the ledger was last read. All entries are integers, so the order of additions
+/// cannot matter.
+struct Ledger {
+  Array<std::int64_t> counts;  ///< for each species, of the particles in each account
+  Array<std::int64_t> charge;  ///< the change of ρ at each node, in quanta; empty if the scheme keeps no ρ
+  double quantum = 1;
+  int targets = 0;
+
+  /// A node's sum overflows only past 2²³ of the largest macro-particles in one step.
+  static constexpr double quanta_per_particle = 0x1p40;
+
+  /// The accounts: first the sinks, and then the sources. Checkpoints hold them in this order.
+  [[nodiscard]] static constexpr int absorbed_by(int target) { return target; }
+  [[nodiscard]] constexpr int entered() const { return targets; }
+  [[nodiscard]] constexpr int accounts() const { return entered() + 1; }
+  [[nodiscard]] constexpr bool is_source(int account) const { return account >= entered(); }
+
+  [[nodiscard]] constexpr int entry(int species, int account) const { return species * accounts() + account; }
+};
+
+}  // namespace tuisku

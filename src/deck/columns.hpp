@@ -1,0 +1,46 @@
+// The columns of history.csv: each one's name, and where its value comes from.
+#pragma once
+
+#include <functional>
+
+#include "src/deck/settings.hpp"
+
+namespace tuisku {
+
+/// The state of a run at one step, in the deck's units.
+struct Observation {
+  struct OfSpecies {
+    double count;
+    std::vector<double> currents;  ///< to each target, since the observation before
+    Real3 temperature, drift;      ///< only if the deck asks for moments
+  };
+
+  std::int64_t step;
+  double time, field_energy, kinetic_energy;
+  int iterations;
+  double residual;
+  std::vector<OfSpecies> species;
+  std::vector<double> conductor_potentials, conductor_charges;
+
+  [[nodiscard]] double total_energy() const { return field_energy + kinetic_energy; }
+};
+
+struct Column {
+  enum class Kind {
+    state,       ///< at the row's own step
+    energy,      ///< the same, but it goes as the square of a wave's amplitude
+    last_solve,  ///< of the step before the row
+    current,     ///< the mean over the steps since the row before
+  };
+
+  std::string name;
+  Kind kind;
+  std::function<double(const Observation&)> value;
+};
+
+std::vector<Column> history_columns(const Settings& deck);
+
+std::vector<std::string> names_of(const std::vector<Column>& columns);
+std::vector<double> row_of(const std::vector<Column>& columns, const Observation& observation);
+
+}  // namespace tuisku

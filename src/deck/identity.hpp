@@ -1,0 +1,20 @@
+// Whether a deck can go on from a checkpoint. The schema's table says which keys may change.
+#pragma once
+
+#include "src/deck/deck.hpp"
+
+namespace tuisku {
+
+/// What set-up finds out about a conductor. A restart compares these in place of its `potential` and its file's name.
+struct ConductorIdentity {
+  int floating_group;  ///< negative if its potential is given
+  std::uint64_t file_checksum;
+};
+
+/// The deck as a checkpoint keeps it.
+Json identity_of(const Deck& deck, const std::vector<ConductorIdentity>& conductors);
+
+/// Adds an error for each key that may not change and has. A key that the checkpoint lacks had its default.
+void compare_identities(const Json& now, const Json& stored, DeckErrors& errors);
+
+}  // namespace tuisku

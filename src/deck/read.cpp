@@ -1,0 +1,176 @@
+#include "src/deck/read.hpp"
+
+#include <map>
+
+namespace tuisku {
+namespace {
+
+/// Nothing if the key is absent, or is the word `auto`.
+template <class T>
+std::optional<T> if_given(const Json& section, const char* key) {
+  if (!section.contains(key) || section[key] == "auto") return std::nullopt;
+  return section[key].get<T>();
+}
+
+Real3 triple_at(const Json& section, const char* key) { return section.at(key).get<Real3>(); }
+
+std::map<std::string, int> numbers_by_name(const Json& map) {
+  std::map<std::string, int> numbers;
+  for (const auto& entry : map.items()) numbers.emplace(entry.key(), int(numbers.size()));
+  return numbers;
+}
+
+ShapeSettings read_shape(const Json& conductor) {
+  if (const auto s = conductor.find("sphere"); s != conductor.end())
+    return shapes::Sphere{triple_at(*s, "center"), s->at("radius")};
+  if (const auto s = conductor.find("box"); s != conductor.end())
+    return shapes::Box{triple_at(*s, "low"), triple_at(*s, "high")};
+  if (const auto s = conductor.find("cylinder"); s != conductor.end())
+    return shapes::Cylinder{triple_at(*s, "from"), triple_at(*s, "to"), s->at("radius")};
+  if (const auto s = conductor.find("disc"); s != conductor.end())
+    return shapes::Disc{triple_at(*s, "center"), triple_at(*s, "normal"), s->at("radius")};
+  const Json& stl = conductor.at("stl");
+  return shapes::Stl{stl.at("file"), stl.at("scale"), triple_at(stl, "offset")};
+}
+
+std::vector<ConductorSettings> read_conductors(const Json& conductors) {
+  const std::map<std::string, int> numbers = numbers_by_name(conductors);
+  std::vector<ConductorSettings> all;
+  for (const auto& [name, entry] : conductors.items()) {
+    const Json &potential = entry.at("potential"), &bias = potential.is_object() ? potential.at("bias") : potential;
+    ConductorSettings conductor{name, read_shape(entry), potential == "floating", entry.at("fill_inside")};
+    if (potential.is_object()) conductor.relative_to = numbers.at(potential.at("relative_to").get<std::string>());
+    conductor.bias = bias.is_array() ? bias.get<Waveform>() : Waveform{{0, conductor.floats ? 0 : bias.get<double>()}};
+    all.push_back(std::move(conductor));
+  }
+  return all;
+}
+
+std::vector<SpeciesSettings> read_all_species(const Json& deck) {
+  const std::map<std::string, int> numbers = numbers_by_name(deck.at("species"));
+  std::vector<SpeciesSettings> all;
+  for (const auto& [name, entry] : deck.at("species").items()) {
+    SpeciesSettings& species = all.emplace_back(read_species(deck, entry));
+    species.name = name;
+    if (entry.contains("same_places_as"))
+      species.same_places_as = numbers.at(entry["same_places_as"].get<std::string>());
+  }
+  return all;
+}
+
+CheckSettings read_check(const Json& check) {
+  static const std::map<std::string, Measure> measures{{"growth_rate", Measure::growth_rate},
+                                                       {"peak_growth_rate", Measure::peak_growth_rate},
+                                                       {"frequency", Measure::frequency},
+                                                       {"mean", Measure::mean},
+                                                       {"drift", Measure::drift}};
+  return {check.at("name"),
+          check.at("of"),
+          check.at("source"),
+          measures.at(check.at("measure").get<std::string>()),
+          if_given<double>(check, "from"),
+          if_given<double>(check, "to"),
+          check.at("expected"),
+          check.at("tolerance")};
+}
+
+}  // namespace
+
+std::vector<std::string> keys_of(const Json& map) {
+  std::vector<std::string> keys;
+  for (const auto& entry : map.items()) keys.push_back(entry.key());
+  return keys;
+}
+
+Json wall_of(const Json& deck, int wall) {
+  const Json& walls = deck.at("walls");
+  const std::string& name = wall_names[wall];
+  return walls.value(name, walls.value(name.substr(0, 1), Json("periodic")));
+}
+
+WallSettings read_wall(const Json& deck, int wall) {
+  const Json entry = wall_of(deck, wall);
+  if (entry == "periodic") return {};
+  const Json& particles = entry.at("particles");
+  return {particles == "open" ? ParticleWall::open
+                              : (particles == "reflect" ? ParticleWall::reflect : ParticleWall::absorb),
+          if_given<double>(entry, "potential")};
+}
+
+SpeciesSettings read_species(const Json& deck, const Json& species) {
+  const Constants constants = deck.at("units").get<std::string>() == "si" ? si_constants : normalized_constants;
+  SpeciesSettings s{};
+  s.charge_number = species.at("charge");
+  s.mass_ratio = species.at("mass");
+  s.charge = constants.elementary_charge * s.charge_number;
+  s.mass = constants.electron_mass * s.mass_ratio;
+  s.density = species.at("density");
+  s.plasma_frequency_squared = s.density * s.charge * s.charge / (constants.permittivity * s.mass);
+  const Json& temperature = species.at("temperature");
+  for (int a = 0; a < 3; ++a) {
+    const double in_volts = temperature.is_array() ? temperature[a] : temperature;
+    s.thermal_speed[a] = std::sqrt(constants.elementary_charge * in_volts / s.mass);
+  }
+  s.drift = triple_at(species, "drift");
+  s.particles_per_cell = species.at("particles_per_cell");
+  s.quiet = species.at("loading") == "quiet";
+  s.fill = species.at("fill");
+  if (const auto wave = species.find("perturbation"); wave != species.end())
+    s.perturbation = Perturbation{wave->at("amplitude"), wave->at("mode").get<Int3>()};
+  return s;
+}
+
+Settings read_settings(const Json& deck) {
+  const Json &reference = deck.at("reference"), &grid = deck.at("grid"), &time = deck.at("time"),
+             &growth = deck.at("growth"), &solver = deck.at("solver"), &output = deck.at("output"),
+             &parallel = deck.at("parallel");
+  Settings s{};
+  s.name = deck.value("name", "");
+  s.si_units = deck.at("units") == "si";
+  if (!s.si_units) s.in_si = SiScale::normalized(reference.at("density"), reference.at("temperature"));
+  s.seed = deck.at("seed");
+  s.scheme = deck.at("scheme") == "implicit" ? SchemeKind::implicit_midpoint : SchemeKind::explicit_leapfrog;
+  s.magnetic_field = triple_at(deck, "magnetic_field");
+  s.electric_field = triple_at(deck, "electric_field");
+  s.neutralizing_background = deck.at("background") == "neutralizing";
+  s.array = deck.at("array").get<Int3>();
+
+  for (int wall = 0; wall < wall_count; ++wall) s.walls[wall] = read_wall(deck, wall);
+  s.species = read_all_species(deck);
+  s.conductors = read_conductors(deck.at("conductors"));
+  for (const Json& check : deck.at("checks")) s.checks.push_back(read_check(check));
+
+  s.grid.cells = grid.at("cells").get<Int3>();
+  s.grid.size = triple_at(grid, "size");
+  s.grid.origin = triple_at(grid, "origin");
+
+  s.time.dt = if_given<double>(time, "dt").value_or(0);
+  s.time.steps = time.value("steps", std::int64_t{0});
+  s.time.average_from = time.value("average_from", std::int64_t{0});
+
+  s.growth.factor = growth.at("factor");
+  s.growth.repeats_conductors = growth.at("conductors") == "repeat";
+
+  s.solver.tolerance = solver.at("tolerance");
+  s.solver.max_iterations = solver.at("max_iterations");
+  s.solver.gauss_every = solver.at("gauss_every");
+  s.solver.single_precision_symv = solver.at("symv_precision") == "single";
+  s.solver.reproducible = solver.at("reproducible");
+  s.solver.fits_charge = solver.at("surface_fit") == "auto" ? s.species.empty() : solver.at("surface_fit") == "charge";
+
+  s.output.directory = output.value("directory", "");
+  s.output.history_every = output.at("history_every");
+  s.output.fields_every = output.at("fields_every");
+  s.output.particles_every = output.at("particles_every");
+  s.output.particle_stride = output.at("particle_stride");
+  s.output.checkpoint_every = output.at("checkpoint_every");
+  s.output.collective = output.at("collective");
+  s.output.moments = output.value("moments", false);
+
+  s.parallel.ranks = if_given<Int3>(parallel, "ranks");
+  s.parallel.weighted_shares = parallel.at("shares") == "weighted";
+  s.parallel.gpu_aware_mpi = if_given<bool>(parallel, "gpu_aware_mpi");
+  return s;
+}
+
+}  // namespace tuisku

@@ -1,0 +1,21 @@
+// From a resolved deck to its structs. Only this folder looks keys up by name.
+#pragma once
+
+#include "src/base/json.hpp"
+#include "src/deck/settings.hpp"
+
+namespace tuisku {
+
+/// Of a deck that has passed its rules. A step or a length of the run that is not yet a number reads as zero.
+Settings read_settings(const Json& deck);
+
+/// These read a part, and throw Json::exception if a value that they need was found wrong.
+SpeciesSettings read_species(const Json& deck, const Json& species);
+WallSettings read_wall(const Json& deck, int wall);
+
+/// A wall's entry, from its own key or else its axis's; "periodic" if neither is there.
+Json wall_of(const Json& deck, int wall);
+
+std::vector<std::string> keys_of(const Json& map);
+
+}  // namespace tuisku

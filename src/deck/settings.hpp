@@ -1,0 +1,135 @@
+// What a deck says, as plain structs in the deck's units. docs/deck.md describes the keys.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "physics/travel.hpp"
+#include "physics/units.hpp"
+
+namespace tuisku {
+
+inline const std::array<std::string, wall_count> wall_names{"x_low", "x_high", "y_low", "y_high", "z_low", "z_high"};
+inline constexpr double most_cells = 1e6;  ///< along an axis
+
+struct WallSettings {
+  ParticleWall particles = ParticleWall::periodic;
+  std::optional<double> potential;
+
+  [[nodiscard]] bool periodic() const { return particles == ParticleWall::periodic; }
+};
+
+struct Perturbation {
+  double amplitude;
+  Int3 mode;
+};
+
+struct SpeciesSettings {
+  std::string name;
+  double charge_number, mass_ratio;  ///< in elementary charges and in electron masses
+  double charge, mass;               ///< of one real particle
+  double density, plasma_frequency_squared;
+  Real3 thermal_speed, drift;
+  int particles_per_cell;
+  bool quiet, fill;
+  std::optional<int> same_places_as;
+  std::optional<Perturbation> perturbation;
+};
+
+namespace shapes {
+struct Sphere {
+  Real3 center;
+  double radius;
+};
+struct Box {
+  Real3 low, high;
+};
+struct Cylinder {
+  Real3 from, to;
+  double radius;
+};
+struct Disc {
+  Real3 center, normal;
+  double radius;
+};
+struct Stl {
+  std::string file;
+  double scale;
+  Real3 offset;
+};
+}  // namespace shapes
+using ShapeSettings = std::variant<shapes::Sphere, shapes::Box, shapes::Cylinder, shapes::Disc, shapes::Stl>;
+
+/// Rows of a time and a potential. A constant has one row.
+using Waveform = std::vector<std::array<double, 2>>;
+
+struct ConductorSettings {
+  std::string name;
+  ShapeSettings shape;
+  bool floats, fill_inside;
+  std::optional<int> relative_to;
+  Waveform bias;  ///< from the conductor that it is relative to, or else from ground
+};
+
+enum class Measure { growth_rate, peak_growth_rate, frequency, mean, drift };
+
+struct CheckSettings {
+  std::string name, column, source;
+  Measure measure;
+  std::optional<double> from, to;
+  double expected, tolerance;
+};
+
+enum class SchemeKind { implicit_midpoint, explicit_leapfrog };
+
+struct Settings {
+  std::string name;
+  bool si_units;
+  SiScale in_si;
+  std::uint64_t seed;
+  SchemeKind scheme;
+  Real3 magnetic_field, electric_field;
+  bool neutralizing_background;
+  Int3 array;
+
+  struct {
+    Int3 cells;
+    Real3 size, origin;
+  } grid;
+  struct {
+    double dt;
+    std::int64_t steps, average_from;
+  } time;
+  struct {
+    int factor;
+    bool repeats_conductors;
+  } growth;
+  struct {
+    double tolerance;
+    int max_iterations, gauss_every;
+    bool single_precision_symv, reproducible;
+    bool fits_charge;  ///< `surface_fit`, with `auto` decided
+  } solver;
+  struct {
+    std::filesystem::path directory;
+    std::int64_t history_every, fields_every, particles_every, particle_stride, checkpoint_every;
+    bool collective, moments;
+  } output;
+  struct {
+    std::optional<Int3> ranks;
+    bool weighted_shares;
+    std::optional<bool> gpu_aware_mpi;
+  } parallel;
+
+  std::array<WallSettings, wall_count> walls;
+  std::vector<SpeciesSettings> species;
+  std::vector<ConductorSettings> conductors;
+  std::vector<CheckSettings> checks;
+
+  [[nodiscard]] Constants constants() const { return si_units ? si_constants : normalized_constants; }
+};
+
+}  // namespace tuisku

@@ -1,0 +1,39 @@
+// The leapfrog scheme: L φ = Σ qS, at the particles' own half step. It keeps no charge of its own.
+#pragma once
+
+#include "src/sim/stepping/scheme.hpp"
+
+namespace tuisku {
+
+class ExplicitScheme : public Scheme {
+ public:
+  static constexpr int vectors = shared_vectors;
+
+  using Scheme::Scheme;
+
+  void start() override { plasma.deposit(problem.deposit); }
+
+  Convergence solve(const Electrodes& electrodes) override {
+    return solver.solve({node_charge(), electrodes}, half_step_, problem.tolerance, problem.max_iterations);
+  }
+
+  WorkBalance update_charge() override {
+    copy(plasma.sources().current, scratch_);
+    return work_on(scratch_);
+  }
+
+  double field_energy(std::int64_t step, std::int64_t /*step_before*/, const Electrodes& electrodes) override {
+    return step > 0 ? solver.energy(half_step_.potential) : solve_for_energy(electrodes);
+  }
+
+  const Vector& node_charge() override {
+    copy(plasma.sources().charge, scratch_);
+    domain.sum(scratch_);
+    axpby(1, background_, 1, scratch_);
+    return scratch_;
+  }
+
+  [[nodiscard]] double charge_lead() const override { return 0.5; }
+};
+
+}  // namespace tuisku

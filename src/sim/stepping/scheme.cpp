@@ -1,0 +1,54 @@
+#include "src/sim/stepping/scheme.hpp"
+
+#include "src/sim/stepping/explicit_scheme.hpp"
+#include "src/sim/stepping/implicit_scheme.hpp"
+
+namespace tuisku {
+
+Scheme::Scheme(const SchemeParts& parts)
+    : SchemeParts(parts),
+      half_step_(solver.make_field("tuisku::simulation::half_step")),
+      whole_step_(solver.make_field("tuisku::simulation::whole_step")),
+      background_(plasma.background()),
+      scratch_(domain.field("tuisku::simulation::scratch")) {}
+
+void Scheme::persist(Archive& archive) {
+  for (Field* field : {&half_step_, &whole_step_}) {
+    const std::string name = field == &half_step_ ? "half_step" : "whole_step";
+    std::vector<double> sigma = solver.surface_charges(*field);
+    archive.common(name + ".sigma", sigma);
+    archive.nodes(name + ".phi", field->potential);
+    if (archive.reading()) {
+      solver.set_surface_charges(sigma, *field);
+      domain.fill(field->potential);
+    }
+    // Those are only the means over an array's copies.
+    if (problem.lattice.copies() > 1) archive.own(name + ".sigma_at_home", solver.at_points(field->unknowns));
+  }
+}
+
+WorkBalance Scheme::work_on(const Vector& change) const {
+  WorkBalance work{};
+  work.given = -dot(half_step_.potential, change);
+  domain.sum(change);
+  work.given_once_summed = -dot(half_step_.potential, change);
+  return work;
+}
+
+double Scheme::solve_for_energy(const Electrodes& electrodes) {
+  const Convergence convergence =
+      solver.solve({node_charge(), electrodes}, whole_step_, problem.tolerance, problem.max_iterations);
+  audit.check_solve("the solve for the field energy", convergence, problem.tolerance);
+  return solver.energy(whole_step_.potential);
+}
+
+std::unique_ptr<Scheme> make_scheme(const SchemeParts& parts) {
+  if (parts.problem.scheme == SchemeKind::explicit_leapfrog) return std::make_unique<ExplicitScheme>(parts);
+  return std::make_unique<ImplicitScheme>(parts);
+}
+
+int scheme_vectors(const Problem& problem) {
+  return problem.scheme == SchemeKind::explicit_leapfrog ? ExplicitScheme::vectors : ImplicitScheme::vectors(problem);
+}
+
+}  // namespace tuisku
