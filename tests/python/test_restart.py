@@ -17,8 +17,6 @@ from test_openpmd import datasets
 from tuisku import Results
 from tuisku.results import read_history
 
-FORMAT_1 = Path(__file__).with_name("format_1")
-
 # Steps that cost next to nothing.
 LINE = ["grid.cells=[4, 1, 1]", "walls={x: {potential: 0, particles: open}}", "conductors={}", "scheme=explicit"]
 
@@ -273,10 +271,11 @@ def test_more_steps_other_output_and_another_bias_are_allowed(program):
     assert list(columns["probe.potential"][-7:]) == [2] + [-1] * 6
 
 
-def test_a_checkpoint_of_format_1_opens_and_goes_on(program):
-    (program.directory / "out/checkpoint").mkdir(parents=True)
-    shutil.copy(FORMAT_1 / "step_5.h5", program.directory / "out/checkpoint")
-    assert "from step 5" in program.run("out", "--restart", deck=FORMAT_1 / "deck.yaml", ranks=2)
-    assert_alike(Results(program.directory / "out").history, read_history(FORMAT_1 / "history.csv"))
-    with h5py.File(program.directory / "out/openpmd/data_10.h5") as file:
-        assert file["data/10/meshes/phi_average"].attrs["averagedSteps"] == 8
+@pytest.mark.parametrize(("version", "step"), [(1, 5), (2, 60)])
+def test_a_checkpoint_of_each_format_opens_and_goes_on(program, version, step):
+    sample = Path(__file__).with_name(f"format_{version}")
+    shutil.copytree(sample, program.directory / "out/checkpoint", ignore=shutil.ignore_patterns("*.csv", "*.yaml"))
+    assert f"from step {step}" in program.run("out", "--restart", deck=sample / "deck.yaml", ranks=2)
+    assert_alike(Results(program.directory / "out").history, read_history(sample / "history.csv"))
+    with h5py.File(program.directory / f"out/openpmd/data_{step + 5}.h5") as file:
+        assert file[f"data/{step + 5}/meshes/phi_average"].attrs["averagedSteps"] == 8

@@ -1,5 +1,5 @@
-# Release 0.1 wrote step_5.h5 and history.csv from this deck, on two ranks. Every later release must go on from that
-# checkpoint and reach that history, so none of the three files may change.
+# Release 0.1 wrote step_5.h5 from this deck, on two ranks. Every later release must go on from that checkpoint, so it
+# and the deck may not change. history.csv has that release's rows up to step 5, and the right rows after it.
 units: normalized
 grid: {cells: [7, 6, 5], size: [7, 6, 5]}
 walls: {x: {potential: 0, particles: open}}
