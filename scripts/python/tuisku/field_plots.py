@@ -33,6 +33,7 @@ def draw_plane(figure: Figure, panel: Axes, plane: Plane, label: str, signed: bo
     width, height = (np.ptp(values) for values in plane.coordinates)
     panel.set(title=label, xlabel=f"{plane.axes[0]} (m)", ylabel=f"{plane.axes[1]} (m)")
     panel.set_aspect("equal" if 0.25 <= width / height <= 4 else "auto")
+    panel.locator_params(nbins=5)
 
 
 def first_conductor_centre(series: Series, step: int, normal: str) -> float | None:

@@ -1,0 +1,39 @@
+"""The tutorial's commands run as printed, and print what it quotes."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from conftest import HANG_SECONDS
+from pytest import approx
+
+TUTORIAL = (Path(__file__).parents[2] / "docs/tutorial.md").read_text()
+CURRENT = r"probe\.current\.electrons: (\S+) ± (\S+) A"
+
+
+def test_the_tutorial_from_deck_to_trusted_result(program):
+    path = os.pathsep.join([str(Path(program.path).parent), str(Path(sys.executable).parent), os.environ["PATH"]])
+    currents = []
+    for kind, text in re.findall(r"^```(\w+)\n(.*?)\n```", TUTORIAL, re.M | re.S):
+        if kind == "yaml":
+            (program.directory / "first.yaml").write_text(text)
+        elif kind == "sh":
+            log = subprocess.check_output(
+                text.replace("mpirun", '"$MPIEXEC"'),
+                shell=True,
+                cwd=program.directory,
+                env={**program.environment, "PATH": path},
+                text=True,
+                timeout=HANG_SECONDS,
+            )
+        elif quoted := re.match(CURRENT, text):
+            currents.append(float(re.search(CURRENT, log)[1]))
+            assert currents[-1] == approx(float(quoted[1]), abs=4 * float(quoted[2]))
+            assert "Warning" not in log
+        else:
+            assert text in log
+    assert currents == approx([-5.80e-5] * 3, rel=0.04)
+    for picture in ("currents.png", "mean_slices.png"):
+        assert (program.directory / "first.out/plots" / picture).exists()
