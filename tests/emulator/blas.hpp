@@ -48,9 +48,10 @@ double sum(const V& x) {
 
 template <class V>
 double nrminf(const V& x) {
-  const auto values = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), x);
+  std::vector<double> values(x.size());
+  Kokkos::deep_copy(Kokkos::View<double*, Kokkos::HostSpace>(values.data(), values.size()), x);
   double largest = 0;
-  for (std::size_t i = 0; i < values.size(); ++i) largest = std::max(largest, std::abs(values(i)));
+  for (const double value : values) largest = std::max(largest, std::abs(value));
   return largest;
 }
 

@@ -141,6 +141,32 @@ TEST_CASE("Tiles of few cells with thousands of particles deposit as plain sums 
   check_sources(setup, plasma, phi);
 }
 
+TEST_CASE("A pass whose movers outgrow their buffer loses none") {
+  const Setup setup(deck, {"grid={cells: [64, 16, 16], size: [64, 16, 16]}", "species.a.particles_per_cell=2",
+                           "species.b.particles_per_cell=1", "time.dt=0.1", "electric_field=[3000, 0, 0]"});
+  const Vector phi = random_potential(setup.domain);
+  Plasma plasma(setup.domain, setup.problem, setup.bodies, GENERATE(default_variant, Variant::team));
+  plasma.push(phi);
+  CHECK(double(plasma.leavers()) >
+        PlasmaSizes(setup.problem, setup.domain.block().cells, 0, Tiling::most_cells).movers);
+  plasma.finish_step(0);
+  CHECK(plasma.count(0) + plasma.count(1) == 3 * 64 * 16 * 16);
+  check_sources(setup, plasma, phi);
+}
+
+TEST_CASE("An impact far from its conductor's points is still tallied") {
+  Setup setup(deck, {"conductors.plate={box: {low: [3, 1, 1], high: [6, 4, 5]}, potential: 0}", "output.fields_every=1",
+                     "grid.size=[9, 5, 6]"});
+  setup.bodies.set.points.resize(1);
+  Plasma plasma(setup.domain, setup.problem, setup.bodies);
+  plasma.push(setup.domain.field("zero"), {0});
+  plasma.finish_step(0);
+  const std::int64_t absorbed =
+      plasma.take_counts()[plasma.ledger().entry(0, Ledger::absorbed_by(conductor_target(0)))];
+  CHECK(absorbed > 20);
+  CHECK(plasma.take_surface_tally()[0] == double(absorbed));
+}
+
 TEST_CASE("The Gauss shift moves down the gradient, by at most a quarter cell") {
   const Setup setup(deck);
   const Block& block = setup.domain.block();

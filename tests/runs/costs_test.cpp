@@ -54,7 +54,8 @@ TEST_CASE("An iteration takes one reduction, and the small levels one launch", "
   // An exchange with other ranks waits once.
   CHECK(log.synchronisations <= convergence.iterations + 3 + log.exchanges);
   if (domain.comm().size() > 1) return;
-  CHECK(log.total().calls <= 26 * (convergence.iterations + 1));
+  // A CPU leaves the products with the Krylov basis to its BLAS, whose calls are no launches.
+  CHECK(log.total().calls <= (device_is_host ? 26 : 27) * (convergence.iterations + 1));
 }
 
 TEST_CASE("On one rank, neither a SYMV nor the phase clock waits for the device") {

@@ -23,7 +23,7 @@ WORK_OF_SECTION = {
     "solver": "tolerance gauss_every symv_precision reproducible surface_fit",
     "parallel": "ranks shares gpu_aware_mpi",
 }
-WORK_OF_SPECIES = "charge mass density temperature drift particles_per_cell loading fill perturbation"
+WORK_OF_SPECIES = "charge mass density temperature drift particles_per_cell loading same_places_as fill perturbation"
 
 
 class Key(NamedTuple):

@@ -13,23 +13,30 @@ BUILD = Path(os.environ["TUISKU"]).parents[1]
 # What no small run on a GPU can reach, by file and the text of its line.
 UNREACHABLE = {
     "kernels/particles/movers.cpp": r"more than 2\^31",
+    "kernels/particles/assemble.cpp": r"listed",  # the CPU variant's prefetches
+    "kernels/tuning.cpp": r"^wait_for_device",  # for a tuning tool, which the emulator cannot load
 }
 
 
 def test_no_line_is_left_out():
+    # Of an inline function that src/ also has, the linker may keep that copy, which counts nothing.
+    symbols = subprocess.check_output(["nm", "--defined-only", "-j", BUILD / "libtuisku_core.a"], text=True)
+    in_src = set(symbols.split())
     runs = Counter()
     for notes in (BUILD / "CMakeFiles/tuisku_kernels.dir").rglob("*.gcno"):
         text = subprocess.run(["gcov", "--json-format", "--stdout", notes], check=True, capture_output=True).stdout
         for source in json.loads(text)["files"]:
             path = (BUILD / source["file"]).resolve()
             if path.is_relative_to(ROOT / "kernels"):
-                runs.update({(path, line["line_number"]): line["count"] for line in source["lines"]})
+                for line in source["lines"]:
+                    if line["count"] > 0 or line.get("function_name") not in in_src:
+                        runs[path, line["line_number"]] += line["count"]
     compiled = {path for path, _ in runs}
     assert compiled >= set((ROOT / "kernels").rglob("*.cpp")) - set((ROOT / "kernels/models/ports").iterdir())
 
     missed = []
     for path, number in sorted(place for place, count in runs.items() if count == 0):
         name, line = str(path.relative_to(ROOT)), path.read_text().splitlines()[number - 1].strip()
-        if not re.search(UNREACHABLE.get(name, "$^"), line):
+        if line != "}" and not re.search(UNREACHABLE.get(name, "$^"), line):
             missed.append(f"{name}:{number}: {line}")
     assert not missed, "\n".join(missed)

@@ -8,7 +8,7 @@ import pytest
 RUN = ["deck.yaml", "--set", "time={dt: 0.8, steps: 1}"]
 SYMV = ["bench", "symv", "--n", "300"]
 MUTANTS = {
-    "barrier": (1, RUN, "in tuisku::multigrid::small_levels, two threads race"),
+    "barrier": (1, RUN, "in tuisku::multigrid::small_permittivities, two threads race"),
     "fence": (2, RUN, "not a number"),
     "second_queue": (1, ["bench", "cholesky", "--n", "600"], "the check 'cholesky tuisku' failed"),
     "host_read": (2, RUN, "the host touches the device's array 'tuisku::mailbox::first'"),

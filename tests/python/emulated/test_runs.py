@@ -28,6 +28,8 @@ def assert_as_on_the_cpu(program, cpu):
     found, expected = (datasets(run.directory / "out/openpmd/data_6.h5") for run in (program, cpu))
     assert found.keys() == expected.keys()
     for name, values in expected.items():
+        if values.size == 0 or "/particlePatches/" in name:  # a patch is a rank's block
+            continue
         order = np.sort if "/particles/" in name else np.asarray
         np.testing.assert_allclose(order(found[name]), order(values), atol=1e-7 * abs(values).max(), err_msg=name)
 
