@@ -79,12 +79,13 @@ void ask_tool(std::size_t context, Tunable kernel, std::int64_t size, ParameterC
 
 }  // namespace
 
-const std::array<TunableKernel, 4>& tunable_kernels() {
-  static const std::array<TunableKernel, 4> kernels{{
+const std::array<TunableKernel, 5>& tunable_kernels() {
+  static const std::array<TunableKernel, 5> kernels{{
       {"symv_single", "bytes", symv_knobs(16)},
       {"symv_double", "bytes", symv_knobs(device_lanes() == 32 ? 32 : 16)},
       {"deposit", "particles_per_cell", deposit_knobs()},
       {"stencil", "nodes", {{"band_rows", {4, 8, 16, 32, 64, 4096}, device_is_host ? 32 : 4096}}},
+      {"symv_mixed", "bytes", symv_knobs(32)},
   }};
   return kernels;
 }

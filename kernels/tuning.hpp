@@ -9,7 +9,7 @@
 
 namespace tuisku {
 
-enum class Tunable { symv_single, symv_double, deposit, stencil };
+enum class Tunable { symv_single, symv_double, deposit, stencil, symv_mixed };
 
 struct Knob {
   std::string name;
@@ -24,7 +24,7 @@ struct TunableKernel {
 };
 
 /// For this back end, in the order of Tunable.
-const std::array<TunableKernel, 4>& tunable_kernels();
+const std::array<TunableKernel, 5>& tunable_kernels();
 
 /// A value for each of a kernel's knobs.
 using KernelParameters = std::array<int, 2>;

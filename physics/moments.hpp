@@ -99,9 +99,13 @@ struct Deposit {
   Rotation alpha_;
 };
 
+/// What follows takes a cell's sums as sums[slot][lane]: of Vec, or of vectors with a cell in each of their own lanes.
+template <class Slot>
+using SumOf = std::decay_t<decltype(std::declval<const Slot&>()[0])>;
+
 /// The weighted sum of x^e0 y^e1 z^e2.
-template <bool Implicit>
-KOKKOS_FORCEINLINE_FUNCTION double moment(const Vec* sums, const Int3& e) {
+template <bool Implicit, class Slot>
+KOKKOS_FORCEINLINE_FUNCTION SumOf<Slot> moment(const Slot* sums, const Int3& e) {
   if (e[0] + e[1] + e[2] == 0) return sums[slot::w_x][3];
   TUISKU_UNROLL
   for (int c = 0; c < 3; ++c) {
@@ -121,8 +125,8 @@ constexpr Corners monomials(const Real3& p) {
 }
 
 /// From moments of the monomials, `Stride` apart, to moments of the shapes: along each axis S_0 = 1 − x and S_1 = x.
-template <int Stride = 1>
-KOKKOS_FORCEINLINE_FUNCTION void to_corners(double* t) {
+template <int Stride = 1, class T>
+KOKKOS_FORCEINLINE_FUNCTION void to_corners(T* t) {
   TUISKU_UNROLL
   for (int bit = 1; bit < 8; bit *= 2) {
     TUISKU_UNROLL
@@ -139,8 +143,9 @@ KOKKOS_FORCEINLINE_FUNCTION Corners corner_shapes(const Real3& p) {
 }
 
 /// Σ q S_i, from explicit sums.
-KOKKOS_FORCEINLINE_FUNCTION Corners cell_charge(const Vec* sums) {
-  Corners t{};
+template <class Slot>
+KOKKOS_FORCEINLINE_FUNCTION std::array<SumOf<Slot>, 8> cell_charge(const Slot* sums) {
+  std::array<SumOf<Slot>, 8> t{};
   TUISKU_UNROLL
   for (int m = 0; m < 8; ++m) t[m] = moment<false>(sums, corner_offset(m));
   to_corners(t.data());
@@ -148,8 +153,9 @@ KOKKOS_FORCEINLINE_FUNCTION Corners cell_charge(const Vec* sums) {
 }
 
 /// J_i = Σ q αv·∇S_i.
-KOKKOS_FORCEINLINE_FUNCTION Corners cell_current(const Vec* sums, const Real3& inverse_h) {
-  Corners t{};
+template <class Slot>
+KOKKOS_FORCEINLINE_FUNCTION std::array<SumOf<Slot>, 8> cell_current(const Slot* sums, const Real3& inverse_h) {
+  std::array<SumOf<Slot>, 8> t{};
   TUISKU_UNROLL
   for (int m = 1; m < 8; ++m) {
     const Int3 e = corner_offset(m);
@@ -161,16 +167,60 @@ KOKKOS_FORCEINLINE_FUNCTION Corners cell_current(const Vec* sums, const Real3& i
   return t;
 }
 
-/// M_ij = Σ (q²/m) ∇S_i·α∇S_j at index 8i + j, from implicit sums.
-template <bool Magnetized>
-KOKKOS_FORCEINLINE_FUNCTION std::array<double, 64> cell_response(const Vec* sums, const Real3& inverse_h,
-                                                                 const Rotation& alpha) {
-  std::array<double, 64> g{};
+/// Σ w S_i S_j of the two-dimensional shapes across axis c. Along each of the other axes, 0, 1 and 2 stand for the
+/// products (1 − x)², x (1 − x) and x². The index is that of the next axis, plus three times that of the previous one.
+template <class Slot>
+KOKKOS_FORCEINLINE_FUNCTION std::array<SumOf<Slot>, 9> shape_products(const Slot* sums, int c) {
+  std::array<SumOf<Slot>, 9> t{};
+  TUISKU_UNROLL
+  for (int n = 0; n < 9; ++n) {
+    const int a = n % 3, b = n / 3;
+    t[n] = moment<true>(sums, c == 0 ? Int3{0, a, b} : (c == 1 ? Int3{b, 0, a} : Int3{a, b, 0}));
+  }
+  TUISKU_UNROLL
+  for (int line = 0; line < 6; ++line) {
+    const int first = line < 3 ? 3 * line : line - 3, step = line < 3 ? 1 : 3;
+    t[first] -= t[first + step];
+    t[first + step] -= t[first + 2 * step];
+    t[first] -= t[first + step];
+  }
+  return t;
+}
+
+/// Calls take(i, j, M_ij) for i < j, with M_ij = Σ (q²/m) ∇S_i·∇S_j, from implicit sums.
+template <class Slot, class Take>
+KOKKOS_FORCEINLINE_FUNCTION void cell_response(const Slot* sums, const Real3& inverse_h, Take take) {
+  std::array<SumOf<Slot>, 9> across[3];
+  TUISKU_UNROLL
+  for (int c = 0; c < 3; ++c) {
+    across[c] = shape_products(sums, c);
+    TUISKU_UNROLL
+    for (int n = 0; n < 9; ++n) across[c][n] *= inverse_h[c] * inverse_h[c];
+  }
+  // Corners at low x come first. Those at high x add to the next nodes, and a CPU would wait for the earlier store.
+  TUISKU_UNROLL
+  for (int pair = 0; pair < 64; ++pair) {
+    const int i = pair / 8 % 4 * 2 + pair / 32, j = pair % 8;
+    if (j <= i) continue;
+    const Int3 from = corner_offset(i), to = corner_offset(j);
+    const auto term = [&](int c) {
+      const int a = next_axis(c), b = previous_axis(c);
+      const SumOf<Slot> product = across[c][from[a] + to[a] + 3 * (from[b] + to[b])];
+      return from[c] == to[c] ? product : -product;
+    };
+    take(i, j, term(0) + term(1) + term(2));
+  }
+}
+
+/// The same for all i ≠ j in a magnetic field, where M_ij = Σ (q²/m) ∇S_i·α∇S_j.
+template <class Slot, class Take>
+KOKKOS_FORCEINLINE_FUNCTION void cell_response(const Slot* sums, const Real3& inverse_h, const Rotation& alpha,
+                                               Take take) {
+  std::array<SumOf<Slot>, 64> g{};
   TUISKU_UNROLL
   for (int axes = 0; axes < 9; ++axes) {
     const int c = axes / 3, d = axes % 3;
-    if (!Magnetized && c != d) continue;
-    const double scale = inverse_h[c] * inverse_h[d] * (Magnetized ? alpha.rows[c][d] : 1);
+    const double scale = inverse_h[c] * inverse_h[d] * alpha.rows[c][d];
     TUISKU_UNROLL
     for (int pair = 0; pair < 16; ++pair) {
       // The monomials that hold x_c and x_d, with that factor differentiated away.
@@ -184,7 +234,11 @@ KOKKOS_FORCEINLINE_FUNCTION std::array<double, 64> cell_response(const Vec* sums
   for (int row = 0; row < 8; ++row) to_corners(&g[8 * row]);
   TUISKU_UNROLL
   for (int column = 0; column < 8; ++column) to_corners<8>(&g[column]);
-  return g;
+  TUISKU_UNROLL
+  for (int pair = 0; pair < 64; ++pair) {
+    const int i = pair / 8 % 4 * 2 + pair / 32, j = pair % 8;
+    if (j != i) take(i, j, g[8 * i + j]);
+  }
 }
 
 }  // namespace tuisku

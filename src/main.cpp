@@ -53,8 +53,7 @@ void dispatch(const Communicator& comm, int argc, char** argv) {
   benchmark->add_option("name", bench.which, "The benchmark; all by default")->check(CLI::IsMember(benchmark_names()));
   benchmark->add_option("--n", bench.n, "Run this size only: elements, a matrix's order, or cells along an edge")
       ->check(CLI::Range(1, 2'000'000'000));
-  benchmark->add_option("--precision", bench.precision, "The SYMV's precision")
-      ->check(CLI::IsMember({"double", "single"}));
+  benchmark->add_option("--precision", bench.precision, "The SYMV's precision")->check(CLI::IsMember(precision_names));
   benchmark->add_option("--output", bench.output, "The report's directory; bench.out by default")->type_name("DIR");
 
   BenchOptions tune{"", 0, "", "tune.out"};
@@ -64,8 +63,8 @@ void dispatch(const Communicator& comm, int argc, char** argv) {
       ->check(CLI::IsMember({"symv", "deposit", "stencil"}));
   tuning->add_option("--n", tune.n, "Tune this size only: a matrix's order, particles a cell, or cells along an edge")
       ->check(CLI::Range(2, 1'000'000));
-  tuning->add_option("--precision", tune.precision, "The SYMV's; both by default")
-      ->check(CLI::IsMember({"double", "single"}));
+  tuning->add_option("--precision", tune.precision, "The SYMV's; all by default")
+      ->check(CLI::IsMember(precision_names));
   tuning->add_option("--output", tune.output, "The report's directory; tune.out by default")->type_name("DIR");
 
   AcceptOptions accept;

@@ -1,7 +1,6 @@
 #include "kernels/dense/symv.hpp"
 
 #include "kernels/dense/symv_team.hpp"
-#include "kernels/tuning.hpp"
 #if TUISKU_CPU_VARIANT
 #include "kernels/dense/symv_cpu.hpp"
 #endif
@@ -35,21 +34,21 @@ void join(const SymvPlan<Real>& plan, Real* y) {
       });
 }
 
-template <class Real, int Lanes>
+template <class Stored, int Lanes>
 auto team_kernel(bool reproducible, int columns) {
-  if (reproducible) return symv_team<Real, Lanes, 16, true>;
-  if (columns <= 8) return symv_team<Real, Lanes, 8, false>;
-  return columns == 16 ? symv_team<Real, Lanes, 16, false> : symv_team<Real, Lanes, 32, false>;
+  if (reproducible) return symv_team<Stored, Lanes, 16, true>;
+  if (columns <= 8) return symv_team<Stored, Lanes, 8, false>;
+  return columns == 16 ? symv_team<Stored, Lanes, 16, false> : symv_team<Stored, Lanes, 32, false>;
 }
 
-template <class Real>
+template <class Stored>
 auto kernel_for(SymvMode mode, int columns) {
 #if TUISKU_CPU_VARIANT
   if (mode.variant == SymvVariant::cpu)
-    return columns == 4 ? symv_cpu<Real, 4> : (columns == 8 ? symv_cpu<Real, 8> : symv_cpu<Real, 16>);
+    return columns == 4 ? symv_cpu<Stored, 4> : (columns == 8 ? symv_cpu<Stored, 8> : symv_cpu<Stored, 16>);
 #endif
-  return mode.variant == SymvVariant::wavefront ? team_kernel<Real, 64>(mode.reproducible, columns)
-                                                : team_kernel<Real, 32>(mode.reproducible, columns);
+  return mode.variant == SymvVariant::wavefront ? team_kernel<Stored, 64>(mode.reproducible, columns)
+                                                : team_kernel<Stored, 32>(mode.reproducible, columns);
 }
 
 }  // namespace
@@ -71,12 +70,12 @@ SymvPlan<Real> plan_symv(const std::vector<TileIndex>& index, int first_column, 
           plan_sum(targets)};
 }
 
-template <class Real>
-void symv(const MatrixTiles<Real>& tiles, const SymvPlan<Real>& plan, const SymvVectors<Real>& vectors) {
+template <class Stored, class Real>
+void symv(const MatrixTiles<Stored>& tiles, const SymvPlan<Real>& plan, const SymvVectors<Real>& vectors) {
   if (plan.tiles.size() == 0) return;
-  const TunedParameters parameters(sizeof(Real) == 8 ? Tunable::symv_double : Tunable::symv_single,
-                                   std::int64_t(tiles.values.size() * sizeof(Real)));
-  kernel_for<Real>(plan.mode, parameters[knob::columns])(tiles, plan, vectors, parameters[knob::reach]);
+  const TunedParameters parameters(symv_tunable(precision_of<Stored>),
+                                   std::int64_t(tiles.values.size() * sizeof(Stored)));
+  kernel_for<Stored>(plan.mode, parameters[knob::columns])(tiles, plan, vectors, parameters[knob::reach]);
   if (plan.mode.reproducible && plan.mode.variant != SymvVariant::cpu) join(plan, vectors.y.data());
 }
 
@@ -108,6 +107,7 @@ void collect(const SymvVectors<Real>& vectors, const Array<int>& places, const A
 
 template SymvPlan<float> plan_symv(const std::vector<TileIndex>&, int, int, const SymvVectors<float>&, SymvMode);
 template SymvPlan<double> plan_symv(const std::vector<TileIndex>&, int, int, const SymvVectors<double>&, SymvMode);
+template void symv(const MatrixTiles<Bfloat16>&, const SymvPlan<float>&, const SymvVectors<float>&);
 template void symv(const MatrixTiles<float>&, const SymvPlan<float>&, const SymvVectors<float>&);
 template void symv(const MatrixTiles<double>&, const SymvPlan<double>&, const SymvVectors<double>&);
 template void spread(const Array<double>&, const Array<int>&, const SymvVectors<float>&);

@@ -4,8 +4,14 @@
 #include "kernels/dense/tiles.hpp"
 #include "kernels/device.hpp"
 #include "kernels/grid/indexed.hpp"
+#include "kernels/tuning.hpp"
 
 namespace tuisku {
+
+constexpr Tunable symv_tunable(Precision precision) {
+  if (precision == Precision::mixed) return Tunable::symv_mixed;
+  return precision == Precision::single ? Tunable::symv_single : Tunable::symv_double;
+}
 
 /// For a CPU, for a GPU with warps of 32 lanes, and for one with wavefronts of 64. A host runs all three.
 enum class SymvVariant { cpu, warp, wavefront };
@@ -40,8 +46,8 @@ SymvPlan<Real> plan_symv(const std::vector<TileIndex>& index, int first_column, 
 
 /// y_rows += T x_columns and y_columns += Tᵀ x_rows over the plan's tiles, and no other block of y is touched. Each
 /// stored element is read once and used twice, so the bytes are those of one triangle.
-template <class Real>
-void symv(const MatrixTiles<Real>& tiles, const SymvPlan<Real>& plan, const SymvVectors<Real>& vectors);
+template <class Stored, class Real = RealFor<Stored>>
+void symv(const MatrixTiles<Stored>& tiles, const SymvPlan<Real>& plan, const SymvVectors<Real>& vectors);
 
 /// Sets both places in x of each entry that is owned by this rank, and zeroes the rest of x and all of y.
 /// `owned_block` gives, for each block of x, its place in `owned`, or −1.

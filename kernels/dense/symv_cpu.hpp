@@ -23,26 +23,42 @@ template <int Count, int Size = 1, class V, int... Lane>
   }
 }
 
+template <class Real>
+[[gnu::always_inline]] inline Simd<Real> load_elements(const Real* from) {
+  return load(from);
+}
+/// Written lane by lane, which compilers turn into one instruction, where GCC 12 splits the built-in conversion.
+template <int... Lane>
+[[gnu::always_inline]] inline Simd<float> widen(const Bfloat16* from, std::integer_sequence<int, Lane...> /*lanes*/) {
+  Simd<std::uint16_t, simd_bytes / 2> halves;
+  std::memcpy(&halves, from, sizeof halves);
+  return reinterpret_cast<Simd<float>>(Simd<std::uint32_t>{halves[Lane]...} << 16);
+}
+[[gnu::always_inline]] inline Simd<float> load_elements(const Bfloat16* from) {
+  return widen(from, std::make_integer_sequence<int, simd_bytes / sizeof(float)>{});
+}
+
 /// A strip is a few columns of a tile. Their dot products stay in registers, and each row's sum is read and written
 /// once for all of them.
 ///
 /// The columns lie far apart, so that successive strips read as many long streams, and are staggered, so that the
 /// streams do not all cross a page at once. On the diagonal they are neighbours, to leave out the zeros above it.
-template <class Real, int Width, bool Diagonal>
+template <class Stored, int Width, bool Diagonal>
 struct Strip {
+  using Real = RealFor<Stored>;
   using V = Simd<Real>;
   static constexpr int width = Width, per_tile = tile_order / width;
   static constexpr int lanes = sizeof(V) / sizeof(Real);
 
-  static void multiply(const Real* tile, int strip, int end_row, int prefetch_bytes, const Real* x_rows,
+  static void multiply(const Stored* tile, int strip, int end_row, int prefetch_bytes, const Real* x_rows,
                        const Real* x_columns, Real* y_rows, Real* y_columns) {
     const auto column_of = [=](int c) {
       return Diagonal ? strip * width + c : c * per_tile + (strip + 5 * c) % per_tile;
     };
     // Where a strip reads only part of its columns, what comes next is the same rows of the next strip.
     const std::ptrdiff_t ahead =
-        Diagonal ? width * tile_order : (end_row < tile_order ? tile_order : prefetch_bytes / sizeof(Real));
-    const Real* columns[width];
+        Diagonal ? width * tile_order : (end_row < tile_order ? tile_order : prefetch_bytes / sizeof(Stored));
+    const Stored* columns[width];
     V factor[width], dots[width];
     TUISKU_UNROLL
     for (int c = 0; c < width; ++c) {
@@ -56,7 +72,7 @@ struct Strip {
       TUISKU_UNROLL
       for (int c = 0; c < width; ++c) {
         __builtin_prefetch(columns[c] + i + ahead);
-        const V element = load(columns[c] + i);
+        const V element = load_elements(columns[c] + i);
         dots[c] += element * x;
         y[c % 2] += element * factor[c];
       }
@@ -75,10 +91,11 @@ struct Strip {
 };
 
 /// Each thread takes a run of strips and sums into a vector of its own, so the result is the same in every run.
-template <class Real, int Width>
-void symv_cpu(const MatrixTiles<Real>& tiles, const SymvPlan<Real>& plan, const SymvVectors<Real>& vectors,
-              int prefetch_bytes) {
-  constexpr int per_tile = Strip<Real, Width, false>::per_tile;
+template <class Stored, int Width>
+void symv_cpu(const MatrixTiles<Stored>& tiles, const SymvPlan<RealFor<Stored>>& plan,
+              const SymvVectors<RealFor<Stored>>& vectors, int prefetch_bytes) {
+  using Real = RealFor<Stored>;
+  constexpr int per_tile = Strip<Stored, Width, false>::per_tile;
   const std::int64_t size = vectors.y.size(), strips = std::int64_t(plan.tiles.size()) * per_tile,
                      threads = thread_count();
   const Pointer<Real> x = pointer(vectors.x), y = pointer(vectors.y), partial = pointer(plan.partial);
@@ -92,7 +109,7 @@ void symv_cpu(const MatrixTiles<Real>& tiles, const SymvPlan<Real>& plan, const 
       const TileIndex at = tiles.index(n);
       const int row = at.local_row * tile_order, column = (vectors.row_blocks + at.local_column) * tile_order;
       const auto multiply =
-          at.row == at.column ? Strip<Real, Width, true>::multiply : Strip<Real, Width, false>::multiply;
+          at.row == at.column ? Strip<Stored, Width, true>::multiply : Strip<Stored, Width, false>::multiply;
       multiply(tiles.tile(n), int(strip % per_tile), tiles.extent(at.row), prefetch_bytes, block(x + row),
                block(x + column), block(sums + row), block(sums + column));
     }

@@ -12,14 +12,15 @@ namespace tuisku {
 /// In the fast mode each strip is a team of its own, and a row costs one atomic addition. In the reproducible mode
 /// one team does all the strips of its run in turn, and writes two blocks of partial sums for each tile, which
 /// `join` adds in a fixed order; they are under 2 % of the bytes.
-template <class Real, int Lanes, int Columns, bool Reproducible>
+template <class Stored, int Lanes, int Columns, bool Reproducible>
 struct TeamStrips {
+  using Real = RealFor<Stored>;
   static constexpr int threads = 4 * Lanes;
   static constexpr int columns = Columns;
   static constexpr int strips = tile_order / columns;
   static constexpr int teams_per_run = Reproducible ? 1 : strips;
 
-  MatrixTiles<Real> tiles;
+  MatrixTiles<Stored> tiles;
   Array<int> order;
   int run_length, row_blocks;
   const Real* x;
@@ -37,7 +38,7 @@ struct TeamStrips {
     for (int k = first; k < end; ++k) {
       const TileIndex at = tiles.index(order(k));
       const int row = at.local_row * tile_order, column = (row_blocks + at.local_column) * tile_order + first_column;
-      const Real* a = tiles.tile(order(k)) + first_column * tile_order;
+      const Stored* a = tiles.tile(order(k)) + first_column * tile_order;
       Real* const own = partial + (Reproducible ? std::int64_t{2} * k * tile_order : 0);
       for (int i = team.team_rank(); i < tiles.extent(at.row); i += team.team_size()) {
         if (at.row == at.column && i < first_column) continue;
@@ -69,10 +70,10 @@ struct TeamStrips {
   }
 };
 
-template <class Real, int Lanes, int Columns, bool Reproducible>
-void symv_team(const MatrixTiles<Real>& tiles, const SymvPlan<Real>& plan, const SymvVectors<Real>& vectors,
-               int longest_run) {
-  using S = TeamStrips<Real, Lanes, Columns, Reproducible>;
+template <class Stored, int Lanes, int Columns, bool Reproducible>
+void symv_team(const MatrixTiles<Stored>& tiles, const SymvPlan<RealFor<Stored>>& plan,
+               const SymvVectors<RealFor<Stored>>& vectors, int longest_run) {
+  using S = TeamStrips<Stored, Lanes, Columns, Reproducible>;
   // Long runs spread the cost of the column sums; a small matrix takes shorter ones, to keep every team busy.
   // The runs set the order of the sums, and which blocks of `partial` stay zero, so a reproducible one is not tuned.
   const int count = int(plan.tiles.size()), longest = Reproducible ? 16 : longest_run;

@@ -89,16 +89,26 @@ void fill_test_matrix(const Array<Real>& full, std::int64_t order) {
       KOKKOS_LAMBDA(std::int64_t n) { full(n) = Real(test_matrix_entry(n % order, n / order)); });
 }
 
-template <class Real>
-void to_product_form(const MatrixTiles<double>& from, double scale, const MatrixTiles<Real>& to) {
+template <class Stored>
+void to_product_form(const MatrixTiles<double>& from, double scale, const MatrixTiles<Stored>& to) {
+  std::vector<int> places;  // of the tiles of `from`, in `to`
+  int place = 0;
+  for (const TileIndex& tile : to_host(from.index))
+    places.push_back(std::exchange(place, place + int(stored_tiles<Stored>({tile}).size())));
+  const Array<int> place_of = to_device("tuisku::dense::places", places);
   for_each_element(
       "tuisku::dense::product_form", from.index, KOKKOS_LAMBDA(std::int64_t n, std::int64_t i, std::int64_t j) {
-        to.values(n) = i < j || i >= from.order ? 0 : Real((i == j ? scale / 2 : scale) * from.values(n));
+        const double value = i < j || i >= from.order ? 0 : (i == j ? scale / 2 : scale) * from.values(n);
+        const std::int64_t at = place_of(n / tile_size) * tile_size + n % tile_size;
+        const Stored rounded(value);
+        to.values(at) = rounded;
+        if (is_mixed<Stored> && i / tile_order == j / tile_order) to.values(at + tile_size) = Stored(value - rounded);
       });
 }
 
 template void fill_test_matrix(const Array<float>&, std::int64_t);
 template void fill_test_matrix(const Array<double>&, std::int64_t);
+template void to_product_form(const MatrixTiles<double>&, double, const MatrixTiles<Bfloat16>&);
 template void to_product_form(const MatrixTiles<double>&, double, const MatrixTiles<float>&);
 template void to_product_form(const MatrixTiles<double>&, double, const MatrixTiles<double>&);
 

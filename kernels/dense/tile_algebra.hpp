@@ -31,13 +31,21 @@ constexpr double test_matrix_entry(std::int64_t i, std::int64_t j) {
   const auto weight = [](std::int64_t n) { return 1 + double(n * 37 % 101) / 101; };
   return weight(i) * weight(j) / double(1 + (i > j ? i - j : j - i));
 }
+/// The same as a stored type keeps it.
+template <class Stored>
+double stored_test_entry(std::int64_t i, std::int64_t j) {
+  const double entry = test_matrix_entry(i, j);
+  if (!is_mixed<Stored>) return entry;
+  const double rounded = Bfloat16(entry);
+  return i / tile_order == j / tile_order ? rounded + Bfloat16(entry - rounded) : rounded;
+}
 void fill_test_matrix(const MatrixTiles<double>& tiles);
 /// The same, whole, in a column-major array.
 template <class Real>
 void fill_test_matrix(const Array<Real>& full, std::int64_t order);
 
 /// Writes `scale` times whole tiles in the form that the SYMV reads. `to` may be `from`.
-template <class Real>
-void to_product_form(const MatrixTiles<double>& from, double scale, const MatrixTiles<Real>& to);
+template <class Stored>
+void to_product_form(const MatrixTiles<double>& from, double scale, const MatrixTiles<Stored>& to);
 
 }  // namespace tuisku

@@ -12,7 +12,7 @@ struct Tiling {
   Int3 bits{};   ///< a tile is 2^bits cells long on each axis
   Int3 count{};  ///< tiles on each axis
 
-  /// MatrixTiles of 4³ cells in 3D, 8² in 2D and 64 in 1D; smaller where they would hold too many particles to share
+  /// Tiles of 4³ cells in 3D, 8² in 2D and 64 in 1D; smaller where they would hold too many particles to share
   /// out.
   static constexpr Tiling of(const Box& cells, std::int64_t particles_per_cell, int tile_cells = most_cells) {
     constexpr std::int64_t most_particles = 1 << 15;

@@ -14,15 +14,20 @@ std::vector<std::pair<std::string, SymvMode>> own_modes() {
   return modes;
 }
 
-template <class Real>
+/// The peers have no mixed precision, and work in single. Their speeds count the same bytes, so ratios are those of
+/// time.
+template <class Stored>
 void bench_order(Bench& bench, std::int64_t n) {
+  using Real = RealFor<Stored>;
   const Communicator& comm = bench.comm;
   const bool with_peers = comm.size() == 1;  // they have no distributed form
-  const double triangle = triangle_bytes<Real>(n), share = triangle / comm.size();
+  const double triangle = triangle_bytes<Stored>(n), share = triangle / comm.size();
   bench.require_memory(share * double(own_modes().size()) +
-                       std::max(share * 8 / sizeof(Real), with_peers ? 2 * triangle : 0));
+                       std::max(share * 8 / sizeof(Stored), with_peers ? 2 * triangle_bytes<Real>(n) : 0));
   const ProcessGrid grid(comm, n);
-  const TestSystem system(grid.map.owned_entries(comm.rank()), n);
+  const std::vector<std::int64_t> entries = grid.map.owned_entries(comm.rank());
+  const TestSystem system(entries, n),
+      as_stored = is_mixed<Stored> ? TestSystem(entries, n, stored_test_entry<Stored>) : system;
   const auto timing = [&](const char* name, const std::string& variant) {
     return KernelTiming{name, variant, n, bench.options.precision, 0, 0, triangle};
   };
@@ -33,10 +38,10 @@ void bench_order(Bench& bench, std::int64_t n) {
   for (const auto& [variant, mode] : own_modes()) {
     const MatrixTiles<double> whole = grid.make_tiles<double>();
     fill_test_matrix(whole);
-    const auto matrix = std::make_shared<SymmetricMatrix<Real>>(grid, whole, 1, mode);
+    const auto matrix = std::make_shared<SymmetricMatrix<Stored>>(grid, whole, 1, mode);
     const Vector y = zeros<double>("tuisku::bench::y", x.size());
     contenders.push_back({timing("symv", variant), [=] { matrix->apply(x, y); }});
-    errors.emplace_back([&, y] { return relative_error(comm, to_host(y), system.product); });
+    errors.emplace_back([&, y] { return relative_error(comm, to_host(y), as_stored.product); });
   }
 
   // The peers' matrix, or as many bytes as this rank has of ours, also serves to measure the speed of reading.
@@ -81,7 +86,7 @@ void bench_symv(Bench& bench) {
                  options.precision);
   const std::int64_t last = options.n > 0 ? options.n : (device_is_host ? 16384 : 32768);
   for (std::int64_t n = options.n > 0 ? options.n : smallest_dense_order; n <= last; n *= 2)
-    (options.precision == "double" ? bench_order<double> : bench_order<float>)(bench, n);
+    with_stored_type(precision_named(options.precision), [&](auto stored) { bench_order<decltype(stored)>(bench, n); });
 }
 
 }  // namespace tuisku

@@ -10,13 +10,14 @@ namespace tuisku {
 
 struct TestSystem {
   /// The given entries of x and of A x.
-  TestSystem(const std::vector<std::int64_t>& entries, std::int64_t order) {
+  TestSystem(const std::vector<std::int64_t>& entries, std::int64_t order,
+             double (*entry)(std::int64_t, std::int64_t) = test_matrix_entry) {
     std::vector<double> whole(order);
     for (std::int64_t j = 0; j < order; ++j) whole[j] = std::sin(0.7 * double(j)) + 0.25;
     for (const std::int64_t i : entries) {
       x.push_back(whole[i]);
       double& total = product.emplace_back();
-      for (std::int64_t j = 0; j < order; ++j) total += test_matrix_entry(i, j) * whole[j];
+      for (std::int64_t j = 0; j < order; ++j) total += entry(i, j) * whole[j];
     }
   }
 

@@ -154,7 +154,7 @@ Settings read_settings(const Json& deck) {
   s.solver.tolerance = solver.at("tolerance");
   s.solver.max_iterations = solver.at("max_iterations");
   s.solver.gauss_every = solver.at("gauss_every");
-  s.solver.single_precision_symv = solver.at("symv_precision") == "single";
+  s.solver.symv_precision = precision_named(solver.at("symv_precision"));
   s.solver.reproducible = solver.at("reproducible");
   s.solver.fits_charge = solver.at("surface_fit") == "auto" ? s.species.empty() : solver.at("surface_fit") == "charge";
 

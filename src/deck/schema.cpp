@@ -153,7 +153,7 @@ Section solver() {
       optional("tolerance", positive(), "1.0e-8", may_change, same),
       optional("max_iterations", integer(1), "200", may_change, same),
       optional("gauss_every", integer(0), "20", may_change, same),
-      optional("symv_precision", choice({"single", "double"}), "single", may_change, same),
+      optional("symv_precision", choice({"mixed", "single", "double"}), "mixed", may_change, same),
       optional("reproducible", flag(), "false", may_change, same),
       optional("surface_fit", choice({"auto", "charge", "potential"}), "auto", fixed, same),
   });

@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "kernels/dense/precision.hpp"
 #include "physics/travel.hpp"
 #include "physics/units.hpp"
 
@@ -110,7 +111,8 @@ struct Settings {
   struct {
     double tolerance;
     int max_iterations, gauss_every;
-    bool single_precision_symv, reproducible;
+    Precision symv_precision;
+    bool reproducible;
     bool fits_charge;  ///< `surface_fit`, with `auto` decided
   } solver;
   struct {

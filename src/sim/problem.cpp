@@ -80,7 +80,9 @@ Problem make_problem(const Settings& deck) {
   problem.tolerance = deck.solver.tolerance;
   problem.max_iterations = deck.solver.max_iterations;
   problem.gauss_every = deck.solver.gauss_every;
-  problem.single_precision_symv = deck.solver.single_precision_symv;
+  // An array's copies share one small matrix, whose product with many vectors is not limited by memory.
+  const bool widened = deck.solver.symv_precision == Precision::mixed && product(deck.array) > 1;
+  problem.symv_precision = widened ? Precision::single : deck.solver.symv_precision;
   problem.has_conductors = !deck.conductors.empty();
   problem.writes_fields = deck.output.fields_every != 0;
   problem.writes_moments = deck.output.moments;

@@ -35,7 +35,7 @@ struct Problem {
   std::int64_t steps;
   double tolerance;
   int max_iterations, gauss_every;
-  bool single_precision_symv;
+  Precision symv_precision;
   bool has_conductors, writes_fields, writes_moments;
 
   [[nodiscard]] bool absorbs(int wall) const {

@@ -2,10 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
+
 #include "kernels/dense/tile_algebra.hpp"
 #include "src/base/failure.hpp"
 #include "src/solver/green_table.hpp"
 #include "src/solver/inverse.hpp"
+#include "src/solver/point_order.hpp"
 
 namespace tuisku {
 namespace {
@@ -16,9 +19,18 @@ ProcessGrid grid_of(const Communicator& comm, const ConductorSet& set) {
   return {comm, points, set.options.weighted_shares ? product_speeds(comm) : std::vector<double>{}};
 }
 
-std::variant<SymmetricMatrix<float>, SymmetricMatrix<double>> build(const ProcessGrid& grid, const Mesh& mesh,
-                                                                    const ConductorSet& set) {
-  const std::vector<SurfacePoint>& points = set.points;
+/// Checkpoints hold an array's charges in the order of the rows, which therefore stays that of the points.
+std::vector<int> order_of(const Mesh& mesh, const ConductorSet& set) {
+  if (set.lattice.copies() == 1) return compact_order(set.points, mesh);
+  std::vector<int> order(set.points.size());
+  std::iota(order.begin(), order.end(), 0);
+  return order;
+}
+
+AnySymmetricMatrix build(const ProcessGrid& grid, const Mesh& mesh, const ConductorSet& set,
+                         const std::vector<int>& order) {
+  std::vector<SurfacePoint> points(order.size());
+  std::transform(order.begin(), order.end(), points.begin(), [&](int n) { return set.points[n]; });
   const MatrixTiles<double> tiles = grid.make_tiles<double>();
   GreenTable table = make_green_table(mesh);
   for (int a = 0; a < 3; ++a) {
@@ -32,22 +44,30 @@ std::variant<SymmetricMatrix<float>, SymmetricMatrix<double>> build(const Proces
                                              "the cells nearer to cubes, or move it away from other surfaces",
                                              set.names[points[*row].conductor]));
   const SymvMode mode{SymvMode{}.variant, set.options.reproducible};
-  if (set.options.single_precision) return SymmetricMatrix<float>(grid, tiles, -1, mode);
-  return SymmetricMatrix<double>(grid, tiles, -1, mode);
+  return with_stored_type(set.options.precision, [&](auto stored) -> AnySymmetricMatrix {
+    return SymmetricMatrix<decltype(stored)>(grid, tiles, -1, mode);
+  });
 }
 
 }  // namespace
 
 CapacitanceMatrix::CapacitanceMatrix(const Communicator& comm, const Mesh& mesh, const ConductorSet& set)
-    : grid_(grid_of(comm, set)), matrix_(build(grid_, set.lattice.unit_cell(mesh), set)) {}
+    : grid_(grid_of(comm, set)),
+      points_(order_of(mesh, set)),
+      matrix_(build(grid_, set.lattice.unit_cell(mesh), set, points_)) {}
 
-// The inverse is formed in double precision. Its work space is gone before it is copied to single precision.
-CapacitanceMatrix::Bytes CapacitanceMatrix::bytes_for(const MatrixDistribution& distribution, bool single_precision) {
+// The inverse is formed in double precision. Its work space is gone before it is copied to a lower one.
+CapacitanceMatrix::Bytes CapacitanceMatrix::bytes_for(const MatrixDistribution& distribution, Precision precision) {
   constexpr double tile_bytes = tile_size * sizeof(double);
-  const double inverse = double(distribution.most_tiles()) * tile_bytes, copy = single_precision ? inverse / 2 : 0;
+  const double inverse = double(distribution.most_tiles()) * tile_bytes;
+  // Where the grid's sides share a factor, the diagonal falls on fewer ranks.
+  const double on_diagonal = std::ceil(double(distribution.blocks()) /
+                                       std::lcm(distribution.rows().owners(), distribution.columns().owners()));
+  const double copy = precision == Precision::mixed ? (inverse + on_diagonal * tile_bytes) / 4
+                                                    : (precision == Precision::single ? inverse / 2 : 0);
   const auto work = double(inversion_work_tiles(std::int64_t(distribution.rows().blocks_of(0).size()),
                                                 std::int64_t(distribution.columns().blocks_of(0).size())));
-  return {single_precision ? copy : inverse, inverse + std::max(work * tile_bytes, copy)};
+  return {copy > 0 ? copy : inverse, inverse + std::max(work * tile_bytes, copy)};
 }
 
 SharedCapacitance build_capacitance(const Communicator& comm, const Mesh& mesh, const ConductorSet& set) {

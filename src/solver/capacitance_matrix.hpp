@@ -8,6 +8,8 @@
 
 namespace tuisku {
 
+using AnySymmetricMatrix = std::variant<SymmetricMatrix<Bfloat16>, SymmetricMatrix<float>, SymmetricMatrix<double>>;
+
 /// It takes n³ operations to build, and does not depend on how the cells are shared among the ranks, so one serves any
 /// number of partitions. It is spread over all ranks. For an array it is that of one copy, and each rank holds it
 /// whole.
@@ -20,13 +22,15 @@ class CapacitanceMatrix {
   struct Bytes {
     double kept, in_setup;
   };
-  static Bytes bytes_for(const MatrixDistribution& distribution, bool single_precision);
+  static Bytes bytes_for(const MatrixDistribution& distribution, Precision precision);
   /// With equal shares.
   static MatrixDistribution distribution_for(std::int64_t points, const Lattice& lattice, int ranks) {
     return {points, lattice.copies() > 1 ? 1 : ranks};
   }
 
   [[nodiscard]] const ProcessGrid& grid() const { return grid_; }
+  /// The point that each row stands for.
+  [[nodiscard]] const std::vector<int>& points() const { return points_; }
   /// One SYMV, or the product with each of several vectors that follow one another.
   void apply(const Vector& potential, const Vector& charge, std::size_t vectors) const {
     std::visit([&](const auto& matrix) { matrix.apply_to_each(potential, charge, vectors); }, matrix_);
@@ -44,7 +48,8 @@ class CapacitanceMatrix {
 
  private:
   ProcessGrid grid_;
-  std::variant<SymmetricMatrix<float>, SymmetricMatrix<double>> matrix_;
+  std::vector<int> points_;
+  AnySymmetricMatrix matrix_;
 };
 
 using SharedCapacitance = std::shared_ptr<const CapacitanceMatrix>;

@@ -4,13 +4,14 @@
 #include <string>
 #include <vector>
 
+#include "kernels/dense/precision.hpp"
 #include "physics/green.hpp"
 #include "src/geometry/lattice.hpp"
 
 namespace tuisku {
 
 struct CapacitanceOptions {
-  bool single_precision = true;
+  Precision precision = Precision::single;
   bool reproducible = false;
   bool weighted_shares = false;  ///< gives ranks tiles in proportion to their measured speed
 };

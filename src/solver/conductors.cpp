@@ -3,7 +3,7 @@
 namespace tuisku {
 
 Conductors::Conductors(const Domain& domain, const ConductorSet& set, const SharedCapacitance& matrix)
-    : owners_(domain, set.lattice, matrix->grid()),
+    : owners_(domain, set.lattice, *matrix),
       surface_(domain, owners_, set.points, int(set.names.size())),
       capacitance_(domain.comm(), matrix, owners_.copies().size(), surface_.z()),
       set_of_(set.groups),

@@ -7,11 +7,15 @@ Int3 middle(const Int3& period) { return {period[0] / 2, period[1] / 2, period[2
 
 }  // namespace
 
-PointOwners::PointOwners(const Domain& domain, const Lattice& lattice, ProcessGrid grid)
+PointOwners::PointOwners(const Domain& domain, const Lattice& lattice, const CapacitanceMatrix& matrix)
     : partition_(domain.partition()),
       lattice_(lattice),
-      grid_(std::move(grid)),
-      copies_(lattice.copies() > 1 ? copies_of(domain.comm().rank()) : Box{{}, lattice.count}) {}
+      grid_(matrix.grid()),
+      point_of_row_(matrix.points()),
+      row_of_point_(point_of_row_.size()),
+      copies_(lattice.copies() > 1 ? copies_of(domain.comm().rank()) : Box{{}, lattice.count}) {
+  for (std::size_t row = 0; row < point_of_row_.size(); ++row) row_of_point_[point_of_row_[row]] = int(row);
+}
 
 Box PointOwners::copies_of(int rank) const {
   const Int3 period = lattice_.period(partition_.mesh());
@@ -31,13 +35,15 @@ Link PointOwners::of_copy(int local, const Int3& copy) const {
 
 Link PointOwners::of_point(int local, const Int3& copy, std::int64_t point) const {
   const MatrixDistribution& map = grid_.map;
-  if (lattice_.copies() == 1) return {local, map.owner(int(point / tile_order)), map.local_index(point)};
+  const int row = row_of_point_[point];
+  if (lattice_.copies() == 1) return {local, map.owner(row / tile_order), map.local_index(row)};
   const Link owner = of_copy(local, copy);
-  return {local, owner.rank, int(owner.remote * map.order() + point)};
+  return {local, owner.rank, int(owner.remote * map.order() + row)};
 }
 
 std::vector<std::int64_t> PointOwners::own_points() const {
-  const std::vector<std::int64_t> of_one = grid_.map.owned_entries(grid_.all.rank());
+  std::vector<std::int64_t> of_one = grid_.map.owned_entries(grid_.all.rank());
+  for (std::int64_t& entry : of_one) entry = point_of_row_[entry];
   std::vector<std::int64_t> points;
   for (std::int64_t n = 0; n < copies_.size(); ++n) points.insert(points.end(), of_one.begin(), of_one.end());
   return points;

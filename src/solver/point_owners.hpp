@@ -3,7 +3,7 @@
 
 #include "src/comm/domain.hpp"
 #include "src/geometry/lattice.hpp"
-#include "src/solver/process_grid.hpp"
+#include "src/solver/capacitance_matrix.hpp"
 
 namespace tuisku {
 
@@ -11,8 +11,7 @@ namespace tuisku {
 /// rank holds that block whole, and is the owner of the copies whose unit cells have their middles among its cells.
 class PointOwners {
  public:
-  /// The grid is that of C.
-  PointOwners(const Domain& domain, const Lattice& lattice, ProcessGrid grid);
+  PointOwners(const Domain& domain, const Lattice& lattice, const CapacitanceMatrix& matrix);
 
   [[nodiscard]] const Lattice& lattice() const { return lattice_; }
   [[nodiscard]] const ProcessGrid& grid() const { return grid_; }
@@ -31,6 +30,7 @@ class PointOwners {
   Partition partition_;
   Lattice lattice_;
   ProcessGrid grid_;
+  std::vector<int> point_of_row_, row_of_point_;
   Box copies_;
 };
 

@@ -20,7 +20,7 @@ struct ProcessGrid {
   /// This rank's tiles, with their values unset.
   template <class Real>
   [[nodiscard]] MatrixTiles<Real> make_tiles() const {
-    const std::vector<TileIndex> index = map.tiles(all.rank());
+    const std::vector<TileIndex> index = stored_tiles<Real>(map.tiles(all.rank()));
     return {map.order(), to_device("tuisku::matrix::index", index),
             allocate<Real>("tuisku::matrix::tiles", index.size() * tile_size)};
   }

@@ -15,21 +15,22 @@ SymvVectors<Real> make_vectors(const ProcessGrid& grid) {
 
 }  // namespace
 
-template <class Real>
-SymmetricMatrix<Real>::SymmetricMatrix(const ProcessGrid& grid, const MatrixTiles<double>& whole, double scale,
-                                       SymvMode mode)
+template <class Stored>
+SymmetricMatrix<Stored>::SymmetricMatrix(const ProcessGrid& grid, const MatrixTiles<double>& whole, double scale,
+                                         SymvMode mode)
     : grid_(grid), vectors_(make_vectors<Real>(grid)), x_sums_(sum_of(vectors_.x, 0, grid.map.blocks())) {
-  if constexpr (std::is_same_v<Real, double>)
+  if constexpr (std::is_same_v<Stored, double>)
     tiles_ = whole;
   else
-    tiles_ = grid.make_tiles<Real>();
+    tiles_ = grid.make_tiles<Stored>();
   to_product_form(whole, scale, tiles_);
 
   const MatrixDistribution& map = grid.map;
   const int rank = grid.all.rank(), stages = grid.all.size() == 1 ? 1 : 2;
   for (int stage = 0; stage < stages; ++stage) {
     const int first = map.blocks() * stage / stages, end = map.blocks() * (stage + 1) / stages;
-    parts_.push_back({plan_symv(map.tiles(rank), first, end, vectors_, mode), sum_of(vectors_.y, first, end)});
+    parts_.push_back(
+        {plan_symv(stored_tiles<Stored>(map.tiles(rank)), first, end, vectors_, mode), sum_of(vectors_.y, first, end)});
   }
 
   std::vector<int> owned_block(grid.row_blocks + grid.column_blocks, -1), places;
@@ -43,8 +44,9 @@ SymmetricMatrix<Real>::SymmetricMatrix(const ProcessGrid& grid, const MatrixTile
   places_ = to_device("tuisku::matrix::places", places);
 }
 
-template <class Real>
-BackgroundSums<Real> SymmetricMatrix<Real>::sum_of(const Array<Real>& vector, int first_block, int end_block) const {
+template <class Stored>
+BackgroundSums<RealFor<Stored>> SymmetricMatrix<Stored>::sum_of(const Array<Real>& vector, int first_block,
+                                                                int end_block) const {
   const auto part = [&](const BlockCyclic& distribution, int owner, std::size_t offset) {
     const std::size_t first = distribution.count_before(owner, first_block),
                       end = distribution.count_before(owner, end_block);
@@ -56,8 +58,8 @@ BackgroundSums<Real> SymmetricMatrix<Real>::sum_of(const Array<Real>& vector, in
   return sums;
 }
 
-template <class Real>
-void SymmetricMatrix<Real>::apply(const Vector& x, const Vector& y) const {
+template <class Stored>
+void SymmetricMatrix<Stored>::apply(const Vector& x, const Vector& y) const {
   const PhaseClock::Scope scope(grid_.all.clock(), Phase::symv, "tuisku::symv");
   spread(x, owned_block_, vectors_);
   x_sums_.start();
@@ -70,13 +72,15 @@ void SymmetricMatrix<Real>::apply(const Vector& x, const Vector& y) const {
   collect(vectors_, places_, y);
 }
 
-template <class Real>
-void SymmetricMatrix<Real>::apply_to_each(const Vector& x, const Vector& y, std::size_t vectors) const {
-  // A vendor's gemm may add in any order.
-  constexpr std::size_t least_for_symm = 8;
-  if (vectors >= least_for_symm && !parts_[0].plan.mode.reproducible) {
-    const PhaseClock::Scope scope(grid_.all.clock(), Phase::symv, "tuisku::symv");
-    return symm(tiles_, x, y, symm_work_);
+template <class Stored>
+void SymmetricMatrix<Stored>::apply_to_each(const Vector& x, const Vector& y, std::size_t vectors) const {
+  // A vendor's gemm may add in any order, and takes no tiles of 16 bits.
+  if constexpr (!is_mixed<Stored>) {
+    constexpr std::size_t least_for_symm = 8;
+    if (vectors >= least_for_symm && !parts_[0].plan.mode.reproducible) {
+      const PhaseClock::Scope scope(grid_.all.clock(), Phase::symv, "tuisku::symv");
+      return symm(tiles_, x, y, symm_work_);
+    }
   }
   for (std::size_t n = 0; n < vectors; ++n) {
     const std::size_t size = x.size() / vectors;
@@ -84,8 +88,8 @@ void SymmetricMatrix<Real>::apply_to_each(const Vector& x, const Vector& y, std:
   }
 }
 
-template <class Real>
-MatrixChecksum SymmetricMatrix<Real>::checksum() const {
+template <class Stored>
+MatrixChecksum SymmetricMatrix<Stored>::checksum() const {
   std::vector<Real> probe(vectors_.x.size());
   for (std::size_t n = 0; n < probe.size(); ++n) probe[n] = Real(std::cos(double(n)));
   copy_to_device(vectors_.x, probe);
@@ -94,6 +98,7 @@ MatrixChecksum SymmetricMatrix<Real>::checksum() const {
   return {word_sum(storage(), bytes()), word_sum(vectors_.y.data(), probe.size() * sizeof(Real))};
 }
 
+template class SymmetricMatrix<Bfloat16>;
 template class SymmetricMatrix<float>;
 template class SymmetricMatrix<double>;
 

@@ -13,9 +13,11 @@ struct MatrixChecksum {
   std::uint64_t words, product;
 };
 
-template <class Real>
+template <class Stored>
 class SymmetricMatrix {
  public:
+  using Real = RealFor<Stored>;
+
   /// The matrix is `scale` times the whole tiles given, whose memory it takes over if they are of its precision.
   SymmetricMatrix(const ProcessGrid& grid, const MatrixTiles<double>& whole, double scale, SymvMode mode = {});
 
@@ -26,7 +28,7 @@ class SymmetricMatrix {
 
   /// Needs no other rank. The product's repeats only in a reproducible mode.
   [[nodiscard]] MatrixChecksum checksum() const;
-  [[nodiscard]] std::size_t bytes() const { return tiles_.values.size() * sizeof(Real); }
+  [[nodiscard]] std::size_t bytes() const { return tiles_.values.size() * sizeof(Stored); }
   [[nodiscard]] void* storage() const { return tiles_.values.data(); }
 
  private:
@@ -41,7 +43,7 @@ class SymmetricMatrix {
   };
 
   ProcessGrid grid_;
-  MatrixTiles<Real> tiles_;
+  MatrixTiles<Stored> tiles_;
   SymvVectors<Real> vectors_;
   BackgroundSums<Real> x_sums_;
   std::vector<Part> parts_;

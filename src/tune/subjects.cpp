@@ -31,21 +31,20 @@ struct Testbed {
 
 }  // namespace
 
-template <class Real>
+template <class Stored>
 Subject symv_subject(const Bench& bench, std::int64_t order) {
   bench.require_memory(1.2 * (triangle_bytes<double>(order) + triangle_bytes<float>(order)));
   const ProcessGrid grid(alone(), order);
   const MatrixTiles<double> tiles = grid.make_tiles<double>();
   fill_test_matrix(tiles);
-  const auto matrix = std::make_shared<SymmetricMatrix<Real>>(grid, tiles, 1);
-  const TestSystem system(grid.map.owned_entries(0), order);
+  const auto matrix = std::make_shared<SymmetricMatrix<Stored>>(grid, tiles, 1);
+  const TestSystem system(grid.map.owned_entries(0), order, stored_test_entry<Stored>);
   const Vector x = to_device("tuisku::tune::x", system.x), y = zeros<double>("tuisku::tune::y", order);
-  const bool single = sizeof(Real) == 4;
-  return {single ? Tunable::symv_single : Tunable::symv_double,
+  return {symv_tunable(precision_of<Stored>),
           std::int64_t(matrix->bytes()),
-          single ? "single" : "double",
-          triangle_bytes<Real>(order),
-          4 * std::numeric_limits<Real>::epsilon() * std::sqrt(double(order)),
+          precision_names[int(precision_of<Stored>)],
+          triangle_bytes<Stored>(order),
+          4 * std::numeric_limits<RealFor<Stored>>::epsilon() * std::sqrt(double(order)),
           [=] {
             const auto call = [=] { matrix->apply(x, y); };
             call();
@@ -53,6 +52,7 @@ Subject symv_subject(const Bench& bench, std::int64_t order) {
           }};
 }
 
+template Subject symv_subject<Bfloat16>(const Bench&, std::int64_t);
 template Subject symv_subject<float>(const Bench&, std::int64_t);
 template Subject symv_subject<double>(const Bench&, std::int64_t);
 

@@ -22,7 +22,7 @@ struct Subject {
 
 /// Each throws a Failure if it cannot fit. The deposit and the stencil are held to their answer with the default
 /// parameters.
-template <class Real>
+template <class Stored>
 Subject symv_subject(const Bench& bench, std::int64_t order);
 Subject deposit_subject(const Bench& bench, std::int64_t particles_per_cell);
 Subject stencil_subject(const Bench& bench, std::int64_t edge);

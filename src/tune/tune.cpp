@@ -74,6 +74,7 @@ std::vector<Ladder> ladders() {
   using Sizes = std::vector<std::int64_t>;
   const Sizes orders = device_is_host ? Sizes{1024, 3072, 9216} : Sizes{4096, 12288, 36864};
   return {{"symv", "single", symv_subject<float>, orders},
+          {"symv", "mixed", symv_subject<Bfloat16>, orders},
           {"symv", "double", symv_subject<double>, orders},
           {"deposit", "", deposit_subject, {4, 32, 256}},
           {"stencil", "", stencil_subject, device_is_host ? Sizes{32, 64, 128} : Sizes{64, 128, 256}}};

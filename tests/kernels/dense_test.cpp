@@ -29,8 +29,19 @@ struct System {
   std::vector<double> x, y;
 };
 
-template <class Real>
-std::vector<double> symv_of(const SymmetricMatrix<Real>& matrix, const std::vector<double>& x) {
+/// The product with the matrix as a stored type keeps it.
+template <class Stored>
+std::vector<double> stored_product(const ProcessGrid& grid) {
+  std::vector<double> y;
+  for (const std::int64_t i : grid.map.owned_entries(grid.all.rank())) {
+    double& total = y.emplace_back();
+    for (std::int64_t j = 0; j < grid.map.order(); ++j) total += stored_test_entry<Stored>(i, j) * entry_of_x(j);
+  }
+  return y;
+}
+
+template <class Stored>
+std::vector<double> symv_of(const SymmetricMatrix<Stored>& matrix, const std::vector<double>& x) {
   const Vector y = zeros<double>("y", x.size());
   matrix.apply(to_device("x", x), y);
   return to_host(y);
@@ -38,7 +49,19 @@ std::vector<double> symv_of(const SymmetricMatrix<Real>& matrix, const std::vect
 
 }  // namespace
 
-TEMPLATE_TEST_CASE("The SYMV matches plain loops, in every variant and with ragged tiles", "[ranks]", double, float) {
+TEST_CASE("Mixed precision keeps 8 bits of every entry, and 16 in the tiles on the diagonal") {
+  CHECK(float(Bfloat16(1 + 0x1p-8)) == 1);
+  CHECK(float(Bfloat16(-1 - 0x3p-8)) == -1 - 0x1p-6);
+  CHECK(float(Bfloat16(0x1.81p-100 + 0x1p-120)) == 0x1.82p-100);
+  for (const auto& [n, bound] : {std::pair{256, 0x1p-16}, {700, 0x1p-8}}) {
+    const System system(n);
+    CHECK(relative_difference(symv_of(SymmetricMatrix<Bfloat16>(system.grid, system.tiles, 1), system.x), system.y) <
+          bound);
+  }
+}
+
+TEMPLATE_TEST_CASE("The SYMV matches plain loops, in every variant and with ragged tiles", "[ranks]", double, float,
+                   Bfloat16) {
   const int n = GENERATE(1, 37, 256, 257, 700, 1301);
   const SymvMode mode{GENERATE(SymvMode{}.variant, SymvVariant::warp, SymvVariant::wavefront), GENERATE(false, true)};
   CAPTURE(n, mode.variant, mode.reproducible);
@@ -46,21 +69,23 @@ TEMPLATE_TEST_CASE("The SYMV matches plain loops, in every variant and with ragg
   system.grid.all.set_staged(n == 700 || system.grid.all.staged());
   const SymmetricMatrix<TestType> matrix(system.grid, system.tiles, 1, mode);
   const std::vector<double> first = symv_of(matrix, system.x), again = symv_of(matrix, system.x);
-  CHECK(relative_difference(again, system.y) < 100 * std::numeric_limits<TestType>::epsilon());
+  CHECK(relative_difference(again, stored_product<TestType>(system.grid)) <
+        100 * std::numeric_limits<RealFor<TestType>>::epsilon());
   if (mode.reproducible || mode.variant == SymvVariant::cpu) CHECK(again == first);
 }
 
-TEMPLATE_TEST_CASE("The SYMV is right in every width that tuning can choose", "", double, float) {
+TEMPLATE_TEST_CASE("The SYMV is right in every width that tuning can choose", "", double, float, Bfloat16) {
   const SymvVariant variant = GENERATE(SymvMode{}.variant, SymvVariant::warp, SymvVariant::wavefront);
   const KernelParameters tuned{GENERATE(4, 8, 16, 32), GENERATE(2, 128)};
   CAPTURE(variant, tuned);
   const System system(700);
-  use_parameters({{Tunable::symv_single, 0, tuned}, {Tunable::symv_double, 0, tuned}});
+  use_parameters({{symv_tunable(precision_of<TestType>), 0, tuned}});
   const std::vector<double> found =
       symv_of(SymmetricMatrix<TestType>(system.grid, system.tiles, 1, {variant}), system.x);
   CHECK(parameters_that_ran().begin()->second.parameters == tuned);
   use_parameters({});
-  CHECK(relative_difference(found, system.y) < 100 * std::numeric_limits<TestType>::epsilon());
+  CHECK(relative_difference(found, stored_product<TestType>(system.grid)) <
+        100 * std::numeric_limits<RealFor<TestType>>::epsilon());
 }
 
 TEST_CASE("A reproducible SYMV gives the same bits whatever has been tuned between its calls") {

@@ -35,7 +35,7 @@ TEST_CASE("Defaults are those of the manual") {
   CHECK(deck["solver"] == Json({{"tolerance", 1e-8},
                                 {"max_iterations", 200},
                                 {"gauss_every", 20},
-                                {"symv_precision", "single"},
+                                {"symv_precision", "mixed"},
                                 {"reproducible", false},
                                 {"surface_fit", "auto"}}));
   CHECK(deck["output"]["directory"] == "test.out");
@@ -174,7 +174,7 @@ TEST_CASE("Memory is counted rightly past 2^31 particles, and falls with the ran
   const MemoryEstimate whole = estimate_memory(problem, Partition::even(problem.mesh, {1, 1, 1}), 1'000'000, 1),
                        part = estimate_memory(problem, Partition::even(problem.mesh, {4, 4, 4}), 1'000'000, 64);
   CHECK(whole.particles / std::pow(2048.0, 3) / 16 == Approx(57).margin(1));
-  CHECK(whole.matrix == Approx(2e12).epsilon(0.01));
+  CHECK(whole.matrix == Approx(1e12).epsilon(0.01));
   CHECK(part.total() - part.movers == Approx((whole.total() - whole.movers) / 64).epsilon(0.02));
   CHECK(part.movers > whole.movers / 64);  // by the buffers for particles that change ranks
 }

@@ -218,16 +218,16 @@ TEST_CASE("A sphere converges on cells eight times longer than wide, with either
   CHECK(table.largest("iterations") <= 24);
 }
 
-TEST_CASE("C in single precision costs at most one iteration, and no accuracy", "[ranks]") {
+TEST_CASE("C in single or mixed precision costs at most one iteration, and no accuracy", "[ranks]") {
   const auto solve = [](const std::string& precision) {
     return run(grounded_box,
                {"solver.tolerance=1.0e-12", "solver.symv_precision=" + precision, sphere("a", {-4, 0, 0}, 4.5, "1"),
                 sphere("b", {5, 0, 0}, 3, "floating"), sphere("c", {2, 6, 0}, 2, "floating")});
   };
-  const Table single = solve("single"), full = solve("double");
-  CHECK(single.largest("iterations") <= full.largest("iterations") + 1);
-  CHECK(single["a.charge"][1] == Approx(full["a.charge"][1]).epsilon(1e-10));
-  CHECK(single["b.charge"][1] == Approx(0).margin(1e-11));
+  const Table lower = solve(GENERATE("single", "mixed")), full = solve("double");
+  CHECK(lower.largest("iterations") <= full.largest("iterations") + 1);
+  CHECK(lower["a.charge"][1] == Approx(full["a.charge"][1]).epsilon(1e-10));
+  CHECK(lower["b.charge"][1] == Approx(0).margin(1e-11));
 }
 
 TEST_CASE("A capacitance matrix that is not positive definite names the conductor") {

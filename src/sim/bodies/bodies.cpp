@@ -131,7 +131,7 @@ Bodies make_bodies(const Communicator& comm, const Deck& deck, const Problem& pr
   Bodies bodies{Circuit(deck.conductors), {}, Tree({})};
   bodies.set.groups = bodies.circuit.groups();
   bodies.set.lattice = problem.lattice;
-  bodies.set.options = {deck.solver.single_precision_symv, deck.solver.reproducible, deck.parallel.weighted_shares};
+  bodies.set.options = {problem.symv_precision, deck.solver.reproducible, deck.parallel.weighted_shares};
   const MemoryLimits memory(comm);
   std::vector<Patch> all;
   std::vector<Samples> samples;

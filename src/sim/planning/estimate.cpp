@@ -24,7 +24,7 @@ MemoryEstimate estimate_memory(const Problem& problem, const Partition& partitio
   if (!conductors) return memory;
 
   const CapacitanceMatrix::Bytes matrix = CapacitanceMatrix::bytes_for(
-      CapacitanceMatrix::distribution_for(surface_points, problem.lattice, ranks), problem.single_precision_symv);
+      CapacitanceMatrix::distribution_for(surface_points, problem.lattice, ranks), problem.symv_precision);
   memory.matrix = matrix.kept;
   memory.matrix_setup = std::max(0.0, matrix.in_setup - memory.total());  // C is built before all else
   return memory;

@@ -159,11 +159,11 @@ Report simulate(const Communicator& comm, const Plan& plan, std::unique_ptr<Chec
   report.judge();
   const std::int64_t calls = comm.clock().entries(Phase::symv);
   if (const std::int64_t n = plan.bodies.points(); n > 0)
-    report.kernels.push_back(
-        {"symv", "tuisku", n, plan.problem.single_precision_symv ? "single" : "double",
-         plan.problem.lattice.copies() > 1 ? comm.sum(calls) : calls,
-         comm.max(comm.clock().times().seconds(Phase::symv)),
-         plan.problem.single_precision_symv ? triangle_bytes<float>(n) : triangle_bytes<double>(n)});
+    report.kernels.push_back({"symv", "tuisku", n, precision_names[int(plan.problem.symv_precision)],
+                              plan.problem.lattice.copies() > 1 ? comm.sum(calls) : calls,
+                              comm.max(comm.clock().times().seconds(Phase::symv)),
+                              with_stored_type(plan.problem.symv_precision,
+                                               [n](auto stored) { return triangle_bytes<decltype(stored)>(n); })});
   return report;
 }
 

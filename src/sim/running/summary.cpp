@@ -37,9 +37,9 @@ void print_transit(const Log& log, const Settings& deck, const Problem& problem)
 void print_output(const Log& log, const Settings& deck) {
   const auto& output = deck.output;
   std::vector<std::string> files;
-  for (const auto& [kind, every] : {std::pair{"fields", output.fields_every},
-                                    {"particles", output.particles_every},
-                                    {"checkpoint", output.checkpoint_every}})
+  const std::pair<const char*, std::int64_t> kinds[]{
+      {"fields", output.fields_every}, {"particles", output.particles_every}, {"checkpoint", output.checkpoint_every}};
+  for (const auto& [kind, every] : kinds)
     if (every > 0) files.push_back(fmt::format("{} every {}", kind, every));
   const char* manner = !hdf5_is_parallel() ? "; this HDF5 is serial, so ranks write in turn"
                                            : (output.collective ? "" : "; ranks write in turn");
