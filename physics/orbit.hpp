@@ -16,48 +16,72 @@ class Acceleration {
       : scale_((-species.charge / species.mass) * mesh.inverse_h()), gyration_(species.gyration) {}
 
   /// −(q/m) α∇φ at the place p in a cell with the coefficients f.
-  KOKKOS_FORCEINLINE_FUNCTION Real3 operator()(const Corners& f, const Real3& p) const {
-    const Real3 a = scale_ * cell_gradient(f.data(), p), &b = gyration_;
-    return dot(b, b) == 0 ? a : (1 / (1 + dot(b, b))) * (a + cross(a, b) + dot(a, b) * b);
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION Triple<T> operator()(const std::array<T, 8>& f, const Triple<T>& p) const {
+    const Triple<T> a = scale_ * cell_gradient(f.data(), p);
+    if (dot(gyration_, gyration_) == 0) return a;
+    const Real3& b = gyration_;
+    const T along = dot(a, b);
+    return (1 / (1 + dot(b, b))) * (a + cross(a, b) + Triple<T>{along, along, along} * b);
   }
 
  private:
   Real3 scale_, gyration_;
 };
 
+/// Zero for a negative number. Here and below, T is a double, or a vector of doubles with a particle in each lane.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T safe_root(T x) {
+  x = x > 0 ? x : T{};
+  if constexpr (std::is_same_v<T, double>) {
+    return std::sqrt(x);
+  } else {
+    TUISKU_UNROLL
+    for (std::size_t lane = 0; lane < sizeof x / sizeof(double); ++lane) x[lane] = std::sqrt(x[lane]);
+    return x;
+  }
+}
+
 /// When p + speed · t + pull · t²/2, which starts `gap` short of a face and passes it, reaches that face.
-KOKKOS_FORCEINLINE_FUNCTION double time_to_face(double gap, double speed, double pull) {
-  const double arrival = std::sqrt(std::max(0.0, speed * speed + 2 * pull * gap));
-  return speed > 0 ? 2 * gap / (speed + arrival) : (arrival - speed) / pull;
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T time_to_face(T gap, T speed, T pull) {
+  const T arrival = safe_root(speed * speed + 2 * pull * gap);
+  return (speed > 0 ? 2 * gap : arrival - speed) / (speed > 0 ? speed + arrival : pull);
 }
 
 /// A parabola that stays in one cell.
+template <class T>
 struct Arc {
-  double time;
-  Real3 end;      ///< in the cell
-  int face = -1;  ///< numbered as the walls are, if it ends on one
+  T time;
+  T face;         ///< that it ends on, numbered as the walls are; or −1
+  Triple<T> end;  ///< in the cell
 };
 
 /// From the place p, for `time` at most. The velocity and the acceleration are in cells.
-KOKKOS_FORCEINLINE_FUNCTION Arc next_arc(const Real3& p, const Real3& velocity, const Real3& pull, double time) {
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION Arc<T> next_arc(const Triple<T>& p, const Triple<T>& velocity, const Triple<T>& pull,
+                                            T time) {
   constexpr double bend = 0.1;  // of pull · time². The chord, which is searched for surfaces, strays an eighth of it
-  Arc arc{time};
-  if (const double squared = dot(pull, pull); squared * (time * time) * (time * time) > bend * bend)
-    arc.time = std::sqrt(bend / std::sqrt(squared));
+  const T zero{}, one = zero + 1, squared = dot(pull, pull);
+  const T longest = squared * (time * time) * (time * time) > bend * bend ? safe_root(bend / safe_root(squared)) : time;
+  Arc<T> arc{longest, -one, {}};
   TUISKU_UNROLL
   for (int a = 0; a < 3; ++a) {
     // An arc also ends where it turns, so that it cannot leave the cell and come back.
-    if (velocity[a] * (velocity[a] + arc.time * pull[a]) < 0 && -velocity[a] / pull[a] > 1e-6)
-      arc = {-velocity[a] / pull[a]};
-    const double end = p[a] + arc.time * (velocity[a] + arc.time / 2 * pull[a]);
-    if (!(end < 0 || end > 1)) continue;
-    arc.time = end > 1 ? time_to_face(1 - p[a], velocity[a], pull[a]) : time_to_face(p[a], -velocity[a], -pull[a]);
-    arc.face = end > 1 ? high_wall(a) : low_wall(a);
+    const T turn = velocity[a] * (velocity[a] + longest * pull[a]) < 0 ? -velocity[a] / pull[a] : zero;
+    const T limit = turn > 1e-6 ? turn : longest, end = p[a] + limit * (velocity[a] + limit / 2 * pull[a]);
+    const auto up = end > 1, leaves = up | (end < 0);
+    const T sign = up ? one : -one;
+    const T own = leaves ? time_to_face(up ? 1 - p[a] : p[a], sign * velocity[a], sign * pull[a]) : limit;
+    const auto first = (own < arc.time) | (leaves & (arc.time == longest));
+    arc.face = first ? (leaves ? (up ? zero + high_wall(a) : zero + low_wall(a)) : -one) : arc.face;
+    arc.time = first ? own : arc.time;
   }
   TUISKU_UNROLL
   for (int a = 0; a < 3; ++a) {
-    const double end = p[a] + arc.time * (velocity[a] + arc.time / 2 * pull[a]);
-    arc.end[a] = arc.face == high_wall(a) ? 1 : (arc.face == low_wall(a) || end < 0 ? 0 : std::min(end, 1.0));
+    const T end = p[a] + arc.time * (velocity[a] + arc.time / 2 * pull[a]);
+    arc.end[a] =
+        arc.face == high_wall(a) ? one : ((arc.face == low_wall(a)) | (end < 0) ? zero : (end > 1 ? one : end));
   }
   return arc;
 }
@@ -89,7 +113,8 @@ KOKKOS_INLINE_FUNCTION int follow_orbit(Particle& particle, double time, bool ki
 
   int surface = no_surface;
   for (int n = 0; n < most_arcs && time > 0 && surface < 0; ++n) {
-    const Arc arc = next_arc(p, inverse_h * v, inverse_h * acceleration(f, p), time);
+    const Arc<double> arc = next_arc(p, inverse_h * v, inverse_h * acceleration(f, p), time);
+    const int face = int(arc.face);
     const Contact contact =
         sheath.may_hold_surface(cell) ? first_contact(scene, to_real(wrapped) + p, arc.end - p, 1) : Contact{};
     const double share = contact.surface >= 0 ? contact.share : 1;
@@ -104,7 +129,7 @@ KOKKOS_INLINE_FUNCTION int follow_orbit(Particle& particle, double time, bool ki
       const double squared = dot(before, before) - dot(along, along) +
                              2 * ratio * (cell_potential(f.data(), p) - cell_potential(f.data(), end));
       const double away = dot((p - arc.end) * mesh.h, contact.normal) > 0 ? 1 : -1;
-      v = along + away * std::sqrt(std::max(0.0, squared)) * contact.normal;
+      v = along + away * safe_root(squared) * contact.normal;
       const double left = squared - 2 * ratio * sheath.fall(scene.target_of(contact.surface), cell, end);
       if (left >= 0) {
         surface = contact.surface;
@@ -112,12 +137,12 @@ KOKKOS_INLINE_FUNCTION int follow_orbit(Particle& particle, double time, bool ki
       }
     }
     p = end;
-    if (contact.surface >= 0 || arc.face < 0) continue;
+    if (contact.surface >= 0 || face < 0) continue;
 
     TUISKU_UNROLL
     for (int a = 0; a < 3; ++a) {
-      if (arc.face / 2 != a) continue;
-      const int step = arc.face == high_wall(a) ? 1 : -1, next = wrapped[a] + step;
+      if (face / 2 != a) continue;
+      const int step = face == high_wall(a) ? 1 : -1, next = wrapped[a] + step;
       const bool in_box = next >= 0 && next < mesh.cells[a];
       const ParticleWall wall = step > 0 ? scene.walls[high_wall(a)] : scene.walls[low_wall(a)];
       if (in_box || wall == ParticleWall::periodic) {
@@ -128,7 +153,7 @@ KOKKOS_INLINE_FUNCTION int follow_orbit(Particle& particle, double time, bool ki
       } else if (wall == ParticleWall::reflect) {
         v[a] = -v[a];
       } else {
-        surface = arc.face;
+        surface = face;
       }
     }
     f = sheath.mean(cell);

@@ -37,7 +37,8 @@ struct Rotation {
 };
 
 /// From a potential at a cell's corners, numbered x + 2y + 4z, to its coefficients of 1, x, y, xy, z, xz, yz and xyz.
-KOKKOS_FORCEINLINE_FUNCTION void to_coefficients(double* f) {
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION void to_coefficients(T* f) {
   TUISKU_UNROLL
   for (int bit = 1; bit < 8; bit *= 2) {
     TUISKU_UNROLL

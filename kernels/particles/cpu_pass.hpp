@@ -5,6 +5,7 @@
 // that is already done.
 #pragma once
 
+#include "kernels/particles/cpu_orbits.hpp"
 #include "kernels/particles/page_deposit.hpp"
 #include "kernels/particles/tile_pass.hpp"
 
@@ -83,6 +84,7 @@ void run_tile(const TilePass<Motion, Sum>& pass, int tile, MoverSlots& slots) {
     const auto page_at = [origin = store.origin, pages = pointer(store.pages) + store.first_page(bin)](int n) -> Page& {
       return *reinterpret_cast<Page*>(origin + pages[n]);
     };
+    OrbitBatch orbits(context, species);
     Lanes work{};
     unsigned remaining = total;
     for (int n = ceil_div(total, int{Page::size}) - 1; n >= 0; --n) {
@@ -91,7 +93,9 @@ void run_tile(const TilePass<Motion, Sum>& pass, int tile, MoverSlots& slots) {
       alignas(64) double distance[3][Page::size];
       const PageMask stayers = move_page(page, size, motion, frame, margin, field, deposit, distance, work);
       const Page& upcoming = n > 0 ? page_at(n - 1) : store.page(std::min(bin + 2, store.bins()), -1);
-      deposit.flush(stayers, &upcoming);
+      for (const char* rest = deposit.flush(stayers, &upcoming); rest < reinterpret_cast<const char*>(&upcoming + 1);
+           rest += 64)
+        prefetch(rest);
 
       for (PageMask leavers = first_particles(size) & ~stayers; leavers != 0;) {
         const int i = Page::size - 1 - __builtin_clzll(leavers);
@@ -99,13 +103,18 @@ void run_tile(const TilePass<Motion, Sum>& pass, int tile, MoverSlots& slots) {
         prefetch(address(out.particles) + out.used + 32);
         Particle& mover = out.particles[out.used];
         mover = page.get(i);
-        out.routes[out.used++] =
-            pass.template send_off<Variant::cpu>(mover, {distance[0][i], distance[1][i], distance[2][i]}, species,
-                                                 field[near ? frame(mover.x).cell : 0].value[0] - margin.depth);
+        Route& route = out.routes[out.used++];
+        const Real3 move{distance[0][i], distance[1][i], distance[2][i]};
+        const double room = field[near ? frame(mover.x).cell : 0].value[0] - margin.depth;
+        if (!Motion::is_shift && near && margin.depth > 0 && !is_within(move, margin.h, room))
+          orbits.add(mover, route);
+        else
+          route = pass.template send_off<Variant::cpu>(mover, move, species, room);
         --remaining;
         page.set(i, page_at(int(remaining / Page::size)).get(int(remaining % Page::size)));
       }
     }
+    orbits.flush();
     store.count(bin) = int(remaining);
     pushed += context.species(species).mass / 2 * lane_sum(work);
     kinetic += deposit.kinetic_energy();

@@ -27,6 +27,16 @@ template <int... Lane>
   return to_lanes(index, std::make_integer_sequence<int, lanes>{});
 }
 
+template <class Values, int... Lane>
+[[gnu::always_inline]] inline Lanes gather(Values values, IntLanes index,
+                                           std::integer_sequence<int, Lane...> /*lanes*/) {
+  return Lanes{values[index[Lane]]...};
+}
+template <class Values>
+[[gnu::always_inline]] inline Lanes gather(Values values, IntLanes index) {
+  return gather(values, index, std::make_integer_sequence<int, lanes>{});
+}
+
 /// Swaps the off-diagonal blocks of `Size` lanes between rows that lie `Size` apart.
 template <int Size, int... Lane>
 [[gnu::always_inline]] inline void swap_blocks(Lanes* rows, std::integer_sequence<int, Lane...> sequence) {

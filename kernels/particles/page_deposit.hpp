@@ -56,7 +56,8 @@ class PageDeposit {
   }
 
   /// Deposits prepared particles. This loop waits on no memory, so it asks for the page that comes next, evenly.
-  [[gnu::always_inline]] void flush(PageMask which, const Page* upcoming) const {
+  /// Returns how far it has come in that page.
+  [[gnu::always_inline]] const char* flush(PageMask which, const Page* upcoming) const {
     const Sum deposit = deposit_;
     Vec* const sums = sums_;
     const char* wanted = reinterpret_cast<const char*>(upcoming);
@@ -68,12 +69,13 @@ class PageDeposit {
       Vec* const cell = sums + cells_[i] * Sum::slots;
       deposit(record[0], record[1], [=](int slot, Vec value) { cell[slot] += value; });
     }
+    return wanted;
   }
 
   [[nodiscard]] double kinetic_energy() const { return mass_ / 2 * lane_sum(speed_squared_); }
 
  private:
-  static constexpr int prefetch_step = 56;  // covers a page if six in seven stay
+  static constexpr int prefetch_step = 56;  // covers a page in the loop if six in seven stay
 
   Sum deposit_;
   double mass_;
