@@ -42,6 +42,19 @@ KOKKOS_FORCEINLINE_FUNCTION T safe_root(T x) {
   }
 }
 
+/// Whether a comparison holds in any lane.
+template <class Mask>
+KOKKOS_FORCEINLINE_FUNCTION bool anywhere(Mask mask) {
+  if constexpr (std::is_same_v<Mask, bool>) {
+    return mask;
+  } else {
+    std::int64_t any = 0;
+    TUISKU_UNROLL
+    for (std::size_t lane = 0; lane < sizeof mask / sizeof any; ++lane) any |= mask[lane];
+    return any != 0;
+  }
+}
+
 /// When p + speed · t + pull · t²/2, which starts `gap` short of a face and passes it, reaches that face.
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION T time_to_face(T gap, T speed, T pull) {
@@ -63,7 +76,9 @@ KOKKOS_FORCEINLINE_FUNCTION Arc<T> next_arc(const Triple<T>& p, const Triple<T>&
                                             T time) {
   constexpr double bend = 0.1;  // of pull · time². The chord, which is searched for surfaces, strays an eighth of it
   const T zero{}, one = zero + 1, squared = dot(pull, pull);
-  const T longest = squared * (time * time) * (time * time) > bend * bend ? safe_root(bend / safe_root(squared)) : time;
+  T longest = time;
+  if (const auto bent = squared * (time * time) * (time * time) > bend * bend; anywhere(bent))
+    longest = bent ? safe_root(bend / safe_root(squared)) : time;
   Arc<T> arc{longest, -one, {}};
   TUISKU_UNROLL
   for (int a = 0; a < 3; ++a) {

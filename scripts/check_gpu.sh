@@ -64,7 +64,7 @@ report tune_stencil 30 1 tune stencil --n "$(size 128 6)"
 [[ -n $short ]] || report tune_deposit 60 1 tune deposit --n 64
 
 report bench_stream 20 1 bench stream --n "$(size 268435456 20000)"
-for precision in double single; do
+for precision in double single mixed; do
   for n in $(size '4096 32768' 300); do
     report "bench_symv_${precision}_$n" 40 1 bench symv --precision "$precision" --n "$n"
   done

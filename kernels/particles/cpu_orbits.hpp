@@ -71,7 +71,7 @@ class OrbitBatch {
       const Triple<Lanes> pull = acceleration(f, p);
       if (n == 0) v = v - 0.5 * pull;
       const LaneMask active = time > 0;
-      if (n == most_arcs || lane_sum(active) == 0) {
+      if (n == most_arcs || !anywhere(active)) {
         x = cell + p;
         v = v - 0.5 * pull;
         return given_up | active;

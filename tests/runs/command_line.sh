@@ -88,6 +88,8 @@ has bench.out/report.json '"name": "triad"'
 exits 0 "$tuisku" bench symv --n 700 --precision single
 has bench.out/report.json '"variant": "blas"'
 exits 0 "$mpiexec" -n 3 "$tuisku" bench symv --n 700
+exits 0 "$mpiexec" -n 2 "$tuisku" bench symv --n 700 --precision mixed
+has bench.out/report.json '"precision": "mixed"'
 exits 1 "$tuisku" bench symv --n 100000000
 exits 0 "$tuisku" bench cholesky --n 600
 has log '^  lapack '

@@ -1,6 +1,7 @@
 #include <fmt/ranges.h>
 
 #include "src/solver/green_table.hpp"
+#include "src/solver/point_order.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/trial.hpp"
@@ -228,6 +229,19 @@ TEST_CASE("C in single or mixed precision costs at most one iteration, and no ac
   CHECK(lower.largest("iterations") <= full.largest("iterations") + 1);
   CHECK(lower["a.charge"][1] == Approx(full["a.charge"][1]).epsilon(1e-10));
   CHECK(lower["b.charge"][1] == Approx(0).margin(1e-11));
+}
+
+TEST_CASE("The matrix's order of points gives each tile a compact piece of the surface") {
+  const Setup setup(grounded_box, {"grid.cells=[60, 60, 60]", sphere("a", {0, 0, 0}, 8, "1")});
+  const std::vector<SurfacePoint>& points = setup.bodies.set.points;
+  std::vector<int> order = compact_order(points, setup.problem.mesh);
+  double widest = 0;
+  for (std::size_t row = 0; row < order.size(); ++row)
+    widest = std::max(widest, norm(points[order[row]].x - points[order[row / tile_order * tile_order]].x));
+  CHECK(widest < 32);  // the sphere is 48 cells across
+  std::sort(order.begin(), order.end());
+  CHECK(std::adjacent_find(order.begin(), order.end()) == order.end());
+  CHECK(order.size() == points.size());
 }
 
 TEST_CASE("A capacitance matrix that is not positive definite names the conductor") {

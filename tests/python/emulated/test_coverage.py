@@ -13,7 +13,6 @@ BUILD = Path(os.environ["TUISKU"]).parents[1]
 # What no small run on a GPU can reach, by file and the text of its line.
 UNREACHABLE = {
     "kernels/particles/movers.cpp": r"more than 2\^31",
-    "kernels/particles/assemble.cpp": r"listed",  # the CPU variant's prefetches
     "kernels/tuning.cpp": r"^wait_for_device",  # for a tuning tool, which the emulator cannot load
 }
 
