@@ -65,7 +65,12 @@ target_compile_definitions(guest_mpi PRIVATE GUEST_MPI)
 add_library(spoiler MODULE profiler/spoiler.cpp)
 target_include_directories(spoiler SYSTEM PRIVATE $<TARGET_PROPERTY:Kokkos::kokkos,INTERFACE_INCLUDE_DIRECTORIES>)
 
-tuisku_test(unit THREADS 2 CORES 2 COMMAND tuisku_tests)
+# Long runs on small grids gain nothing from threads, which would starve each other on a busy machine.
+set(long_runs [=[[#convergence_test],[#physics_test],[#random_decks_test],[#surfaces_test]]=])
+string(REPLACE "," "~" all_others "~${long_runs}")
+tuisku_test(unit THREADS 2 CORES 2 COMMAND tuisku_tests --filenames-as-tags ${all_others})
+tuisku_test(unit.long_runs THREADS 1 CORES 1 COMMAND tuisku_tests --filenames-as-tags ${long_runs})
+set_tests_properties(unit.long_runs PROPERTIES COST 100)
 foreach(ranks 2 3 4 6)
   tuisku_test(unit.${ranks}_ranks THREADS 1 CORES ${ranks}
     COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:tuisku_tests> [ranks])

@@ -29,12 +29,6 @@ void add_differences(const Json& now, const Json& released, const std::string& k
 
 }  // namespace
 
-std::vector<std::string> benchmark_deck_names() {
-  std::vector<std::string> names;
-  for (const auto& deck : benchmark_decks()) names.push_back(deck.first);
-  return names;
-}
-
 void to_json(Json& json, const RunClass& run) {
   json = {{"benchmark", run.benchmark}, {"class", run.name}, {"changed_keys", run.changed_keys}};
 }

@@ -53,7 +53,7 @@ TEST_CASE("Mixed precision keeps 8 bits of every entry, and 16 in the tiles on t
   CHECK(float(Bfloat16(1 + 0x1p-8)) == 1);
   CHECK(float(Bfloat16(-1 - 0x3p-8)) == -1 - 0x1p-6);
   CHECK(float(Bfloat16(0x1.81p-100 + 0x1p-120)) == 0x1.82p-100);
-  for (const auto& [n, bound] : {std::pair{256, 0x1p-16}, {700, 0x1p-8}}) {
+  for (const auto& [n, bound] : std::map<int, double>{{256, 0x1p-16}, {700, 0x1p-8}}) {
     const System system(n);
     CHECK(relative_difference(symv_of(SymmetricMatrix<Bfloat16>(system.grid, system.tiles, 1), system.x), system.y) <
           bound);

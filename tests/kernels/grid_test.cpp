@@ -193,7 +193,8 @@ TEST_CASE("The fused passes of the Krylov solvers match their parts") {
   axpby(3, new_p, 1, new_x);
   axpby(-3, new_w, 1, new_r);
   cg_update(cg, 0.25, 3);
-  for (const auto& [found, expected] : {std::pair(x, new_x), {r, new_r}, {p, new_p}, {w, new_w}})
+  for (const auto& [found, expected] :
+       std::vector<std::pair<Vector, Vector>>{{x, new_x}, {r, new_r}, {p, new_p}, {w, new_w}})
     CHECK(relative_difference(to_host(found), to_host(expected)) < 1e-15);
 
   axpby(1, z, -1, new_r);

@@ -31,8 +31,8 @@ TEST_CASE("The wall that a particle reaches first absorbs it") {
 }
 
 TEST_CASE("A particle that ends on a face, or an ulp from one, stays inside the box") {
-  for (const auto& [start, distance] :
-       {std::pair{0.0, -1e-300}, {0.0, -1e-16}, {9.5, 0.5}, {0.5, -0.5}, {std::nextafter(10.0, 0), 1e-15}}) {
+  for (const auto& [start, distance] : std::vector<std::pair<double, double>>{
+           {0.0, -1e-300}, {0.0, -1e-16}, {9.5, 0.5}, {0.5, -0.5}, {std::nextafter(10.0, 0), 1e-15}}) {
     Particle particle{{start, start, 5}, {}};
     CHECK(travel(particle, {distance, distance, 0}, scene_of({}), 0).surface == no_surface);
     CHECK(Box{{}, {10, 10, 10}}.contains(cell_of(particle.x)));

@@ -105,12 +105,12 @@ TEST_CASE("An SI deck is its normalized twin, in joules, coulombs and amperes") 
                          fmt::format("species.{}.temperature={}", name, volts)});
   const Table table = run(probe, si);
   const double charge = e * density * std::pow(length, 3);
-  for (const auto& [column, unit] : {std::pair{"time", time},
-                                     {"field_energy", charge * volts},
-                                     {"kinetic_energy", charge * volts},
-                                     {"probe.potential", volts},
-                                     {"probe.charge", charge},
-                                     {"probe.current.electrons", charge / time}})
+  for (const auto& [column, unit] : std::map<std::string, double>{{"time", time},
+                                                                  {"field_energy", charge * volts},
+                                                                  {"kinetic_energy", charge * volts},
+                                                                  {"probe.potential", volts},
+                                                                  {"probe.charge", charge},
+                                                                  {"probe.current.electrons", charge / time}})
     CHECK(table[column][1] / unit == Approx(plain[column][1]).epsilon(0.005));
 }
 
