@@ -5,7 +5,7 @@
 
 namespace tuisku {
 
-/// Counts the mover buffer's absorbed particles, and books their charge. Those that were absorbed in another rank's
+/// Counts the absorbed movers, and books their charge. Those that were absorbed in another rank's
 /// cells are addressed to it.
 void book_losses(const ParticleContext& context, const MoverBuffer& movers);
 

@@ -53,7 +53,7 @@ class TeamDeposit {
     chunk_.next[n] = Kokkos::atomic_exchange(&chunk_.heads[set_][(place.cell + n * cells_) % ChunkLists::lists], n);
   }
 
-  /// DepositKind what was added to the chunk. A barrier must come before this, and one after.
+  /// Sums what was added to the chunk. A barrier must come before this, and one after.
   KOKKOS_FORCEINLINE_FUNCTION void sum_chunk() {
     ChunkLists::for_own(team_, [&](int turn, int n) {
       const int lane = n % 4, a = lane < 3 ? next_axis(lane) : 3, b = lane < 3 ? previous_axis(lane) : 3;

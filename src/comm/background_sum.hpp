@@ -1,12 +1,12 @@
-// DepositKind over ranks that run while this rank computes.
+// Sums over ranks that run while this rank computes.
 #pragma once
 
 #include "src/comm/communicator.hpp"
 
 namespace tuisku {
 
-/// DepositKind some arrays in place, each over its own ranks, any number of times. They are MPI's from `start` to
-/// `finish`. Only `start` waits for the device, and only once.
+/// Sums some arrays in place, each over its own ranks, any number of times. They are MPI's from `start` to `finish`.
+/// Only `start` waits for the device, and only once.
 template <class Real>
 class BackgroundSums {
  public:

@@ -1,4 +1,4 @@
-// Carries the mover buffer's movers to the ranks that they are for.
+// Carries movers to the ranks that they are for.
 #pragma once
 
 #include "kernels/particles/movers.hpp"
@@ -11,7 +11,7 @@ class Migration {
  public:
   explicit Migration(const Domain& domain);
 
-  /// Collective. Afterwards every mover in the mover buffer is addressed to this rank.
+  /// Collective. Afterwards every mover in the buffer is addressed to this rank.
   void run(const Router& router, MoverBuffer& movers, Variant variant);
 
  private:

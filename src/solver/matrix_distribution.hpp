@@ -15,10 +15,10 @@ class BlockCyclic {
 
   [[nodiscard]] int owners() const { return int(held_.size()); }
   [[nodiscard]] int owner(int block) const { return owner_[block]; }
-  /// A block's place among its owner's.
+  /// A block's place among its owner's blocks.
   [[nodiscard]] int place(int block) const { return place_[block]; }
   [[nodiscard]] const std::vector<int>& blocks_of(int owner) const { return held_[owner]; }
-  /// How many of a owner's blocks come before `block`.
+  /// How many of an owner's blocks come before `block`.
   [[nodiscard]] int count_before(int owner, int block) const;
 
  private:

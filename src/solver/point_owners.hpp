@@ -8,7 +8,7 @@
 namespace tuisku {
 
 /// One set of conductors has one C, spread over all ranks. An array's C has a block for each copy, all alike. Every
-/// rank holds that block whole, and is the owner of the copies whose unit cells have their middles among its cells.
+/// rank holds that block whole, and owns the copies whose unit cells have their middles among its cells.
 class PointOwners {
  public:
   PointOwners(const Domain& domain, const Lattice& lattice, const CapacitanceMatrix& matrix);
