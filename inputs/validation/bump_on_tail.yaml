@@ -16,4 +16,4 @@ species:
     loading: quiet
     perturbation: {amplitude: 0.005, mode: [1, 0, 0]}
 checks:
-  - {name: growth rate, measure: growth_rate, of: field_energy, from: 10, to: 24, expected: 0.1981, tolerance: 0.05, source: root of the dispersion relation}
+  - {name: growth rate, measure: growth_rate, of: field_energy, from: 10, to: 24, expected: 0.1981, tolerance: 0.03, source: root of the dispersion relation}

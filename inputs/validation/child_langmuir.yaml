@@ -12,5 +12,5 @@ species:
   electrons: {charge: -1, mass: 1, density: 100, temperature: 0, drift: [0.0125, 0, 0], particles_per_cell: 400, fill: false}
 output: {history_every: 10}
 checks:
-  - {name: current, measure: mean, of: x_high.current.electrons, expected: -0.628539, tolerance: 0.05, source: Child 1911; Langmuir 1913}
+  - {name: current, measure: mean, of: x_high.current.electrons, expected: -0.628539, tolerance: 0.02, source: Child 1911; Langmuir 1913}
   - {name: field energy, measure: mean, of: field_energy, expected: 0.533333, tolerance: 0.01, source: potential ∝ x^(4/3)}

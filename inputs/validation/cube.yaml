@@ -9,4 +9,4 @@ conductors:
   cube: {box: {low: [-8, -8, -8], high: [8, 8, 8]}, potential: 1}
   shield: {sphere: {center: [0, 0, 0], radius: 24}, potential: 0}
 checks:
-  - {name: capacitance, measure: mean, of: cube.charge, expected: 237.401, tolerance: 0.02, source: Hwang and Mascagni 2004}
+  - {name: capacitance, measure: mean, of: cube.charge, expected: 237.401, tolerance: 0.01, source: Hwang and Mascagni 2004}

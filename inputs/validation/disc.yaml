@@ -9,4 +9,4 @@ conductors:
   disc: {disc: {center: [0, 0, 0], normal: [0, 0, 1], radius: 12}, potential: 1}
   shield: {sphere: {center: [0, 0, 0], radius: 24}, potential: 0}
 checks:
-  - {name: capacitance, measure: mean, of: disc.charge, expected: 140.826, tolerance: 0.04, source: 8 ε0 a}
+  - {name: capacitance, measure: mean, of: disc.charge, expected: 140.826, tolerance: 0.02, source: 8 ε0 a}

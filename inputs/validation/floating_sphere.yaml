@@ -15,4 +15,4 @@ conductors:
   grain: {sphere: {center: [0, 0, 0], radius: 0.8}, potential: floating}
 output: {history_every: 10}
 checks:
-  - {name: potential, measure: mean, of: grain.potential, expected: -0.944, tolerance: 0.08, source: orbital-motion limit (Mott-Smith and Langmuir 1926)}
+  - {name: potential, measure: mean, of: grain.potential, expected: -0.944, tolerance: 0.04, source: orbital-motion limit (Mott-Smith and Langmuir 1926)}

@@ -15,5 +15,5 @@ species:
     loading: quiet
     perturbation: {amplitude: 0.5, mode: [1, 0, 0]}
 checks:
-  - {name: first four maxima, measure: peak_growth_rate, of: field_energy, to: 11, expected: -0.285, tolerance: 0.1, source: Vlasov codes (Cheng and Knorr 1976 and later)}
-  - {name: regrowth, measure: peak_growth_rate, of: field_energy, from: 20, to: 40, expected: 0.0835, tolerance: 0.1, source: Vlasov codes (Cheng and Knorr 1976 and later)}
+  - {name: first four maxima, measure: peak_growth_rate, of: field_energy, to: 11, expected: -0.285, tolerance: 0.02, source: Vlasov codes (Cheng and Knorr 1976 and later)}
+  - {name: regrowth, measure: peak_growth_rate, of: field_energy, from: 20, to: 40, expected: 0.0835, tolerance: 0.05, source: Vlasov codes (Cheng and Knorr 1976 and later)}

@@ -11,7 +11,7 @@ from test_openpmd import datasets
 from test_restart import assert_alike, report
 from tuisku import Results
 
-OUTPUT = ["output.fields_every=6", "output.particles_every=6", "output.checkpoint_every=3"]
+OUTPUT = ["output.fields_every=3", "output.particles_every=6", "output.checkpoint_every=3"]
 SHORT = ["time.steps=6", "time.average_from=2", "magnetic_field=[0.2, 0, 0.5]", *OUTPUT]
 
 
