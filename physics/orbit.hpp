@@ -85,7 +85,8 @@ KOKKOS_FORCEINLINE_FUNCTION Arc<T> next_arc(const Triple<T>& p, const Triple<T>&
     // An arc also ends where it turns, so that it cannot leave the cell and come back.
     const T turn = velocity[a] * (velocity[a] + longest * pull[a]) < 0 ? -velocity[a] / pull[a] : zero;
     const T limit = turn > 1e-6 ? turn : longest, end = p[a] + limit * (velocity[a] + limit / 2 * pull[a]);
-    const auto up = end > 1, leaves = up | (end < 0);
+    const auto up = end > 1;
+    const auto leaves = up | (end < 0);
     const T sign = up ? one : -one;
     const T own = leaves ? time_to_face(up ? 1 - p[a] : p[a], sign * velocity[a], sign * pull[a]) : limit;
     const auto first = (own < arc.time) | (leaves & (arc.time == longest));

@@ -13,7 +13,7 @@ tidy() {
   for source in "${@:2}"; do flags+=(--extra-arg=-include --extra-arg="$PWD/$source"); done
   [[ $1 != kernels/models/ports/* ]] || flags+=(-- -std=c++17 -fopenmp "-I$PWD"{,/kernels/models/plain,/tests/models}
     -isystem "$HOME/.cache/tuisku/sycl/include" -idirafter "$(g++ -print-file-name=include)")
-  [[ $1 != tests/emulator/* ]] || build=build-emulated
+  [[ $1 != tests/emulator/* ]] || build='build-emulated'
   key=$({
     clang-tidy --version | head -n 1
     g++ -I. -MM -MG "$@" | grep -oF -f <(files '*.cpp' '*.hpp') | sort -u | xargs cat .clang-tidy scripts/cmake/flags.cmake

@@ -23,10 +23,6 @@ template <int Count, int Size = 1, class V, int... Lane>
   }
 }
 
-template <class Real>
-[[gnu::always_inline]] inline Simd<Real> load_elements(const Real* from) {
-  return load(from);
-}
 /// Written lane by lane, which compilers turn into one instruction, where GCC 12 splits the built-in conversion.
 template <int... Lane>
 [[gnu::always_inline]] inline Simd<float> widen(const Bfloat16* from, std::integer_sequence<int, Lane...> /*lanes*/) {
@@ -34,8 +30,12 @@ template <int... Lane>
   std::memcpy(&halves, from, sizeof halves);
   return reinterpret_cast<Simd<float>>(Simd<std::uint32_t>{halves[Lane]...} << 16);
 }
-[[gnu::always_inline]] inline Simd<float> load_elements(const Bfloat16* from) {
-  return widen(from, std::make_integer_sequence<int, simd_bytes / sizeof(float)>{});
+template <class Stored>
+[[gnu::always_inline]] inline Simd<RealFor<Stored>> load_elements(const Stored* from) {
+  if constexpr (is_mixed<Stored>)
+    return widen(from, std::make_integer_sequence<int, simd_bytes / sizeof(float)>{});
+  else
+    return load(from);
 }
 
 /// A strip is a few columns of a tile. Their dot products stay in registers, and each row's sum is read and written

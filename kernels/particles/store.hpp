@@ -85,7 +85,7 @@ PooledStore make_store(const Tiling& tiling, int species, int pages);
 void make_room(PooledStore& store, MoverBuffer& movers, Variant variant);
 
 /// Makes room, appends the movers to their bins, and empties the mover buffer. 96 bytes a mover.
-void admit(PooledStore& store, MoverBuffer& movers, Variant variant);
+void admit(PooledStore& pooled, MoverBuffer& movers, Variant variant);
 
 std::int64_t count_particles(const Store& store, int species);
 

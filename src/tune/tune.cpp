@@ -1,5 +1,6 @@
 #include "src/tune/tune.hpp"
 
+#include "kernels/dense/precision.hpp"
 #include "src/io/parameter_file.hpp"
 #include "src/tune/subjects.hpp"
 

@@ -179,7 +179,7 @@ Moments Plasma::moments(int species) const {
 
 Vector Plasma::background() const {
   if (problem_.background_density == 0) return domain_.field("tuisku::plasma::background");
-  const Vector volumes = domain_.field("tuisku::plasma::background");
+  Vector volumes = domain_.field("tuisku::plasma::background");
   add_open_volumes(context_, solid_, volumes);
   domain_.sum(volumes);
   scale(problem_.background_density * problem_.mesh.cell_volume(), volumes, volumes);

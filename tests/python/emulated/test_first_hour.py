@@ -25,7 +25,7 @@ def test_it_goes_on_past_a_crash_and_sees_a_wrong_history(tmp_path):
     program = tmp_path / "build/bin/tuisku"
     program.parent.mkdir(parents=True)
     program.write_text(f"""#!/bin/sh
-case $1 in */wave.yaml) exec '{BUILD}/bin/tuisku' "$@" --set time.dt=0.9000001 --set species.electrons.mass=1.00001 ;; esac
+case $1 in */wave.yaml) exec '{BUILD}/bin/tuisku' "$@" --set species.electrons.mass=1.00001 ;; esac
 exit 3
 """)
     program.chmod(0o755)
