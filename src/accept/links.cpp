@@ -1,5 +1,6 @@
 #include <numeric>
 
+#include "kernels/grid/algebra.hpp"
 #include "src/accept/stages.hpp"
 
 namespace tuisku {

@@ -1,6 +1,7 @@
 // The conductors as the solver is given them.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
