@@ -19,7 +19,9 @@ struct Vacuum {
 
   template <class Charge>
   Convergence solve(Charge charge, double tolerance = 1e-8) {
-    return solver.solve({domain.field("charge", domain.block().owned, charge)}, field, tolerance, 100);
+    FieldEquation equation;
+    equation.charge = domain.field("charge", domain.block().owned, charge);
+    return solver.solve(equation, field, tolerance, 100);
   }
 
   Domain domain;
