@@ -27,6 +27,9 @@ if(MPI_EXECUTABLE_SUFFIX STREQUAL .mpich)
   list(APPEND environment LD_PRELOAD=$<TARGET_FILE:mpich_yield> UCX_TLS=self,sm)
 endif()
 
+# Open MPI's launcher can write to a rank that has already ended, and so die of SIGPIPE after a test has passed.
+set(on_ranks bash -c "trap '' PIPE && exec \"$@\"" launcher ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG})
+
 function(tuisku_test name)
   cmake_parse_arguments(PARSE_ARGV 1 test "" "THREADS;CORES;LABEL" "COMMAND")
   add_test(NAME ${name} COMMAND ${test_COMMAND})
@@ -73,7 +76,7 @@ tuisku_test(unit.long_runs THREADS 1 CORES 1 COMMAND tuisku_tests --filenames-as
 set_tests_properties(unit.long_runs PROPERTIES COST 100)
 foreach(ranks 2 3 4 6)
   tuisku_test(unit.${ranks}_ranks THREADS 1 CORES ${ranks}
-    COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:tuisku_tests> [ranks])
+    COMMAND ${on_ranks} ${ranks} $<TARGET_FILE:tuisku_tests> [ranks])
 endforeach()
 
 tuisku_test(command_line THREADS 1 CORES 2

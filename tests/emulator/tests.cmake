@@ -34,7 +34,7 @@ mutant(team_reduce kernels/dense/symv.cpp kernels/portability.hpp "team.team_bar
 tuisku_test(unit THREADS 1 CORES 1 COMMAND ${CMAKE_COMMAND} -E env TUISKU_EMULATED_SEED=2 $<TARGET_FILE:tuisku_tests>)
 tuisku_test(unit.2_ranks THREADS 1 CORES 2
   COMMAND ${CMAKE_COMMAND} -E env TUISKU_EMULATED_SEED=3 TUISKU_EMULATED_LANES=64
-    ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 2 $<TARGET_FILE:tuisku_tests> [ranks])
+    ${on_ranks} 2 $<TARGET_FILE:tuisku_tests> [ranks])
 set(counted unit unit.2_ranks)
 foreach(name first_hour runs memory mutants)
   python_test(${name} python/emulated/test_${name}.py)

@@ -1,8 +1,6 @@
 # With Clang's sanitizers, the code from a deck's bytes to its plan is compiled once more, with libFuzzer's coverage.
-file(GLOB fuzzed ${PROJECT_SOURCE_DIR}/src/deck/*.cpp ${PROJECT_SOURCE_DIR}/src/geometry/*.cpp)
-foreach(name bodies circuit estimate placement plan problem sizing)
-  list(APPEND fuzzed ${PROJECT_SOURCE_DIR}/src/sim/${name}.cpp)
-endforeach()
+set(src ${PROJECT_SOURCE_DIR}/src)
+file(GLOB fuzzed ${src}/deck/*.cpp ${src}/geometry/*.cpp ${src}/sim/bodies/*.cpp ${src}/sim/planning/*.cpp ${src}/sim/problem.cpp)
 add_executable(plan_fuzzer EXCLUDE_FROM_ALL plan_fuzzer.cpp ${fuzzed})
 set_target_properties(plan_fuzzer PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
 target_link_libraries(plan_fuzzer PRIVATE tuisku_core ${yaml_target})
