@@ -2,6 +2,9 @@
 
 #include "kernels/dense/lapack.hpp"
 #include "kernels/dense/long_loops.hpp"
+#if TUISKU_CPU_VARIANT
+#include "kernels/dense/tile_product_cpu.hpp"
+#endif
 
 namespace tuisku {
 namespace {
@@ -23,11 +26,16 @@ void for_each_element(const char* label, const Array<TileIndex>& index, Visit vi
 }  // namespace
 
 void tile_product(const Device& queue, double alpha, const double* a, Transposed ta, const double* b, Transposed tb,
-                  double beta, double* c, int count) {
+                  double beta, double* c, int count, [[maybe_unused]] TileShapes shapes) {
+  if (count == 0) return;
+#if TUISKU_CPU_VARIANT
+  // A build with short vectors leaves it to the BLAS, which finds longer ones when it runs.
+  if (simd_bytes >= 32 && tb == Transposed::no)
+    return TileProduct<Transposed::no>(alpha, beta, shapes)(a, ta, b, c, count);
+  if (simd_bytes >= 32) return TileProduct<Transposed::yes>(alpha, beta, shapes)(a, ta, b, c, count);
+#endif
   const std::int64_t width = std::int64_t{count} * tile_order;
-  if (count > 0)
-    gemm<double>(queue, alpha, {a, tile_order, tile_order, ta}, {b, tile_order, width, tb}, beta,
-                 {c, tile_order, width});
+  gemm<double>(queue, alpha, {a, tile_order, tile_order, ta}, {b, tile_order, width, tb}, beta, {c, tile_order, width});
 }
 
 void copy_tile(const Device& queue, const double* from, double* to) {

@@ -9,9 +9,15 @@
 
 namespace tuisku {
 
+/// What a product may leave out. A GPU does it all, since its BLAS would need further launches.
+struct TileShapes {
+  bool a_is_lower = false;        ///< as it is stored, with zeros above the diagonal
+  bool ends_on_diagonal = false;  ///< of c's last tile, only the lower triangle is wanted
+};
+
 /// c = alpha · op(a) op(b) + beta · c, where b, unless transposed, and c may be rows of `count` tiles.
 void tile_product(const Device& queue, double alpha, const double* a, Transposed ta, const double* b, Transposed tb,
-                  double beta, double* c, int count = 1);
+                  double beta, double* c, int count = 1, TileShapes shapes = {});
 void copy_tile(const Device& queue, const double* from, double* to);
 
 /// Writes L⁻¹, for the Cholesky factor L of a tile, by the host's LAPACK. Returns the first row at which the tile is
@@ -19,8 +25,7 @@ void copy_tile(const Device& queue, const double* from, double* to);
 int invert_cholesky_factor(const Device& queue, const double* tile, double* inverse);
 
 /// Runs products(0 … count − 1) while this thread runs `urgent`, and returns when all are done. On a GPU the two must
-/// use different queues. On a host OpenMP assigns the products to threads as they come free, each with a
-/// single-threaded BLAS.
+/// use different queues. On a host OpenMP assigns the products to threads as they come free.
 void overlap(int count, const std::function<void(int)>& products, const std::function<void()>& urgent);
 
 /// Fills whole tiles with P + Z. Past the matrix's order they hold the identity.

@@ -17,6 +17,7 @@ namespace tuisku {
 namespace {
 
 constexpr Transposed plain = Transposed::no, transposed = Transposed::yes;
+constexpr TileShapes triangular{true, false};
 
 class Sweep {
  public:
@@ -60,21 +61,21 @@ class Sweep {
     const int from = columns_before(first), count = columns_before(end) - from;
     if (k >= 0 && count > 0)
       tile_product(queue, -1, of_row(k, i), transposed, column_panel(k) + from * tile_size, plain, 1,
-                   row_of(i) + from * tile_size, count);
+                   row_of(i) + from * tile_size, count, {false, end == i + 1 && in_column(i)});
   }
 
   void form_panel(int k) const {
     const double* l = inverse_factor();
     if (in_row(k)) {
       update(*urgent_, k - 1, k, 0, k - 1);
-      tile_product(*urgent_, 1, l, plain, row_of(k), plain, 0, column_panel(k), columns_before(k));
-      tile_product(*urgent_, 1, l, transposed, column_panel(k), plain, 0, row_of(k), columns_before(k));
-      if (in_column(k)) tile_product(*urgent_, -1, l, transposed, l, plain, 0, tile(k, k));
+      tile_product(*urgent_, 1, l, plain, row_of(k), plain, 0, column_panel(k), columns_before(k), triangular);
+      tile_product(*urgent_, 1, l, transposed, column_panel(k), plain, 0, row_of(k), columns_before(k), triangular);
+      if (in_column(k)) tile_product(*urgent_, -1, l, transposed, l, plain, 0, tile(k, k), 1, triangular);
     }
     for (const int i : rows_.blocks_of(grid_.row)) {
       if (i <= k || !in_column(k)) continue;
       update(*urgent_, k - 1, i, k, k + 1);
-      tile_product(*urgent_, 1, l, plain, tile(i, k), transposed, 0, of_row(k, i));
+      tile_product(*urgent_, 1, l, plain, tile(i, k), transposed, 0, of_row(k, i), 1, triangular);
       tile_product(*urgent_, 1, of_row(k, i), transposed, l, plain, 0, tile(i, k));
     }
   }

@@ -3,6 +3,7 @@
 
 #include "kernels/dense/tile_algebra.hpp"
 #include "kernels/tuning.hpp"
+#include "src/bench/test_system.hpp"
 #include "src/solver/inverse.hpp"
 #include "src/solver/symmetric_matrix.hpp"
 #include "tests/support/catch.hpp"
@@ -11,17 +12,13 @@
 namespace tuisku::test {
 namespace {
 
-double entry_of_x(std::int64_t i) { return std::cos(1.3 * double(i)); }
-
 struct System {
   explicit System(std::int64_t n, const std::vector<double>& speeds = {})
       : grid(Communicator(), n, speeds), tiles(grid.make_tiles<double>()) {
     fill_test_matrix(tiles);
-    for (const std::int64_t i : grid.map.owned_entries(grid.all.rank())) {
-      x.push_back(entry_of_x(i));
-      double& total = y.emplace_back();
-      for (std::int64_t j = 0; j < n; ++j) total += test_matrix_entry(i, j) * entry_of_x(j);
-    }
+    const TestSystem own(grid.map.owned_entries(grid.all.rank()), n);
+    x = own.x;
+    y = own.product;
   }
 
   ProcessGrid grid;
@@ -32,12 +29,7 @@ struct System {
 /// The product with the matrix as a stored type keeps it.
 template <class Stored>
 std::vector<double> stored_product(const ProcessGrid& grid) {
-  std::vector<double> y;
-  for (const std::int64_t i : grid.map.owned_entries(grid.all.rank())) {
-    double& total = y.emplace_back();
-    for (std::int64_t j = 0; j < grid.map.order(); ++j) total += stored_test_entry<Stored>(i, j) * entry_of_x(j);
-  }
-  return y;
+  return TestSystem(grid.map.owned_entries(grid.all.rank()), grid.map.order(), stored_test_entry<Stored>).product;
 }
 
 template <class Stored>
