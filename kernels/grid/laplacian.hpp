@@ -50,6 +50,10 @@ struct Laplacian {
     return element[0] * shared(i, 0, 0, 0);
   }
 
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Real entry(std::ptrdiff_t i, int dx, int dy, int dz) const {
+    return element[dx * dx + 2 * dy * dy + 4 * dz * dz] * shared(i, dx, dy, dz);
+  }
+
   /// For the two rows that no node before has read.
   KOKKOS_FORCEINLINE_FUNCTION void ask(Pointer<const Real> x, std::ptrdiff_t i) const {
     ask_ahead(x + i + sy + sz);

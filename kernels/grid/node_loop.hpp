@@ -8,19 +8,20 @@
 namespace tuisku {
 
 #if TUISKU_CPU_VARIANT
-/// A row in whole vectors. The last one overlaps its neighbour, which costs less than a scalar remainder.
+/// Rows that lie `stride` apart, in whole vectors. A row's last vector overlaps its neighbour, which costs less than a
+/// scalar remainder.
 template <int Lanes, class Body, class Ask>
-[[gnu::flatten]] void run_row(const Body body, const Ask ask, std::ptrdiff_t first, std::ptrdiff_t count) {
+[[gnu::flatten]] void run_rows(const Body body, const Ask ask, std::ptrdiff_t first, std::ptrdiff_t length, int rows,
+                               std::ptrdiff_t stride) {
   if constexpr (Lanes > 1)
-    if (count < Lanes) return run_row<(Lanes > 4 ? 4 : 1)>(body, ask, first, count);
-  const auto run_vector = [&](std::ptrdiff_t start) {
-    ask(start);
+    if (length < Lanes) return run_rows<(Lanes > 4 ? 4 : 1)>(body, ask, first, length, rows, stride);
+  for (int row = 0; row < rows; ++row, first += stride)
+    for (std::ptrdiff_t done = 0; done < length; done += Lanes) {
+      const std::ptrdiff_t start = first + std::min(done, length - Lanes);
+      ask(start);
 #pragma omp simd
-    for (int lane = 0; lane < Lanes; ++lane) body(start + lane);
-  };
-  const std::ptrdiff_t last = first + count - Lanes;
-  for (std::ptrdiff_t start = first; start < last; start += Lanes) run_vector(start);
-  run_vector(last);
+      for (int lane = 0; lane < Lanes; ++lane) body(start + lane);
+    }
 }
 #endif
 
@@ -28,17 +29,18 @@ struct AskNothing {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::ptrdiff_t /*index*/) const {}
 };
 
-/// A region in pieces, each one thread's work: rows on a host, and nodes on a GPU.
+/// A region in pieces, each one thread's work: a node on a GPU, and on a host a group of rows, which share the
+/// work of finding a stencil's addresses.
 class NodeLoop {
  public:
   NodeLoop() = default;
   NodeLoop(const Layout& layout, const Region& region, int band_rows)
-      : row_(layout.stride[1]), plane_(layout.stride[2]), band_(band_rows) {
+      : row_(layout.stride[1]), plane_(layout.stride[2]), band_(band_rows / group_rows) {
     for (int b = 0; b < Region::most_boxes; ++b) {
       const Box& box = region.boxes[b];
       const Int3 n = box.extent();
       parts_[b] = {pieces_, box.empty() ? 0 : layout(box.low), n[0], n[1], n[2]};
-      pieces_ += box.empty() ? 0 : (device_is_host ? 1 : n[0]) * n[1] * n[2];
+      pieces_ += box.empty() ? 0 : (device_is_host ? 1 : n[0]) * ceil_div(n[1], int{group_rows}) * n[2];
     }
   }
 
@@ -53,23 +55,33 @@ class NodeLoop {
     for (int b = 1; b < Region::most_boxes; ++b)
       if (piece >= parts_[b].first_piece) part = parts_[b];
     const unsigned n = piece - part.first_piece;
+    const auto [row, start] = group_at(part, device_is_host ? n : n / part.length);
 #if TUISKU_CPU_VARIANT
-    run_row<simd_bytes / sizeof(Real)>(body, ask, start(part, n), part.length);
+    run_rows<simd_bytes / sizeof(Real)>(body, ask, start, part.length, std::min(part.rows - row, int{group_rows}),
+                                        row_);
 #else
-    body(start(part, n / part.length) + n % part.length);
+    body(start + n % part.length);
 #endif
   }
 
  private:
+  static constexpr int group_rows = device_is_host ? 4 : 1;
+
   struct Part {
     int first_piece, first_node, length, rows, planes;
   };
+  struct Group {
+    int first_row;
+    std::ptrdiff_t first_node;
+  };
 
-  /// Of a part's n-th row. Bands of rows go through all planes in turn, so that the plane before is still in the cache.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION std::ptrdiff_t start(const Part& part, unsigned n) const {
-    const unsigned first_row = band_ < unsigned(part.rows) ? n / (band_ * part.planes) * band_ : 0;
-    const unsigned rest = n - first_row * part.planes, rows = std::min(band_, part.rows - first_row);
-    return part.first_node + int(first_row + rest % rows) * row_ + int(rest / rows) * plane_;
+  /// A part's n-th. Bands of groups go through all planes in turn, so that the plane before is still in the cache.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Group group_at(const Part& part, unsigned n) const {
+    const unsigned groups = ceil_div(part.rows, int{group_rows});
+    const unsigned first = band_ < groups ? n / (band_ * part.planes) * band_ : 0;
+    const unsigned rest = n - first * part.planes, in_band = std::min(band_, groups - first);
+    const int row = int(first + rest % in_band) * group_rows;
+    return {row, part.first_node + row * row_ + int(rest / in_band) * plane_};
   }
 
   Part parts_[Region::most_boxes]{};

@@ -6,21 +6,23 @@
 namespace tuisku {
 namespace {
 
-/// One row of weight · M.
-template <bool Symmetric>
+constexpr Int3 forward_step(int slot) { return {(slot + 2) % 3 - 1, (slot + 5) / 3 % 3 - 1, (slot + 5) / 9}; }
+
+/// One row of weight · M, or of another matrix that is stored as M is.
+template <bool Symmetric, class Real = double>
 struct ResponseRow {
-  Pointer<const double> entries;
+  Pointer<const Real> entries;
   double weight;
   std::ptrdiff_t nodes, sy, sz;
 
-  ResponseRow(const Block& block, const Response& response, double weight)
-      : entries(pointer(response.entries)),
+  ResponseRow(const Block& block, const Array<Real>& entries, double weight)
+      : entries(pointer(entries)),
         weight(weight),
         nodes(block.layout.size()),
         sy(block.layout.stride[1]),
         sz(block.layout.stride[2]) {}
 
-  KOKKOS_FORCEINLINE_FUNCTION void ask(Pointer<const double> /*x*/, std::ptrdiff_t i) const {
+  KOKKOS_FORCEINLINE_FUNCTION void ask(Pointer<const Real> /*x*/, std::ptrdiff_t i) const {
     constexpr int slots = Response::slots(Symmetric);
     TUISKU_UNROLL
     for (int slot = 0; slot < slots; ++slot) ask_ahead(entries + slot * nodes + i);
@@ -29,19 +31,19 @@ struct ResponseRow {
   /// Σ M_ij · term(j − i) over the neighbours j.
   template <class Term>
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double over_neighbours(std::ptrdiff_t i, Term term) const {
-    double ahead = 0, behind = 0;
+    Real ahead = 0, behind = 0;
     TUISKU_UNROLL
     for (int slot = 0; slot < Response::forward_neighbours; ++slot) {
-      const int dx = (slot + 2) % 3 - 1, dy = (slot + 5) / 3 % 3 - 1, dz = (slot + 5) / 9;
-      const std::ptrdiff_t step = dx + dy * sy + dz * sz;
-      Pointer<const double> entry = entries + slot * nodes + i;
+      const Int3 d = forward_step(slot);
+      const std::ptrdiff_t step = d[0] + d[1] * sy + d[2] * sz;
+      Pointer<const Real> entry = entries + slot * nodes + i;
       ahead += entry[0] * term(step);
       behind += entry[Symmetric ? -step : Response::forward_neighbours * nodes] * term(-step);
     }
     return weight * (ahead + behind);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION double operator()(Pointer<const double> x, std::ptrdiff_t i) const {
+  KOKKOS_FORCEINLINE_FUNCTION double operator()(Pointer<const Real> x, std::ptrdiff_t i) const {
     return over_neighbours(i, [=](std::ptrdiff_t step) { return x[i + step] - x[i]; });
   }
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double diagonal(std::ptrdiff_t i) const {
@@ -80,12 +82,63 @@ template <class First>
 void apply_with_response(const Block& block, const Region& region, const First& first, const Response& response,
                          double weight, Pointer<const double> x, Pointer<double> y) {
   if (response.symmetric)
-    apply_sum(block, region, first, ResponseRow<true>(block, response, weight), x, y);
+    apply_sum(block, region, first, ResponseRow<true>(block, response.entries, weight), x, y);
   else
-    apply_sum(block, region, first, ResponseRow<false>(block, response, weight), x, y);
+    apply_sum(block, region, first, ResponseRow<false>(block, response.entries, weight), x, y);
+}
+
+template <bool Symmetric>
+void round_rows(const Block& block, const Laplacian<double>& laplacian, const ResponseRow<Symmetric>& response,
+                Pointer<float> rounded) {
+  for_each_node<double>(
+      "tuisku::grid::round_operator", block.layout, block.touched,
+      KOKKOS_LAMBDA(std::ptrdiff_t i) {
+        constexpr int slots = Response::slots(Symmetric);
+        TUISKU_UNROLL
+        for (int slot = 0; slot < slots; ++slot) {
+          const Int3 d = forward_step(slot % Response::forward_neighbours);
+          const int sign = slot < Response::forward_neighbours ? 1 : -1;
+          const std::ptrdiff_t at = slot * response.nodes + i;
+          rounded[at] =
+              float(laplacian.entry(i, sign * d[0], sign * d[1], sign * d[2]) + response.weight * response.entries[at]);
+        }
+      },
+      KOKKOS_LAMBDA(std::ptrdiff_t i) { response.ask({}, i); });
+}
+
+template <bool Symmetric>
+void apply_rows(const Block& block, const Region& region, const ResponseRow<Symmetric, float>& row,
+                Pointer<const float> x, Pointer<double> y) {
+  for_each_node<float>(
+      "tuisku::grid::apply_rounded", block.layout, region, KOKKOS_LAMBDA(std::ptrdiff_t i) { y[i] = row(x, i); },
+      KOKKOS_LAMBDA(std::ptrdiff_t i) {
+        row.ask(x, i);
+        ask_ahead(y + i);
+        ask_ahead(y + i + 8);
+      });
 }
 
 }  // namespace
+
+void round_operator(const Block& block, const Array<double>& own_cells, const Response& response, double weight,
+                    RoundedOperator& rounded) {
+  if (rounded.entries.size() < response.entries.size())
+    rounded.entries = zeros<float>("tuisku::grid::rounded_operator", response.entries.size());
+  rounded.symmetric = response.symmetric;
+  const Laplacian<double> laplacian(block, own_cells);
+  if (response.symmetric)
+    round_rows<true>(block, laplacian, {block, response.entries, weight}, pointer(rounded.entries));
+  else
+    round_rows<false>(block, laplacian, {block, response.entries, weight}, pointer(rounded.entries));
+}
+
+void apply_rounded(const Block& block, const Region& region, const RoundedOperator& rounded, double scale,
+                   const Array<float>& x, const Array<double>& y) {
+  if (rounded.symmetric)
+    apply_rows<true>(block, region, {block, rounded.entries, scale}, pointer(x), pointer(y));
+  else
+    apply_rows<false>(block, region, {block, rounded.entries, scale}, pointer(x), pointer(y));
+}
 
 void apply_operator(const Block& block, const Region& region, const Array<double>& own_cells, const Response* response,
                     double weight, const Array<double>& x, const Array<double>& y) {
@@ -105,8 +158,8 @@ void apply_response(const Block& block, const Array<double>& base, const Respons
 void operator_diagonal(const Block& block, const Array<double>& own_cells, const Response& response, double weight,
                        const Array<double>& diagonal) {
   const Laplacian<double> laplacian(block, own_cells);
-  const ResponseRow<true> symmetric(block, response, weight);
-  const ResponseRow<false> general(block, response, weight);
+  const ResponseRow<true> symmetric(block, response.entries, weight);
+  const ResponseRow<false> general(block, response.entries, weight);
   Pointer<double> out = pointer(diagonal);
   const bool is_symmetric = response.symmetric;
   for_each_node<double>(
@@ -116,10 +169,11 @@ void operator_diagonal(const Block& block, const Array<double>& own_cells, const
 }
 
 void relax(const Block& block, double weight, const Array<double>& diagonal, const Array<double>& b,
-           const Array<double>& product, const Array<double>& x) {
+           const Array<double>& product, const Array<float>& x) {
   Kokkos::parallel_for(
-      "tuisku::grid::relax", Range(0, block.layout.size()),
-      KOKKOS_LAMBDA(std::int64_t i) { x(i) += diagonal(i) > 0 ? weight * (b(i) - product(i)) / diagonal(i) : 0; });
+      "tuisku::grid::relax", Range(0, block.layout.size()), KOKKOS_LAMBDA(std::int64_t i) {
+        x(i) += diagonal(i) > 0 ? float(weight * (b(i) - product(i)) / diagonal(i)) : 0;
+      });
 }
 
 void divide(const Array<double>& b, const Array<double>& diagonal, const Array<double>& x) {

@@ -26,7 +26,21 @@ struct Response {
 void apply_operator(const Block& block, const Region& region, const Array<double>& own_cells, const Response* response,
                     double weight, const Array<double>& x, const Array<double>& y);
 
-/// y = base + weight · M x on the touched nodes. The same bytes.
+/// L + weight · M in single precision, stored as M is.
+struct RoundedOperator {
+  Array<float> entries;  ///< allocated when it is first formed
+  bool symmetric = true;
+};
+
+/// From this rank's cells. 164 bytes a node, and 320 if M is not symmetric.
+void round_operator(const Block& block, const Array<double>& own_cells, const Response& response, double weight,
+                    RoundedOperator& rounded);
+
+/// y = scale · A x on a region of the touched nodes. 64 bytes a node, and 116 if A is not symmetric.
+void apply_rounded(const Block& block, const Region& region, const RoundedOperator& rounded, double scale,
+                   const Array<float>& x, const Array<double>& y);
+
+/// y = base + weight · M x on the touched nodes. The bytes of `apply_operator`.
 void apply_response(const Block& block, const Array<double>& base, const Response& response, double weight,
                     const Array<double>& x, const Array<double>& y);
 
@@ -37,7 +51,7 @@ void operator_diagonal(const Block& block, const Array<double>& own_cells, const
 /// x += weight · (b − product) / diagonal where the diagonal is not zero: a Jacobi sweep, given the operator's product
 /// with x.
 void relax(const Block& block, double weight, const Array<double>& diagonal, const Array<double>& b,
-           const Array<double>& product, const Array<double>& x);
+           const Array<double>& product, const Array<float>& x);
 
 /// x = b / diagonal where the diagonal is not zero, and zero elsewhere. 24 bytes a node.
 void divide(const Array<double>& b, const Array<double>& diagonal, const Array<double>& x);

@@ -64,6 +64,8 @@ void bench_solver(Bench& bench) {
   const Vector own_cells = domain.field("tuisku::bench::own_cells", block.cells, [](const Int3&) { return 1; });
   const CgVectors cg{vector(), vector(), vector(), vector(), vector(), vector()};
   const Vector y = vector();
+  RoundedOperator rounded;
+  round_operator(block, own_cells, response, implicit_weight, rounded);
 
   // Bytes and operations a node, for cubes. A cycle has four sweeps, a residual and two transfers on levels that total
   // 8/7.
@@ -72,10 +74,13 @@ void bench_solver(Bench& bench) {
     return KernelTiming{name, "tuisku", edge, precision, 0, 0, bytes * nodes, operations * nodes};
   };
   constexpr double cycle_bytes = 8 + 12 + 8.0 / 7 * (12 + 4 * 16 + 10.5 + 14.5),
-                   iteration_bytes = cycle_bytes + 128 + 112;
+                   iteration_bytes = cycle_bytes + 64 + 112;
+  // A solve rounds the operator, takes two true residuals, and has one iteration or more in double precision.
+  constexpr double once_bytes = 164 + 2 * (128 + 24) + (128 - 64);
   std::vector<KernelTiming> phases = bench.race({
       {timing("apply", "double", 128, 139),
        [&] { apply_operator(block, block.touched, own_cells, &response, implicit_weight, field.potential, y); }},
+      {timing("apply_rounded", "single", 64, 79), [&] { apply_rounded(block, block.touched, rounded, 1, in, y); }},
       {timing("apply_vacuum", "double", 24, 58),
        [&] { apply_operator(block, block.touched, own_cells, nullptr, 0, field.potential, y); }},
       {timing("sweep", "single", 16, 70), [&] { sweep(level, block.unknown, 1, in, out); }},
@@ -83,7 +88,7 @@ void bench_solver(Bench& bench) {
       {timing("cycle", "single", cycle_bytes), [&] { multigrid.cycle(charge, 1, y); }},
       {timing("cg_products", "double", 32, 18), [&] { cg_products(cg); }},
       {timing("cg_update", "double", 80, 8), [&] { cg_update(cg, 0.5, 0.5); }},
-      {timing("solve", "double", iteration_bytes * convergence.iterations + 2 * (128 + 24)), solve},
+      {timing("solve", "double", iteration_bytes * convergence.iterations + once_bytes), solve},
       triad_contender(bench),
   });
   const KernelTiming triad = phases.back();

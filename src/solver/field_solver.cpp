@@ -71,9 +71,10 @@ Field FieldSolver::make_field(const std::string& label) const {
 }
 
 // The second row is scaled by a cell's volume, which for cubes is ε0 h, so that both rows are charges.
-void FieldSolver::apply(const Vector& x, const Vector& y) const {
+template <class... Operand>
+void FieldSolver::apply_with(const Vector& x, const Vector& y, const Operand&... operand) const {
   if (conductors_) {
-    on_nodes_.apply_unsummed(x, y);
+    on_nodes_.apply_unsummed(operand..., y);
     conductors_->surface().add_deposited(-1, at_points(x), y);
     domain_.sum(y, [&] {
       conductors_->potential_at_points(at_nodes(x), at_points(x), at_points(y));
@@ -81,9 +82,19 @@ void FieldSolver::apply(const Vector& x, const Vector& y) const {
       scale(domain_.mesh().cell_volume(), at_points(y), at_points(y));
     });
   } else {
-    on_nodes_.apply(x, y);
+    on_nodes_.apply(operand..., y);
   }
   on_nodes_.clear_walls(y);
+}
+
+void FieldSolver::apply(const Vector& x, const Vector& y) const { apply_with(x, y, x); }
+
+// At the nodes z is the cycle's solution, but for its scale and a constant that A does not see.
+void FieldSolver::find_direction(const Vector& r, double magnitude, const Vector& z, const Vector& y,
+                                 bool roughly) const {
+  precondition(r, magnitude, z);
+  if (roughly && on_nodes_.response() != nullptr) return apply_with(z, y, magnitude, multigrid_.solution());
+  apply(z, y);
 }
 
 void FieldSolver::precondition(const Vector& r, double magnitude, const Vector& z) const {
@@ -93,17 +104,19 @@ void FieldSolver::precondition(const Vector& r, double magnitude, const Vector& 
     copy(at_nodes(r), charge);
     net_charge = neutralize(charge);
   }
-  multigrid_.cycle(charge, magnitude, at_nodes(z));
-  if (!conductors_) return;
-  if (conductors_->screened()) {
+  multigrid_.cycle_in_place(charge, magnitude);
+  multigrid_.fill_solution();
+  if (conductors_ && conductors_->screened()) {
     // Half of the usual weight. Along a magnetic field, and in cells with few particles, the eigenvalues of A over its
     // diagonal reach 4.5, and a sweep that amplifies those modes stalls GMRES.
     constexpr double damping = 0.4;
     // Dense plasma makes M rough from node to node, which a permittivity per cell cannot follow and a sweep can.
-    on_nodes_.apply(z, product_);
-    relax(domain_.block(), damping, diagonal_, charge, product_, z);
-    domain_.fill(z);
+    on_nodes_.apply(magnitude, multigrid_.solution(), product_);
+    relax(domain_.block(), damping / magnitude, diagonal_, charge, product_, multigrid_.solution());
+    multigrid_.fill_solution();
   }
+  convert(magnitude, multigrid_.solution(), at_nodes(z));
+  if (!conductors_) return;
 
   const Vector mismatch = at_points(work_);
   scale(1 / domain_.mesh().cell_volume(), at_points(r), mismatch);
@@ -143,7 +156,7 @@ double FieldSolver::form_right_hand_side(const FieldEquation& equation) {
   const bool lifted = walls_biased_ && electrodes.walls_biased;
   copy(equation.charge, at_nodes(b_));
   on_nodes_.clear_walls(b_);
-  set_zero(known_);
+  if (prescribes(electrodes)) set_zero(known_);
   if (lifted) copy(wall_potential_, at_nodes(known_));
   if (conductors_) {
     set_zero(at_points(b_));
@@ -152,7 +165,7 @@ double FieldSolver::form_right_hand_side(const FieldEquation& equation) {
     scale(domain_.mesh().cell_volume(), at_points(b_), at_points(b_));
     conductors_->set_floating_charges(electrodes.charges, at_points(known_));
   }
-  if (lifted || !electrodes.charges.empty()) {
+  if (prescribes(electrodes)) {
     apply(known_, work_);
     axpby(-1, work_, 1, b_);
   }
@@ -177,7 +190,7 @@ Convergence FieldSolver::solve(const FieldEquation& equation, Field& field, doub
   const Convergence convergence =
       krylov_.solve(symmetric ? Krylov::Method::cg : Krylov::Method::gmres, *this, b_, x,
                     {tolerance, max_iterations, noise}, response != nullptr ? &fallback : nullptr);
-  axpby(1, known_, 1, x);
+  if (prescribes(equation.electrodes)) axpby(1, known_, 1, x);
   // Rounding differs between a node and its copies, and the work identity needs them equal.
   domain_.fill(field.potential);
   if (ungrounded_) add_constant(-domain_.comm().sum(dot(volume_share_, field.potential)), field.potential);

@@ -63,9 +63,17 @@ class FieldSolver : LinearSystem {
  private:
   void apply(const Vector& x, const Vector& y) const override;
   void precondition(const Vector& r, double magnitude, const Vector& z) const override;
+  void find_direction(const Vector& r, double magnitude, const Vector& z, const Vector& y, bool roughly) const override;
+  /// y = A x, where the part at the nodes is that of `operand`: x itself, or a scale and a rounded vector.
+  template <class... Operand>
+  void apply_with(const Vector& x, const Vector& y, const Operand&... operand) const;
 
   void set_plasma(const Response* response, double weight);
-  /// Sets known_ to what the walls and floating charges prescribe, and b_ to what is left to solve for. Returns
+  /// Whether biased walls or floating charges fix a part of the solution.
+  [[nodiscard]] bool prescribes(const Electrodes& electrodes) const {
+    return (walls_biased_ && electrodes.walls_biased) || !electrodes.charges.empty();
+  }
+  /// Sets known_ to that part, if there is one, and b_ to what is left to solve for. Returns
   /// the norm of the rounding errors that a uniform background leaves in b_.
   double form_right_hand_side(const FieldEquation& equation);
   void read_conductors(const Electrodes& electrodes, Field& field) const;

@@ -23,8 +23,10 @@ class LeastSquares {
     rhs_.push_back(0);
     rotate(rotations_[j], rhs_[j], rhs_[j + 1]);
     columns_.push_back(std::move(column));
-    return std::abs(rhs_.back());
+    return residual();
   }
+
+  [[nodiscard]] double residual() const { return std::abs(rhs_.back()); }
 
   [[nodiscard]] std::vector<double> solution() const {
     std::vector<double> y(rhs_.begin(), rhs_.end() - 1);
@@ -61,8 +63,8 @@ Gmres::Gmres(const Communicator& comm, const Memory& memory, std::size_t size, F
 // one by Pythagoras. A z is nearly v, so v is taken off first, which avoids most of the cancellation. Once what is left
 // of it has multiplied rounding errors by 10¹⁰, a second reduction measures the length. What orthogonality is lost, the
 // true residual shows, and a restart mends.
-void Gmres::run(const LinearSystem& system, const Vector& x, double residual,
-                const std::function<bool(double)>& go_on) const {
+void Gmres::run(const LinearSystem& system, const Vector& x, double residual, const std::function<bool(double)>& go_on,
+                double rough_from) const {
   LeastSquares problem(residual);
   scale(1 / residual, this->residual(), this->residual());
   double growth = 1;
@@ -70,12 +72,11 @@ void Gmres::run(const LinearSystem& system, const Vector& x, double residual,
   for (bool more = true; more; ++j) {
     const Vector v = slice(basis_, j * size_, size_), w = slice(basis_, (j + 1) * size_, size_);
     const Vector z = slice(directions_, form_.flexible ? j * size_ : 0, size_);
-    system.precondition(v, 1, z);
     if (j == cleared_) {
       set_zero(w);
       ++cleared_;
     }
-    system.apply(z, w);
+    system.find_direction(v, 1, z, w, problem.residual() < rough_from);
     axpby(-1, v, 1, w);
 
     std::vector<double> column = project(basis_, w, j + 2);  // h, and w·w

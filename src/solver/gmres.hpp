@@ -36,9 +36,10 @@ class Gmres {
   /// Where `run` takes the residual of x from.
   [[nodiscard]] Vector residual() const { return slice(basis_, 0, size_); }
 
-  /// Improves x, whose residual has the given norm. After each iteration, `go_on` is given the new norm.
-  void run(const LinearSystem& system, const Vector& x, double residual,
-           const std::function<bool(double)>& go_on) const;
+  /// Improves x, whose residual has the given norm. After each iteration, `go_on` is given the new norm. Once that is
+  /// under `rough_from`, products are taken in single precision.
+  void run(const LinearSystem& system, const Vector& x, double residual, const std::function<bool(double)>& go_on,
+           double rough_from = 0) const;
 
  private:
   Communicator comm_;

@@ -48,7 +48,6 @@ Krylov::Krylov(const Communicator& comm, std::size_t size, Method method)
       gmres_(comm, memory_, size, form_of(method)),
       r_(gmres_.residual()) {
   set_zero(r_);
-  for (Vector* v : {&z_, &v_, &p_, &w_}) *v = zeros<double>("tuisku::krylov::vector", size);
 }
 
 std::array<double, 2> Krylov::true_residual(const LinearSystem& system, const Vector& b, const Vector& x) const {
@@ -79,13 +78,14 @@ Convergence Krylov::solve(Method method, const LinearSystem& system, const Vecto
 }
 
 void Krylov::cg(const LinearSystem& system, const Vector& b, const Vector& x, SolveProgress& progress) const {
+  if (z_.size() != x.size())
+    for (Vector* v : {&z_, &v_, &p_, &w_}) *v = zeros<double>("tuisku::krylov::vector", x.size());
   while (!progress.finished()) {
     CgSteps steps(comm_, {x, r_, z_, v_, p_, w_});
     // Below this, the residual that CG updates says nothing about the true one.
     const double trusted = std::numeric_limits<double>::epsilon() * progress.residual();
     do {
-      system.precondition(r_, progress.residual(), z_);
-      system.apply(z_, v_);
+      system.find_direction(r_, progress.residual(), z_, v_, progress.residual() < progress.rough_from());
       progress.add(steps.take());
     } while (!progress.finished() && progress.residual() > trusted);
     progress.confirm(true_residual(system, b, x)[1]);
@@ -97,12 +97,13 @@ void Krylov::gmres(const LinearSystem& system, const Vector& b, const Vector& x,
   // With conductors the first few iterations gain little even in an easy solve.
   constexpr int window = 10;
   bool too_slow = false;
+  const auto go_on = [&](double residual) {
+    progress.add(residual);
+    too_slow = may_give_up && progress.slower_than(most_iterations_wanted, window);
+    return !progress.finished() && !too_slow;
+  };
   while (!progress.finished() && !too_slow) {
-    gmres_.run(system, x, progress.residual(), [&](double residual) {
-      progress.add(residual);
-      too_slow = may_give_up && progress.slower_than(most_iterations_wanted, window);
-      return !progress.finished() && !too_slow;
-    });
+    gmres_.run(system, x, progress.residual(), go_on, progress.rough_from());
     progress.confirm(true_residual(system, b, x)[1]);
   }
 }

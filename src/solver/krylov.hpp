@@ -76,7 +76,8 @@ class Krylov {
   Communicator comm_;
   Gmres::Memory memory_;
   Gmres gmres_;
-  Vector r_, z_, v_, p_, w_;  ///< r_ is the residual of gmres_
+  Vector r_;                      ///< the residual of gmres_
+  mutable Vector z_, v_, p_, w_;  ///< of CG, which a solver with conductors never uses
 };
 
 }  // namespace tuisku

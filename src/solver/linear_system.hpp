@@ -13,6 +13,13 @@ class LinearSystem {
   virtual void apply(const Vector& x, const Vector& y) const = 0;
   /// `magnitude` is the norm of r.
   virtual void precondition(const Vector& r, double magnitude, const Vector& z) const = 0;
+
+  /// Preconditions r, and sets y = A z. With `roughly`, y need only be right to single precision.
+  virtual void find_direction(const Vector& r, double magnitude, const Vector& z, const Vector& y,
+                              bool /*roughly*/) const {
+    precondition(r, magnitude, z);
+    apply(z, y);
+  }
 };
 
 }  // namespace tuisku

@@ -98,11 +98,15 @@ void Multigrid::spread_permittivity(std::size_t depth, Batch* batch) const {
 }
 
 void Multigrid::cycle(const Vector& charge, double magnitude, const Vector& potential, bool with_anchors) const {
+  cycle_in_place(charge, magnitude, with_anchors);
+  fill_solution();
+  convert(magnitude, solution(), potential);
+}
+
+void Multigrid::cycle_in_place(const Vector& charge, double magnitude, bool with_anchors) const {
   const Level& finest = levels_[0];
   first_sweep(1 / magnitude, charge, finest.system_for(with_anchors), finest.weights[0], finest.y);
   descend(0, with_anchors, nullptr);
-  finest.halo.fill(finest.x, finest.x);
-  convert(magnitude, finest.x, potential);
 }
 
 void Multigrid::descend(std::size_t depth, bool with_anchors, Batch* batch) const {

@@ -23,6 +23,10 @@ class Multigrid {
   void set_plasma(double weight, const Vector& strength) const;
   /// potential ≈ A⁻¹ charge, with its copies filled. `magnitude` is about the charge's norm.
   void cycle(const Vector& charge, double magnitude, const Vector& potential, bool with_anchors = false) const;
+  /// The same, but leaves potential / magnitude in `solution()`, whose copies `fill_solution` fills.
+  void cycle_in_place(const Vector& charge, double magnitude, bool with_anchors = false) const;
+  [[nodiscard]] const Array<float>& solution() const { return levels_[0].x; }
+  void fill_solution() const { levels_[0].halo.fill(solution(), solution()); }
 
   /// Gives the cycles that ask for it a diagonal matrix to add to A. It takes memory, so it waits until it is needed.
   void anchor(const Vector& diagonal);

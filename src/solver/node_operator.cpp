@@ -23,6 +23,12 @@ NodeOperator::NodeOperator(const Domain& domain)
       own_cells_(domain.field("tuisku::solver::own_cells", domain.block().cells, [](const Int3&) { return 1; })),
       wall_nodes_(nodes_on_fixed_walls(domain.block())) {}
 
+void NodeOperator::set_plasma(const Response* response, double weight) {
+  response_ = response;
+  weight_ = weight;
+  if (response != nullptr) round_operator(domain_.block(), own_cells_, *response, weight, rounded_);
+}
+
 void NodeOperator::apply_on(const Region& region, const Vector& x, const Vector& y) const {
   apply_operator(domain_.block(), region, own_cells_, response_, weight_, x, y);
 }
@@ -30,6 +36,11 @@ void NodeOperator::apply_on(const Region& region, const Vector& x, const Vector&
 void NodeOperator::apply(const Vector& x, const Vector& y) const {
   apply_on(parts_.rim, x, y);
   domain_.sum(y, [&] { apply_on(parts_.inner, x, y); });
+}
+
+void NodeOperator::apply(double scale, const Array<float>& x, const Vector& y) const {
+  apply_rounded(domain_.block(), parts_.rim, rounded_, scale, x, y);
+  domain_.sum(y, [&] { apply_rounded(domain_.block(), parts_.inner, rounded_, scale, x, y); });
 }
 
 void NodeOperator::diagonal(const Vector& y) const {

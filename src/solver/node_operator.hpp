@@ -14,10 +14,7 @@ class NodeOperator {
   explicit NodeOperator(const Domain& domain);
 
   /// `response` is null in a vacuum.
-  void set_plasma(const Response* response, double weight) {
-    response_ = response;
-    weight_ = weight;
-  }
+  void set_plasma(const Response* response, double weight);
   [[nodiscard]] const Response* response() const { return response_; }
   /// One in this rank's cells.
   [[nodiscard]] const Vector& own_cells() const { return own_cells_; }
@@ -26,6 +23,11 @@ class NodeOperator {
   void apply(const Vector& x, const Vector& y) const;
   /// The same from this rank's cells, for a caller that adds to y before it sums.
   void apply_unsummed(const Vector& x, const Vector& y) const { apply_on(domain_.block().touched, x, y); }
+  /// As those two, for scale · x, in single precision. They need a plasma.
+  void apply(double scale, const Array<float>& x, const Vector& y) const;
+  void apply_unsummed(double scale, const Array<float>& x, const Vector& y) const {
+    apply_rounded(domain_.block(), domain_.block().touched, rounded_, scale, x, y);
+  }
   /// At the unknowns, and zero at the other touched nodes. Needs a plasma.
   void diagonal(const Vector& y) const;
   /// Zeroes the nodes on walls of fixed potential.
@@ -40,6 +42,7 @@ class NodeOperator {
   Array<int> wall_nodes_;
   const Response* response_ = nullptr;
   double weight_ = 0;
+  RoundedOperator rounded_;
 };
 
 }  // namespace tuisku

@@ -27,6 +27,9 @@ class SolveProgress {
   [[nodiscard]] int iterations() const { return int(residuals_.size()) - 1; }
   [[nodiscard]] double residual() const { return residuals_.back(); }
   [[nodiscard]] bool finished() const;
+  /// An iteration changes the solution in proportion to the residual. From this one down, the error of a product in
+  /// single precision is therefore too small to keep the true residual from the goal.
+  [[nodiscard]] double rough_from() const { return 4e6 * goal_; }
   /// Whether, at the rate of the last `window` iterations, the solve would take over `iterations` in all.
   [[nodiscard]] bool slower_than(int iterations, int window) const;
   [[nodiscard]] Shortfall shortfall() const;

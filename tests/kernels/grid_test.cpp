@@ -220,8 +220,9 @@ TEST_CASE("The vector algebra and the sparse product give their definitions") {
   CHECK(to_host(reset) == std::vector<double>{0.5, 0, 1});
   Block three;
   three.layout = Layout::of({{}, {3, 1, 1}});
-  relax(three, 0.5, to_device<double>("diagonal", {2, 0, 4}), x, to_device<double>("product", {5, 1, -6}), y);
-  CHECK(to_host(y) == std::vector<double>{-5, 7, 2});
+  const Array<float> guess = to_device<float>("guess", {-4, 7, 1});
+  relax(three, 0.5, to_device<double>("diagonal", {2, 0, 4}), x, to_device<double>("product", {5, 1, -6}), guess);
+  CHECK(to_host(guess) == std::vector<float>{-5, 7, 2});
 }
 
 }  // namespace tuisku::test

@@ -19,6 +19,7 @@ MemoryEstimate estimate_memory(const Problem& problem, const Partition& partitio
   memory.particles = plasma.store_bytes();
   memory.movers = plasma.mover_bytes();
   memory.grid = plasma.grid_bytes() + Sheaths::bytes_for(problem, cells) + vectors * vector +
+                plasma.response * sizeof(float) +
                 plasma.nodes * Multigrid::bytes_per_node(problem.mesh, conductors && plasma.response > 0);
   memory.krylov = vector * Krylov::vectors(FieldSolver::method_for(!problem.deposit.per_species(), conductors));
   if (!conductors) return memory;
