@@ -43,6 +43,9 @@ struct Problem {
   }
   /// Whether particles can be lost or enter at all.
   [[nodiscard]] bool is_open() const;
+  /// For a solve that needs no more than `enough`. A deck with a tight tolerance gets that, so that layouts can be
+  /// compared.
+  [[nodiscard]] double rough_tolerance(double enough) const { return tolerance < 1e-10 ? tolerance : enough; }
   /// Whether a wall may be at another potential than the plasma beside it.
   [[nodiscard]] bool has_sheath(int wall) const;
   [[nodiscard]] std::int64_t particles_per_cell() const {

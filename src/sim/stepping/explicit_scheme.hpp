@@ -23,7 +23,7 @@ class ExplicitScheme : public Scheme {
   }
 
   double field_energy(std::int64_t step, std::int64_t /*step_before*/, const Electrodes& electrodes) override {
-    return step > 0 ? solver.energy(half_step_.potential) : solve_for_energy(electrodes);
+    return step > 0 ? solver.energy(half_step_.potential) : solve_for_energy(electrodes, problem.tolerance);
   }
 
   const Vector& node_charge() override {

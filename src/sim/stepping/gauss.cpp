@@ -42,8 +42,7 @@ GaussCorrection::GaussCorrection(const Domain& domain, const Problem& problem, c
       on_fixed_wall_(fixed_wall_mask(domain)),
       reset_(domain.field("tuisku::gauss::reset")) {}
 
-// A rough ψ is enough, but a deck with a tight tolerance gets that, so that layouts can be compared.
-double GaussCorrection::tolerance() const { return problem_.tolerance < 1e-10 ? problem_.tolerance : 1e-3; }
+double GaussCorrection::tolerance() const { return problem_.rough_tolerance(1e-3); }
 
 // In a steady field, J/2 is cMφ on average, which the solve takes off again. Were it left in the mismatch, a sheath
 // would see the permittivity 1 + c ω_p².

@@ -75,7 +75,9 @@ double ImplicitScheme::field_energy(std::int64_t step, std::int64_t step_before,
     axpby(2, half_step_.unknowns, -1, whole_step_.unknowns);
   else
     copy(half_step_.unknowns, whole_step_.unknowns);
-  return solve_for_energy(electrodes);
+  // An open box conserves no energy, so a few digits of it are enough. The first step's field is also written out.
+  const bool rough = problem.is_open() && step > 0;
+  return solve_for_energy(electrodes, rough ? problem.rough_tolerance(1e-4) : problem.tolerance);
 }
 
 // The last move ended half a step past this one, so half of what it booked is yet to come.

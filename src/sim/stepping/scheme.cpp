@@ -35,10 +35,10 @@ WorkBalance Scheme::work_on(const Vector& change) const {
   return work;
 }
 
-double Scheme::solve_for_energy(const Electrodes& electrodes) {
+double Scheme::solve_for_energy(const Electrodes& electrodes, double tolerance) {
   const Convergence convergence =
-      solver.solve({node_charge(), electrodes}, whole_step_, problem.tolerance, problem.max_iterations);
-  audit.check_solve("the solve for the field energy", convergence, problem.tolerance);
+      solver.solve({node_charge(), electrodes}, whole_step_, tolerance, problem.max_iterations);
+  audit.check_solve("the solve for the field energy", convergence, tolerance);
   return solver.energy(whole_step_.potential);
 }
 

@@ -54,7 +54,7 @@ class Scheme : protected SchemeParts {
   /// The work that the step's field does on a change of charge from this rank's cells, which it sums onto the owners.
   [[nodiscard]] WorkBalance work_on(const Vector& change) const;
   /// Solves L φ = node_charge() from the guess in `whole_step_`, and returns that field's energy.
-  double solve_for_energy(const Electrodes& electrodes);
+  double solve_for_energy(const Electrodes& electrodes, double tolerance);
 
   Field half_step_, whole_step_;
   Vector background_, scratch_;
