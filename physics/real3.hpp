@@ -12,7 +12,7 @@
 #elif defined(__CUDACC__)
 #define TUISKU_UNROLL
 #else
-#define TUISKU_UNROLL _Pragma("GCC unroll 32")
+#define TUISKU_UNROLL _Pragma("GCC unroll 64")
 #endif
 
 namespace tuisku {

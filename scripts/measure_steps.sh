@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Times whole steps on two threads and two ranks, at larger sizes, late in a run and in a sheath. Each case follows
-# its own baseline, so that the machine's drift meets both.
+# Times whole steps: of the shipped decks, and of a uniform plasma at several sizes, late in a run and in a sheath. Each
+# case follows its own baseline, so that the machine's drift meets both.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 work=$(mktemp -d)
@@ -8,20 +8,28 @@ trap 'rm -rf "$work"' EXIT
 cd "$work"
 export OMP_NUM_THREADS=1 OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_btl=self,vader
 
-# measure LABEL LAUNCHER EDGE [KEY=VALUE]...
-measure() {
+# run LABEL LAUNCHER DECK [KEY=VALUE]...
+run() {
   local launcher settings=() setting
   read -ra launcher <<<"$2"
-  for setting in "grid={cells: [$3, $3, $3], size: [$((8 * $3)), $((8 * $3)), $((8 * $3))]}" output.history_every=9999 "${@:4}"; do
-    settings+=(--set "$setting")
-  done
-  "${launcher[@]}" "$root/build/bin/tuisku" "$root/inputs/peers/uniform_implicit.yaml" "${settings[@]}" | awk -v label="$1" '
+  for setting in "${@:4}"; do settings+=(--set "$setting"); done
+  "${launcher[@]}" "$root/build/bin/tuisku" "$root/inputs/$3.yaml" "${settings[@]}" | awk -v label="$1" '
     $1 == "particles" { share = $3 / 100 } $1 == "Iterations" { iterations = $4 }
     $1 == "FOM:" { printf "%-28s %10.1f %10.1f %11.1f\n", label, 1e9 / $2, share * 1e9 / $2, iterations }'
 }
 
+# measure LABEL LAUNCHER EDGE [KEY=VALUE]...
+measure() {
+  run "$1" "$2" peers/uniform_implicit "grid={cells: [$3, $3, $3], size: [$((8 * $3)), $((8 * $3)), $((8 * $3))]}" \
+    output.history_every=9999 "${@:4}"
+}
+
 printf '%-28s %10s %10s %11s\n' 'ns a particle-step' whole particles iterations
-measure 'one core' env 64
+run 'the probe' env probe time.steps=60
+run 'two threads' 'env OMP_NUM_THREADS=2' probe time.steps=60
+run 'two ranks' 'mpirun -n 2' probe time.steps=60
+run 'the spacecraft' env spacecraft time.steps=60
+measure '64³ cells of 64' env 64
 measure 'two threads' 'env OMP_NUM_THREADS=2' 64
 measure 'two ranks' 'mpirun -n 2' 64
 measure '32³ cells of 64' env 32

@@ -1,4 +1,5 @@
-// The one pass over the particles: move each, and deposit it again if it stays in its tile.
+// The one pass over the particles: move each, and where the cells' sums are kept, deposit it again if it stays in its
+// tile.
 #pragma once
 
 #include "kernels/particles/context.hpp"

@@ -14,29 +14,31 @@ struct Assembly {
   ParticleContext context;
   Store store;
   MoverBuffer movers;
-  bool afresh;  ///< deposits all, and not only the movers
+  bool admits;  ///< the movers
+  bool afresh;  ///< deposits all, and not only those
   Pointer<double> current, charge, response, strength;
 
-  /// Thread `me` of `threads` does its share of taking a tile's movers in, and of completing its sums.
+  /// Thread `me` of `threads` does its share of taking a tile's movers in, and of completing its sums in their
+  /// place.
   template <class Barrier, class DepositBin>
-  KOKKOS_FORCEINLINE_FUNCTION void complete_sums(int tile, int me, int threads, Barrier barrier,
+  KOKKOS_FORCEINLINE_FUNCTION void complete_sums(int tile, int place, int me, int threads, Barrier barrier,
                                                  DepositBin deposit) const {
     if (afresh) {
-      Vec* const sums = context.sums_of(kind, tile, 0);
+      Vec* const sums = context.sums_of(kind, place, 0);
       for (int n = me; n < context.sets(kind) * context.set_size(kind); n += threads) sums[n] = Vec{};
       if (me == 0) context.sums.kinetic(tile) = 0;
       barrier();
     }
     for (int species = 0; species < store.species; ++species) {
       const int bin = store.bin(tile, species), begin = afresh ? 0 : store.count(bin);
-      if (!afresh) {
+      if (admits) {
         const int count = store.take_in(movers, bin, me, threads);
         barrier();
         if (me == 0) store.count(bin) = count;
         barrier();
       }
       const double kinetic = deposit(store, bin, begin, TileFrame(context.router.tiling, tile),
-                                     context.species(species), context.sums_of(kind, tile, species));
+                                     context.species(species), context.sums_of(kind, place, species));
       if (me == 0) context.sums.kinetic(tile) += kinetic;
     }
     barrier();

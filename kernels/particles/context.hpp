@@ -7,8 +7,13 @@
 
 namespace tuisku {
 
-/// The sums of every cell, tile by tile, and each tile's energies.
+/// The cells' sums, a tile's in each place, and each tile's energies.
 struct CellSums {
+  /// With few particles in a cell, they are fewer bytes than its sums. The pass then deposits nothing, and the assembly
+  /// reads them again and sums only the tiles that it has in hand. Otherwise each tile has its own place.
+  static constexpr bool kept_for(std::int64_t particles_per_cell) { return particles_per_cell > 24; }
+
+  bool kept;
   Array<Vec> values;
   Array<double> kinetic;  ///< of the particles deposited
   Array<double> pushed;   ///< the kinetic energy after a kick, as the work identity counts it
@@ -32,8 +37,8 @@ struct ParticleContext {
   [[nodiscard]] KOKKOS_INLINE_FUNCTION int set_size(DepositKind kind) const {
     return router.tiling.cells_per_tile() * kind.slots();
   }
-  [[nodiscard]] KOKKOS_INLINE_FUNCTION Vec* sums_of(DepositKind kind, int tile, int species_index) const {
-    const std::int64_t set = std::int64_t{tile} * sets(kind) + (kind.per_species() ? species_index : 0);
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION Vec* sums_of(DepositKind kind, int place, int species_index) const {
+    const std::int64_t set = std::int64_t{place} * sets(kind) + (kind.per_species() ? species_index : 0);
     return span(pointer(sums.values) + set * set_size(kind), set_size(kind));
   }
 };

@@ -51,9 +51,10 @@ template <bool Whole, class A>
   });
 }
 
-/// For tiles that follow one another along x. Meanwhile it asks for as many sums from `upcoming` on.
+/// For tiles that follow one another along x, as their sums do from `first_place`. Meanwhile it asks for as many sums
+/// from `upcoming` on, unless that is null.
 template <class A>
-void scatter_tiles(const A& assembly, int first_tile, int tiles, const Vec* upcoming) {
+void scatter_tiles(const A& assembly, int first_tile, int tiles, int first_place, const Vec* upcoming) {
   const ParticleContext& context = assembly.context;
   const Tiling& tiling = context.router.tiling;
   const Box box{tiling.box(first_tile).low, tiling.box(first_tile + tiles - 1).high};
@@ -66,7 +67,7 @@ void scatter_tiles(const A& assembly, int first_tile, int tiles, const Vec* upco
     for (int z = 0; z < extent[2]; ++z)
       for (int y = 0; y < extent[1]; ++y) {
         const Vec* row =
-            context.sums_of(A::kind, first_tile, set) + ((z << tiling.bits[1] | y) << bits) * A::Sum::slots;
+            context.sums_of(A::kind, first_place, set) + ((z << tiling.bits[1] | y) << bits) * A::Sum::slots;
         const std::ptrdiff_t node = context.block.layout(box.low + Int3{0, y, z});
         // The last vector overlaps the one before, and has no sums for the cells that are done.
         for (int done = 0; done < extent[0]; done += lanes) {
@@ -76,7 +77,8 @@ void scatter_tiles(const A& assembly, int first_tile, int tiles, const Vec* upco
             sums[l] = x < done || x >= extent[0]
                           ? none
                           : row + (x >> bits) * tile_stride + (x & ((1 << bits) - 1)) * A::Sum::slots;
-          for (int line = 0; line < lanes * A::Sum::slots / 2; ++line, upcoming += 2) prefetch(upcoming);
+          for (int line = 0; upcoming != nullptr && line < lanes * A::Sum::slots / 2; ++line, upcoming += 2)
+            prefetch(upcoming);
           if (extent[0] >= lanes)
             scatter_cells<true>(assembly, sums, lanes, node + first, inverse_h, alpha);
           else
@@ -86,31 +88,60 @@ void scatter_tiles(const A& assembly, int first_tile, int tiles, const Vec* upco
   }
 }
 
-/// Rows of tiles go in four colours, so that no two rows in hand share a node.
+/// A row of tiles along x, in groups that are long enough to fill vectors, and whose sums stay in the cache.
+struct TileGroups {
+  static constexpr int least_cells = 32;
+  int tiles, count;
+
+  explicit TileGroups(const Tiling& tiling)
+      : tiles(tiling.count[0]),
+        count(std::max(1, tiling.cells.extent()[0] / std::max(least_cells, 1 << tiling.bits[0]))) {}
+  [[nodiscard]] int start(std::int64_t group) const { return int(tiles * group / count); }
+  [[nodiscard]] int largest() const { return ceil_div(tiles, count); }
+};
+
+/// The row of tiles from `start`. The next one is from `next_row`.
+template <class A>
+void assemble_row(const A& assembly, int start, int next_row, int thread) {
+  const ParticleContext& context = assembly.context;
+  const TileGroups groups(context.router.tiling);
+  for (int group = 0; group < groups.count; ++group) {
+    const int first = start + groups.start(group), end = start + groups.start(group + 1);
+    const int place = context.sums.kept ? first : thread * groups.largest();
+    const int next = group + 1 < groups.count ? end : next_row;
+    for (int tile = first; tile < end; ++tile) {
+      if (assembly.admits) prefetch_bin_ends(assembly.store, assembly.movers, tile + 1 < end ? tile + 1 : next);
+      assembly.complete_sums(
+          tile, place + tile - first, 0, 1, [] {}, deposit_pages<typename A::Sum>);
+    }
+    scatter_tiles(assembly, first, end - first, place, context.sums.kept ? context.sums_of(A::kind, next, 0) : nullptr);
+  }
+}
+
+/// Bundles of rows go in four colours, so that no two bundles in hand share a node. Neighbouring rows read the same
+/// lines of movers and add to the same nodes, so a bundle is as wide as leaves each thread two of a colour.
 template <class A>
 void assemble_rows(const char* label, const A& assembly) {
-  constexpr int least_cells = 48;  // along x, in one go
-  const Tiling& tiling = assembly.context.router.tiling;
-  const Int3 count = tiling.count;
-  const int groups = std::max(1, tiling.cells.extent()[0] / std::max(least_cells, 1 << tiling.bits[0]));
+  const Int3 count = assembly.context.router.tiling.count;
+  int width = std::max({count[1], count[2], 1});
+  const auto bundles = [&](int axis) { return ceil_div(count[axis], width); };
+  while (thread_count() > 1 && width > 1 && bundles(1) * bundles(2) < 8 * thread_count()) width = ceil_div(width, 2);
+
+  const Kokkos::Experimental::UniqueToken<Host> threads;
   for (int colour = 0; colour < 4; ++colour) {
-    const int y = colour % 2, z = colour / 2, rows_y = (count[1] + 1 - y) / 2, rows_z = (count[2] + 1 - z) / 2;
-    const auto start_of = [&](int row) {
-      return int(ravel({0, y + 2 * (row % rows_y), z + 2 * (row / rows_y)}, count));
-    };
-    Kokkos::parallel_for(label, as_threads_come_free(rows_y * rows_z), [&](int row) {
-      const int start = start_of(row), next_row = start_of(std::min(row + 1, rows_y * rows_z - 1));
-      for (std::int64_t group = 0; group < groups; ++group) {
-        const int first = start + int(count[0] * group / groups), end = start + int(count[0] * (group + 1) / groups);
-        for (int tile = first; tile < end; ++tile) {
-          if (!assembly.afresh && tile + 1 < start + count[0])
-            prefetch_bin_ends(assembly.store, assembly.movers, tile + 1);
-          assembly.complete_sums(
-              tile, 0, 1, [] {}, deposit_pages<typename A::Sum>);
-        }
-        scatter_tiles(assembly, first, end - first,
-                      assembly.context.sums_of(A::kind, group + 1 < groups ? end : next_row, 0));
+    const Int3 first{0, colour % 2, colour / 2};
+    const Int3 of_colour{1, (bundles(1) + 1 - first[1]) / 2, (bundles(2) + 1 - first[2]) / 2};
+    if (product(of_colour) == 0) continue;
+    Kokkos::parallel_for(label, as_threads_come_free(product(of_colour)), [&](int bundle) {
+      Box rows{{}, {1, 1, 1}};
+      for (int a = 1; a < 3; ++a) {
+        rows.low[a] = (first[a] + 2 * unravel(bundle, of_colour)[a]) * width;
+        rows.high[a] = std::min(rows.low[a] + width, count[a]);
       }
+      const auto start_of = [&](std::int64_t n) { return int(ravel(rows[std::min(n, rows.size() - 1)], count)); };
+      const int thread = threads.acquire();
+      for (int n = 0; n < rows.size(); ++n) assemble_row(assembly, start_of(n), start_of(n + 1), thread);
+      threads.release(thread);
     });
   }
 }

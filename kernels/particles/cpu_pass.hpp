@@ -25,12 +25,12 @@ struct Margin {
   Real3 h;
 };
 
-/// Moves the first `size` particles of a page, prepares their deposit, and returns those that stay in the frame and
-/// clear of the margin.
+/// Moves the first `size` particles of a page, and returns those that stay in the frame and clear of the margin. It
+/// prepares their deposit, if there is one, and otherwise asks for the page that comes next.
 template <class Motion, class Sum>
 [[gnu::always_inline]] inline PageMask move_page(Page& page, int size, const Motion& motion, const TileFrame& frame,
-                                                 const Margin& margin, const Record* field, PageDeposit<Sum>& deposit,
-                                                 double (&distance)[3][Page::size], Lanes& work) {
+                                                 const Margin& margin, const Record* field, PageDeposit<Sum>* deposit,
+                                                 const Page& upcoming, double (&distance)[3][Page::size], Lanes& work) {
   for (int i = size; i % lanes != 0; ++i) page.set(i, {frame.corner, {}});
   const PageMask present = first_particles(size);
 
@@ -41,6 +41,8 @@ template <class Motion, class Sum>
 
   LaneMask staying{}, unsafe{};
   for (int i = 0; i < size; i += lanes) {
+    for (int line = 0; deposit == nullptr && line < ceil_div(6 * lanes, 8); ++line)
+      prefetch(reinterpret_cast<const char*>(&upcoming) + i * sizeof(Particle) + std::size_t{64} * line);
     Lanes coefficients[8];
     gather_records(field, cells + i, coefficients);
     const Move<Lanes> move =
@@ -57,9 +59,18 @@ template <class Motion, class Sum>
     const Triple<Lanes> x{stays ? to[0] : from[0], stays ? to[1] : from[1], stays ? to[2] : from[2]};
     store_triple(page.x, i, x);
     staying |= stays & (lane_bits() << i);
-    deposit.prepare(frame, i, x, load_triple(page.v, i), stays);
+    if (deposit != nullptr) deposit->prepare(frame, i, x, load_triple(page.v, i), stays);
   }
   return lane_sum(staying);
+}
+
+template <class Visit>
+[[gnu::always_inline]] inline void for_each_downward(PageMask which, Visit visit) {
+  while (which != 0) {
+    const int i = Page::size - 1 - __builtin_clzll(which);
+    which ^= PageMask{1} << i;
+    visit(i);
+  }
 }
 
 template <class Motion, class Sum>
@@ -72,7 +83,9 @@ void run_tile(const TilePass<Motion, Sum>& pass, int tile, MoverSlots& slots) {
   for (int n = 0; n < context.router.tiling.cells_per_tile(); ++n)
     pass.read_field(frame, tile, near, n, field[n].value);
 
-  std::fill_n(context.sums_of(Sum::sums, tile, 0), context.sets(Sum::sums) * context.set_size(Sum::sums), Vec{});
+  const bool deposits = context.sums.kept;
+  if (deposits)
+    std::fill_n(context.sums_of(Sum::sums, tile, 0), context.sets(Sum::sums) * context.set_size(Sum::sums), Vec{});
 
   MoverSlots out = slots;
   double pushed = 0, kinetic = 0;
@@ -80,39 +93,39 @@ void run_tile(const TilePass<Motion, Sum>& pass, int tile, MoverSlots& slots) {
     const int bin = store.bin(tile, species), total = store.count(bin);
     const auto motion = pass.motion_of(species);
     const Margin margin{near, pass.depth_for(species), context.block.mesh.h};
-    PageDeposit<Sum> deposit(context.species(species), context.sums_of(Sum::sums, tile, species));
+    PageDeposit<Sum> deposit(context.species(species), deposits ? context.sums_of(Sum::sums, tile, species) : nullptr);
     const auto page_at = [origin = store.origin, pages = pointer(store.pages) + store.first_page(bin)](int n) -> Page& {
       return *reinterpret_cast<Page*>(origin + pages[n]);
     };
-    OrbitBatch orbits(context, species);
+    OrbitBatch orbits(context, species, true);
     Lanes work{};
     unsigned remaining = total;
     for (int n = ceil_div(total, int{Page::size}) - 1; n >= 0; --n) {
       Page& page = page_at(n);
       const int size = std::min(total - n * Page::size, int{Page::size});
       alignas(64) double distance[3][Page::size];
-      const PageMask stayers = move_page(page, size, motion, frame, margin, field, deposit, distance, work);
       const Page& upcoming = n > 0 ? page_at(n - 1) : store.page(std::min(bin + 2, store.bins()), -1);
-      for (const char* rest = deposit.flush(stayers, &upcoming); rest < reinterpret_cast<const char*>(&upcoming + 1);
-           rest += 64)
-        prefetch(rest);
+      const PageMask stayers =
+          move_page(page, size, motion, frame, margin, field, deposits ? &deposit : nullptr, upcoming, distance, work);
+      if (deposits || size < Page::size) deposit.flush(deposits ? stayers : 0, upcoming);
 
-      for (PageMask leavers = first_particles(size) & ~stayers; leavers != 0;) {
-        const int i = Page::size - 1 - __builtin_clzll(leavers);
-        leavers ^= PageMask{1} << i;
+      const PageMask leavers = first_particles(size) & ~stayers;
+      for_each_downward(leavers, [&](int i) {
         prefetch(address(out.particles) + out.used + 32);
+        Particle particle = page.get(i);
         Particle& mover = out.particles[out.used];
-        mover = page.get(i);
         Route& route = out.routes[out.used++];
         const Real3 move{distance[0][i], distance[1][i], distance[2][i]};
-        const double room = field[near ? frame(mover.x).cell : 0].value[0] - margin.depth;
+        const double room = field[near ? frame(particle.x).cell : 0].value[0] - margin.depth;
         if (!Motion::is_shift && near && margin.depth > 0 && !is_within(move, margin.h, room))
-          orbits.add(mover, route);
-        else
-          route = pass.template send_off<Variant::cpu>(mover, move, species, room);
+          return orbits.add(particle, 1, mover, route);
+        route = pass.template send_off<Variant::cpu>(particle, move, species, room);
+        mover = particle;
+      });
+      for_each_downward(leavers, [&](int i) {
         --remaining;
         page.set(i, page_at(int(remaining / Page::size)).get(int(remaining % Page::size)));
-      }
+      });
     }
     orbits.flush();
     store.count(bin) = int(remaining);

@@ -2,8 +2,70 @@
 
 #include "kernels/particles/follow.hpp"
 #include "kernels/particles/solids.hpp"
+#if TUISKU_CPU_VARIANT
+#include "kernels/particles/cpu_orbits.hpp"
+#endif
 
 namespace tuisku {
+namespace {
+
+/// The particles that may come through some cells' faces on a wall in one step: `most` for each face.
+struct Entries {
+  ParticleContext context;
+  int species;
+  Population population;
+  Array<int> solid;
+  int wall;
+  Box faces;
+  double mean;
+  std::int64_t most;
+  Random stream;
+  Pointer<Particle> particles;
+  Pointer<Route> routes;
+
+  /// Puts the n-th on the wall and books it. Returns the share of the step that it has left, or zero if it does not
+  /// come.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double place(std::int64_t n) const {
+    const Mesh& mesh = context.scene.mesh;
+    const Int3 cell = faces[n / most];
+    Random random = stream.branch(ravel(cell, mesh.cells)).branch(n % most);
+    routes[n] = Route::empty();
+    if (double(n % most) + random.uniform() >= mean) return 0;  // the last of a face comes by chance
+    const Particle particle = entering_particle(population, mesh, wall, cell, random);
+    Real3 just_inside = particle.x;
+    just_inside[wall / 2] += 1e-4 * inward(wall);
+    if (inside_any(context.scene, solid, just_inside)) return 0;
+    book_count(context, species, context.ledger.entered());
+    book_charge(context, into_box(particle.x, mesh.cells), species, 1);
+    particles[n] = particle;
+    return random.uniform();
+  }
+
+  KOKKOS_INLINE_FUNCTION void operator()(std::int64_t n) const {
+    const double time = place(n);
+    if (time == 0) return;
+    Particle particle = particles[n];
+    routes[n] = follow(context, particle, species, time, false);
+    particles[n] = particle;
+  }
+};
+
+constexpr const char* inject_label = "tuisku::particles::inject";
+
+#if TUISKU_CPU_VARIANT
+void inject_along_orbits(const Entries& entries, std::int64_t count) {
+  constexpr std::int64_t run = 512;
+  Kokkos::parallel_for(inject_label, HostRange(0, ceil_div(count, run)), [&](std::int64_t piece) {
+    OrbitBatch orbits(entries.context, entries.species, false);
+    for (std::int64_t n = piece * run; n < std::min(count, (piece + 1) * run); ++n)
+      if (const double time = entries.place(n); time > 0)
+        orbits.add(entries.particles[n], time, entries.particles[n], entries.routes[n]);
+    orbits.flush();
+  });
+}
+#endif
+
+}  // namespace
 
 void load(const ParticleContext& context, int species, const Population& population, const Array<int>& solid,
           int first_tile, int end_tile, MoverBuffer& movers) {
@@ -37,21 +99,22 @@ void inject(const ParticleContext& context, int species, const Population& popul
   const auto most = std::int64_t(std::ceil(mean));
   const int first = add_slots(movers, faces.size() * most);
   const Random stream = population.random.branch(1 + wall).branch(step);
-  Kokkos::parallel_for(
-      "tuisku::particles::inject", Range(0, movers.size - first), KOKKOS_LAMBDA(std::int64_t n) {
-        const Int3 cell = faces[n / most];
-        Random random = stream.branch(ravel(cell, mesh.cells)).branch(n % most);
-        movers.routes(first + n) = Route::empty();
-        if (double(n % most) + random.uniform() >= mean) return;  // the last of a face comes by chance
-        Particle particle = entering_particle(population, mesh, wall, cell, random);
-        Real3 just_inside = particle.x;
-        just_inside[axis] += 1e-4 * inward(wall);
-        if (inside_any(context.scene, solid, just_inside)) return;
-        book_count(context, species, context.ledger.entered());
-        book_charge(context, into_box(particle.x, mesh.cells), species, 1);
-        movers.routes(first + n) = follow(context, particle, species, random.uniform(), false);
-        movers.particles(first + n) = particle;
-      });
+  const Entries entries{context,
+                        species,
+                        population,
+                        solid,
+                        wall,
+                        faces,
+                        mean,
+                        most,
+                        stream,
+                        pointer(movers.particles) + first,
+                        pointer(movers.routes) + first};
+#if TUISKU_CPU_VARIANT
+  if (context.variant == Variant::cpu && context.sheath.depth_for(species) > 0)
+    return inject_along_orbits(entries, movers.size - first);
+#endif
+  Kokkos::parallel_for(inject_label, Range(0, movers.size - first), entries);
 }
 
 Array<double> tile_clearance(const Tiling& tiling, const Sheath& sheath) {

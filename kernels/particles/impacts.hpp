@@ -11,11 +11,23 @@ template <class Handle>
 void for_each_impact(const char* label, const ParticleContext& context, const MoverBuffer& movers, Handle handle) {
   const Router router = context.router;
   const Scene scene = context.scene;
+  const Pointer<const Particle> particles = pointer(movers.particles);
+  const Pointer<Route> routes = pointer(movers.routes);
+  // Impacts are few and far apart. A host lists those of a run first, and asks for their particles meanwhile.
+  constexpr int run = device_is_host ? 1024 : 1;
+  const int size = movers.size;
   Kokkos::parallel_for(
-      label, Range(0, movers.size), KOKKOS_LAMBDA(std::int64_t n) {
-        Route& route = movers.routes(n);
-        if (route.state() == Route::State::absorbed)
-          handle(scene.impact(movers.particles(n), router.species_of(route), router.surface_of(route)), route);
+      label, Range(0, ceil_div(size, run)), KOKKOS_LAMBDA(std::int64_t piece) {
+        int found[run], count = 0;
+        for (int n = int(piece) * run, end = n + std::min(size - n, int{run}); n < end; ++n) {
+          found[count] = n;
+          count += int(routes[n].is_absorbed());
+        }
+        for (int k = 0; k < count; ++k) prefetch(&particles[found[k]].x[1]);
+        for (int k = 0; k < count; ++k) {
+          Route& route = routes[found[k]];
+          handle(scene.impact(particles[found[k]], router.species_of(route), router.surface_of(route)), route);
+        }
       });
 }
 

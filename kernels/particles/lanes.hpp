@@ -18,6 +18,9 @@ LaneMask lane_bits(std::integer_sequence<int, Lane...> /*lanes*/) {
 /// Bit l in lane l.
 inline LaneMask lane_bits() { return lane_bits(std::make_integer_sequence<int, lanes>{}); }
 
+/// The lanes in which a comparison holds.
+inline std::int64_t to_bits(LaneMask mask) { return lane_sum(mask & lane_bits()); }
+
 /// Written lane by lane, which compilers turn into one instruction, where GCC 12 splits the built-in conversion.
 template <int... Lane>
 [[gnu::always_inline]] inline Lanes to_lanes(IntLanes index, std::integer_sequence<int, Lane...> /*lanes*/) {
@@ -66,6 +69,16 @@ struct alignas(64) Record {
     TUISKU_UNROLL
     for (int l = 0; l < lanes; ++l) fields[first + l] = load(table[index[l]].value + first);
     transpose(fields + first);
+  }
+}
+
+/// The other way, which overwrites the fields.
+[[gnu::always_inline]] inline void scatter_records(Lanes* fields, const int* index, Record* table) {
+  TUISKU_UNROLL
+  for (int first = 0; first < 8; first += lanes) {
+    transpose(fields + first);
+    TUISKU_UNROLL
+    for (int l = 0; l < lanes; ++l) store(table[index[l]].value + first, fields[first + l]);
   }
 }
 

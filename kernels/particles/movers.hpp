@@ -22,6 +22,8 @@ struct Route {
   int code;
 
   static constexpr Route empty() { return {-1}; }
+  /// Without a branch.
+  [[nodiscard]] constexpr bool is_absorbed() const { return (int(code < empty().code) & code) != 0; }
   [[nodiscard]] constexpr State state() const {
     if (code >= 0) return code % 2 == 0 ? State::to_bin : State::to_ledger;
     if (code == empty().code) return State::empty;

@@ -56,20 +56,20 @@ class PageDeposit {
   }
 
   /// Deposits prepared particles. This loop waits on no memory, so it asks for the page that comes next, evenly.
-  /// Returns how far it has come in that page.
-  [[gnu::always_inline]] const char* flush(PageMask which, const Page* upcoming) const {
+  [[gnu::always_inline]] void flush(PageMask which, const Page& upcoming) const {
     const Sum deposit = deposit_;
     Vec* const sums = sums_;
-    const char* wanted = reinterpret_cast<const char*>(upcoming);
+    const char* wanted = reinterpret_cast<const char*>(&upcoming);
     for (; which != 0; which &= which - 1, wanted += prefetch_step) {
       prefetch(wanted);
       const int i = __builtin_ctzll(which);
-      Vec record[2];
-      std::memcpy(record, &records_[i], sizeof record);
+      Vec place, current;
+      std::memcpy(&place, records_[i].value, sizeof place);
+      std::memcpy(&current, records_[i].value + 4, sizeof current);
       Vec* const cell = sums + cells_[i] * Sum::slots;
-      deposit(record[0], record[1], [=](int slot, Vec value) { cell[slot] += value; });
+      deposit(place, current, [=](int slot, Vec value) { cell[slot] += value; });
     }
-    return wanted;
+    for (; wanted < reinterpret_cast<const char*>(&upcoming + 1); wanted += 64) prefetch(wanted);
   }
 
   [[nodiscard]] double kinetic_energy() const { return mass_ / 2 * lane_sum(speed_squared_); }
@@ -90,13 +90,16 @@ template <class Sum>
 double deposit_pages(const Store& store, int bin, int begin, const TileFrame frame, const Species& species, Vec* sums) {
   PageDeposit<Sum> deposit(species, sums);
   const int total = store.count(bin), pages = ceil_div(total, int{Page::size});
+  const int all_pages = store.first_page(store.bins()) - store.first_page(bin);
   for (int n = begin / Page::size; n < pages; ++n) {
     const Page& page = store.page(bin, n);
     const int from = std::max(0, begin - n * Page::size), to = std::min(total - n * Page::size, int{Page::size});
     const PageMask which = first_particles(to) & ~first_particles(from);
     for (int i = from / lanes * lanes; i < to; i += lanes)
       deposit.prepare(frame, i, load_triple(page.x, i), load_triple(page.v, i), lanes_of(which, i));
-    deposit.flush(which, &store.page(bin, std::min(n + 1, pages - 1)));
+    // After a whole bin comes the next one's first page.
+    const int next = begin == 0 ? std::min(n + 1, all_pages - 1) : std::min(n + 1, pages - 1);
+    deposit.flush(which, store.page(bin, next));
   }
   return deposit.kinetic_energy();
 }

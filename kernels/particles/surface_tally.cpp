@@ -28,10 +28,13 @@ KOKKOS_INLINE_FUNCTION int nearest_point(const SurfaceTally& tally, const Real3&
     least = distance;
     nearest = point;
   };
-  for (int around = 0; around < 27; ++around) {
+  std::int64_t last_cell = -2;
+  for (int around = 0, low = 0; around < 27; ++around) {
     const std::int64_t cell = cell_number(mesh, x, unravel(around, {3, 3, 3}) - Int3{1, 1, 1});
-    int low = 0;
-    for (int high = count; low < high;) {
+    const bool follows = cell == last_cell + 1;  // so that its points do too
+    last_cell = cell;
+    low = follows ? low : 0;
+    for (int high = follows ? low : count; low < high;) {
       const int middle = (low + high) / 2;
       if (tally.cells(middle) < cell)
         low = middle + 1;

@@ -67,7 +67,7 @@ class TeamDeposit {
     set_ = 1 - set_;
   }
 
-  /// Adds all that was deposited to the tile's sums.
+  /// Adds all that was deposited to the tile's sums. A barrier must come after.
   KOKKOS_FORCEINLINE_FUNCTION void flush(Vec* sums) const {
     ChunkLists::for_own(team_, [&](int turn, int n) {
       double* lane = reinterpret_cast<double*>(sums + (n / 4 & (cells_ - 1)) * Sum::slots) + n % 4;
@@ -79,7 +79,6 @@ class TeamDeposit {
           add_atomically(lane[4 * slot], own_[turn][slot]);
       }
     });
-    team_.team_barrier();
   }
 
  private:
@@ -111,6 +110,7 @@ KOKKOS_FORCEINLINE_FUNCTION double deposit_chunks(const Team& team, ChunkLists& 
     team.team_barrier();
   }
   deposit.flush(sums);
+  team.team_barrier();
   return species.mass / 2 * team_sum(team, speed_squared);
 }
 

@@ -59,7 +59,8 @@ KOKKOS_FORCEINLINE_FUNCTION void run_tile(const TilePass<Motion, Sum>& pass, con
   const bool near = pass.is_near(frame, tile);
   const int me = team.team_rank(), threads = team.team_size(), cells = context.router.tiling.cells_per_tile();
   for (int n = me; n < cells; n += threads) pass.read_field(frame, tile, near, n, shared.field[n]);
-  for (int n = me; n < context.sets(Sum::sums) * context.set_size(Sum::sums); n += threads)
+  const bool deposits = context.sums.kept;
+  for (int n = me; deposits && n < context.sets(Sum::sums) * context.set_size(Sum::sums); n += threads)
     context.sums_of(Sum::sums, tile, 0)[n] = Vec{};
   if (me == 0) shared.sent = shared.leaving = 0;
 
@@ -91,7 +92,7 @@ KOKKOS_FORCEINLINE_FUNCTION void run_tile(const TilePass<Motion, Sum>& pass, con
         if (frame.holds(particle.x + move.distance) != 0 && is_within(move.distance, context.block.mesh.h, room)) {
           particle.x = particle.x + move.distance;
           store.set(bin, Kokkos::atomic_fetch_add(&shared.kept, 1), particle);
-          deposit.add(n, frame(particle.x), particle.v);
+          if (deposits) deposit.add(n, frame(particle.x), particle.v);
           kinetic += half_mass * dot(particle.v, particle.v);
         } else {
           leaver[turn] = Kokkos::atomic_fetch_add(&shared.leaving, 1);
@@ -101,7 +102,7 @@ KOKKOS_FORCEINLINE_FUNCTION void run_tile(const TilePass<Motion, Sum>& pass, con
       });
       team.team_barrier();  // the chunk is complete
       const unsigned first_slot = me == 0 ? Kokkos::atomic_fetch_add(out.used, unsigned(shared.leaving)) : 0;
-      deposit.sum_chunk();
+      if (deposits) deposit.sum_chunk();
       if (me == 0) {
         shared.first_slot = int(first_slot);
         shared.sent += shared.leaving;
@@ -113,7 +114,8 @@ KOKKOS_FORCEINLINE_FUNCTION void run_tile(const TilePass<Motion, Sum>& pass, con
       });
     }
     if (me == 0) store.count(bin) = shared.kept;
-    deposit.flush(context.sums_of(Sum::sums, tile, species));
+    if (deposits) deposit.flush(context.sums_of(Sum::sums, tile, species));
+    team.team_barrier();
   }
   pushed = team_sum(team, pushed);
   kinetic = team_sum(team, kinetic);

@@ -82,6 +82,15 @@ void check_sources(const Setup& setup, const Plasma& plasma, const Vector& phi) 
     apply_operator(block, block.touched, cells, &plasma.sources().response, 0.3, spike, product);
     operator_diagonal(block, cells, plasma.sources().response, 0.3, diagonal);
     if (block.mesh.dimensions() == 3) CHECK(element(diagonal, node) == Approx(element(product, node)));
+
+    RoundedOperator rounded;
+    round_operator(block, cells, plasma.sources().response, 0.3, rounded);
+    const Vector rough = setup.domain.field("rough");
+    apply_rounded(block, block.touched, rounded, 0.5,
+                  to_device("single", std::vector<float>(potential.begin(), potential.end())), rough);
+    scale(2, rough, rough);
+    apply_operator(block, block.touched, cells, &plasma.sources().response, 0.3, phi, product);
+    CHECK(relative_difference(to_host(rough), to_host(product)) < 1e-6);
   } else {
     CHECK(relative_difference(summed(setup.domain, plasma.sources().charge), charge) < 1e-12);
   }
@@ -103,8 +112,11 @@ TEST_CASE("The deposit and the push match their plain forms, in every scheme and
   const std::string scheme = GENERATE("scheme=implicit", "scheme=explicit");
   const std::string field = GENERATE("magnetic_field=[0, 0, 0]", "magnetic_field=[0.5, -0.9, 0.7]");
   const std::string cells = GENERATE("grid.cells=[9, 5, 6]", "grid.cells=[1, 11, 7]", "grid.cells=[70, 1, 1]");
-  CAPTURE(variant, scheme, field, cells);
-  const Setup setup(deck, {scheme, field, cells});
+  const bool kept = GENERATE(false, true);
+  CAPTURE(variant, scheme, field, cells, kept);
+  const Setup setup(
+      deck, {scheme, field, cells, kept ? "species.a.particles_per_cell=23" : "species.a.particles_per_cell=5"});
+  REQUIRE(CellSums::kept_for(setup.problem.particles_per_cell()) == kept);
   const Block& block = setup.domain.block();
   const Vector phi = random_potential(setup.domain);
   Plasma plasma(setup.domain, setup.problem, setup.bodies, variant);

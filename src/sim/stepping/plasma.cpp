@@ -29,7 +29,7 @@ ParticleContext make_context(const Domain& domain, const Problem& problem, const
   ledger.counts = zeros<std::int64_t>("tuisku::ledger::counts", species.size() * ledger.accounts());
   ledger.charge = zeros<std::int64_t>("tuisku::ledger::charge", std::size_t(sizes.rho_nodes));
 
-  context.sums = {allocate<Vec>("tuisku::plasma::sums", std::size_t(sizes.sums)),
+  context.sums = {sizes.keeps_sums, allocate<Vec>("tuisku::plasma::sums", std::size_t(sizes.sums)),
                   zeros<double>("tuisku::plasma::kinetic", std::size_t(sizes.tiles)),
                   zeros<double>("tuisku::plasma::pushed", std::size_t(sizes.tiles))};
   return context;

@@ -1,7 +1,6 @@
 #include "src/sim/stepping/plasma_sizes.hpp"
 
-#include "kernels/grid/stencil.hpp"
-#include "kernels/particles/store.hpp"
+#include "kernels/particles/assemble.hpp"
 #include "src/sim/stepping/sheaths.hpp"
 
 namespace tuisku {
@@ -60,7 +59,10 @@ PlasmaSizes::PlasmaSizes(const Problem& problem, const Box& cells, std::int64_t 
       tiles(cells_in(tiling.count)),
       bins(tiles * double(problem.species.size())),
       migrants(crossing(problem, cells.extent())),
-      sums((problem.deposit.per_species() ? bins : tiles) * tiling.cells_per_tile() * problem.deposit.slots()),
+      keeps_sums(CellSums::kept_for(problem.particles_per_cell())),
+      sums((keeps_sums ? tiles : tiles_in_hand(tiling)) *
+           double(problem.deposit.per_species() ? problem.species.size() : 1) * tiling.cells_per_tile() *
+           problem.deposit.slots()),
       nodes(cells.empty() ? 0 : double(Block::stored_nodes(problem.mesh, cells).size())),
       rho_nodes(problem.deposit.implicit ? nodes : 0),
       response(rho_nodes * Response::slots(!problem.deposit.magnetized)) {

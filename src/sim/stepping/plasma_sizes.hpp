@@ -14,7 +14,8 @@ struct PlasmaSizes {
   Tiling tiling;
   double tiles, bins;
   double migrants;       ///< that go to other ranks in a step; as many come from them
-  double sums;           ///< of all cells, in Vec
+  bool keeps_sums;       ///< from the pass to the assembly
+  double sums;           ///< in Vec
   double nodes;          ///< in J, and in Σ qS
   double rho_nodes;      ///< in the ledger's charge, and in the strength of M; zero if the scheme has neither
   double response;       ///< the entries of M
