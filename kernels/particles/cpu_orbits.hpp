@@ -17,11 +17,10 @@ class OrbitBatch {
   OrbitBatch(const ParticleContext& context, int species, bool kicked)
       : context_(context), species_(species), kicked_(kicked) {}
 
-  /// The moved particle and its route are written by the time that `flush` returns.
-  void add(const Particle& particle, double time, Particle& moved, Route& route) {
+  /// The particle is moved, and its route is set, by the time that `flush` returns.
+  void add(Particle& particle, Route& route, double time) {
+    members_[count_] = {&particle, &route, time};
     const Real3 &x = particle.x, &v = particle.v;
-    moved = particle;
-    members_[count_] = {&moved, &route, time};
     motions_[count_] = {{x[0], x[1], x[2], v[0], v[1], v[2], time, 0}};
     if (++count_ == capacity) flush();
   }

@@ -112,15 +112,15 @@ void run_tile(const TilePass<Motion, Sum>& pass, int tile, MoverSlots& slots) {
       const PageMask leavers = first_particles(size) & ~stayers;
       for_each_downward(leavers, [&](int i) {
         prefetch(address(out.particles) + out.used + 32);
-        Particle particle = page.get(i);
         Particle& mover = out.particles[out.used];
+        mover = page.get(i);
         Route& route = out.routes[out.used++];
         const Real3 move{distance[0][i], distance[1][i], distance[2][i]};
-        const double room = field[near ? frame(particle.x).cell : 0].value[0] - margin.depth;
+        const double room = field[near ? frame(mover.x).cell : 0].value[0] - margin.depth;
         if (!Motion::is_shift && near && margin.depth > 0 && !is_within(move, margin.h, room))
-          return orbits.add(particle, 1, mover, route);
-        route = pass.template send_off<Variant::cpu>(particle, move, species, room);
-        mover = particle;
+          orbits.add(mover, route, 1);
+        else
+          route = pass.template send_off<Variant::cpu>(mover, move, species, room);
       });
       for_each_downward(leavers, [&](int i) {
         --remaining;

@@ -58,8 +58,7 @@ void inject_along_orbits(const Entries& entries, std::int64_t count) {
   Kokkos::parallel_for(inject_label, HostRange(0, ceil_div(count, run)), [&](std::int64_t piece) {
     OrbitBatch orbits(entries.context, entries.species, false);
     for (std::int64_t n = piece * run; n < std::min(count, (piece + 1) * run); ++n)
-      if (const double time = entries.place(n); time > 0)
-        orbits.add(entries.particles[n], time, entries.particles[n], entries.routes[n]);
+      if (const double time = entries.place(n); time > 0) orbits.add(entries.particles[n], entries.routes[n], time);
     orbits.flush();
   });
 }
