@@ -28,7 +28,56 @@ struct Impact {
 struct Scene {
   Mesh mesh;
   std::array<ParticleWall, wall_count> walls;
-  Surfaces surfaces;
+  Surfaces surfaces;  ///< of an array, those in its first unit cell
+  Real3 period{};     ///< the length of that cell along the axes on which it repeats, and zero along the others
+
+  /// Where the unit cell that holds a position begins. Positions here and in the next two are lengths.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Real3 corner_of(const Real3& x) const {
+    Real3 corner{};
+    TUISKU_UNROLL
+    for (int a = 0; a < 3; ++a)
+      if (period[a] > 0) corner[a] = period[a] * std::floor(x[a] / period[a]);
+    return corner;
+  }
+
+  /// As that of Surfaces, through one unit cell after another. No surface reaches their faces.
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION Hit first_hit(Real3 from, const Real3& step, double first, double last) const {
+    for (from = from - corner_of(from);;) {
+      const Hit hit = surfaces.first_hit(from, step, first, last);
+      double leaves = never;
+      Real3 onward{};
+      TUISKU_UNROLL
+      for (int a = 0; a < 3; ++a) {
+        if (period[a] == 0 || step[a] == 0) continue;
+        const double t = ((step[a] > 0 ? period[a] : 0) - from[a]) / step[a];
+        if (t >= leaves) continue;
+        leaves = t;
+        onward = {};
+        onward[a] = std::copysign(period[a], step[a]);
+      }
+      if (hit.patch != nullptr || !(leaves < last)) return hit;
+      from = from - onward;
+    }
+  }
+
+  /// As that of Surfaces. The nearest copy of any point is in this unit cell or one beside it.
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION double clearance(const Real3& x, double limit) const {
+    const Real3 corner = corner_of(x), size = mesh.size();
+    for (int n = 0; n < 27; ++n) {
+      const Int3 step = unravel((n + 13) % 27, {3, 3, 3}) - Int3{1, 1, 1};
+      const Real3 other = corner + to_real(step) * period, middle = other + 0.5 * period;
+      bool exists = true;
+      for (int a = 0; a < 3; ++a)
+        exists = exists && (period[a] > 0 ? middle[a] > 0 && middle[a] < size[a] : step[a] == 0);
+      if (exists) limit = surfaces.clearance(x - other, limit);
+    }
+    return limit;
+  }
+
+  /// Along the axes that are not flat, at a position on a patch or on a copy of it.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Real3 normal(const Patch& patch, const Real3& x) const {
+    return unit(patch.normal(x - corner_of(x)) * mesh.active());
+  }
 
   [[nodiscard]] KOKKOS_INLINE_FUNCTION int target_of(int surface) const {
     return surface < wall_count ? surface : conductor_target(surfaces.patches[surface - wall_count].conductor);
@@ -42,8 +91,8 @@ struct Scene {
       return {species, surface, nullptr, particle.x, (surface == low_wall(a) ? 1.0 : -1.0) * axis, particle.v};
     }
     const Patch& patch = surfaces.patches[surface - wall_count];
-    const Real3 normal = unit(patch.normal(particle.x * mesh.h) * mesh.active());
-    return {species,   target_of(surface), &patch, particle.x, (dot(particle.v, normal) > 0 ? -1.0 : 1.0) * normal,
+    const Real3 across = normal(patch, particle.x * mesh.h);
+    return {species,   target_of(surface), &patch, particle.x, (dot(particle.v, across) > 0 ? -1.0 : 1.0) * across,
             particle.v};
   }
 };
@@ -87,10 +136,10 @@ KOKKOS_INLINE_FUNCTION Contact first_contact(const Scene& scene, const Real3& x,
   const Real3 from = x * scene.mesh.h, step = distance * scene.mesh.h;
   const double length = norm(step);
   if (length == 0) return {};
-  const Hit hit = scene.surfaces.first_hit(from, step, 0, last + gap / length);
+  const Hit hit = scene.first_hit(from, step, 0, last + gap / length);
   if (hit.patch == nullptr) return {};
   return {wall_count + int(hit.patch - scene.surfaces.patches), std::max(0.0, hit.t - 10 * gap / length),
-          unit(hit.patch->normal(from + hit.t * step) * scene.mesh.active())};
+          scene.normal(*hit.patch, from + hit.t * step)};
 }
 
 constexpr Real3 mirrored(const Real3& v, const Real3& normal) { return v - 2 * dot(v, normal) * normal; }

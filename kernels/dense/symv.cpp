@@ -41,15 +41,12 @@ auto team_kernel(bool reproducible, int columns) {
   return columns == 16 ? symv_team<Stored, Lanes, 16, false> : symv_team<Stored, Lanes, 32, false>;
 }
 
-template <class Stored>
-auto kernel_for(SymvMode mode, int columns) {
 #if TUISKU_CPU_VARIANT
-  if (mode.variant == SymvVariant::cpu)
-    return columns == 4 ? symv_cpu<Stored, 4> : (columns == 8 ? symv_cpu<Stored, 8> : symv_cpu<Stored, 16>);
-#endif
-  return mode.variant == SymvVariant::wavefront ? team_kernel<Stored, 64>(mode.reproducible, columns)
-                                                : team_kernel<Stored, 32>(mode.reproducible, columns);
+template <class Stored>
+auto cpu_kernel(int columns) {
+  return columns == 4 ? symv_cpu<Stored, 4> : (columns == 8 ? symv_cpu<Stored, 8> : symv_cpu<Stored, 16>);
 }
+#endif
 
 }  // namespace
 
@@ -71,12 +68,20 @@ SymvPlan<Real> plan_symv(const std::vector<TileIndex>& index, int first_column, 
 }
 
 template <class Stored, class Real>
-void symv(const MatrixTiles<Stored>& tiles, const SymvPlan<Real>& plan, const SymvVectors<Real>& vectors) {
+void symv(const MatrixTiles<Stored>& tiles, const SymvPlan<Real>& plan, const SymvVectors<Real>& vectors,
+          [[maybe_unused]] const std::function<void()>& now_and_then) {
   if (plan.tiles.size() == 0) return;
   const TunedParameters parameters(symv_tunable(precision_of<Stored>),
                                    std::int64_t(tiles.values.size() * sizeof(Stored)));
-  kernel_for<Stored>(plan.mode, parameters[knob::columns])(tiles, plan, vectors, parameters[knob::reach]);
-  if (plan.mode.reproducible && plan.mode.variant != SymvVariant::cpu) join(plan, vectors.y.data());
+  const int columns = parameters[knob::columns], reach = parameters[knob::reach];
+  const SymvMode mode = plan.mode;
+#if TUISKU_CPU_VARIANT
+  if (mode.variant == SymvVariant::cpu) return cpu_kernel<Stored>(columns)(tiles, plan, vectors, reach, now_and_then);
+#endif
+  const auto kernel = mode.variant == SymvVariant::wavefront ? team_kernel<Stored, 64>(mode.reproducible, columns)
+                                                             : team_kernel<Stored, 32>(mode.reproducible, columns);
+  kernel(tiles, plan, vectors, reach);
+  if (mode.reproducible) join(plan, vectors.y.data());
 }
 
 template <class Real>
@@ -107,9 +112,12 @@ void collect(const SymvVectors<Real>& vectors, const Array<int>& places, const A
 
 template SymvPlan<float> plan_symv(const std::vector<TileIndex>&, int, int, const SymvVectors<float>&, SymvMode);
 template SymvPlan<double> plan_symv(const std::vector<TileIndex>&, int, int, const SymvVectors<double>&, SymvMode);
-template void symv(const MatrixTiles<Bfloat16>&, const SymvPlan<float>&, const SymvVectors<float>&);
-template void symv(const MatrixTiles<float>&, const SymvPlan<float>&, const SymvVectors<float>&);
-template void symv(const MatrixTiles<double>&, const SymvPlan<double>&, const SymvVectors<double>&);
+template void symv(const MatrixTiles<Bfloat16>&, const SymvPlan<float>&, const SymvVectors<float>&,
+                   const std::function<void()>&);
+template void symv(const MatrixTiles<float>&, const SymvPlan<float>&, const SymvVectors<float>&,
+                   const std::function<void()>&);
+template void symv(const MatrixTiles<double>&, const SymvPlan<double>&, const SymvVectors<double>&,
+                   const std::function<void()>&);
 template void spread(const Array<double>&, const Array<int>&, const SymvVectors<float>&);
 template void spread(const Array<double>&, const Array<int>&, const SymvVectors<double>&);
 template void collect(const SymvVectors<float>&, const Array<int>&, const Array<double>&);

@@ -1,6 +1,8 @@
 // The symmetric matrix–vector product over one rank's tiles.
 #pragma once
 
+#include <functional>
+
 #include "kernels/dense/tiles.hpp"
 #include "kernels/device.hpp"
 #include "kernels/grid/indexed.hpp"
@@ -45,9 +47,12 @@ SymvPlan<Real> plan_symv(const std::vector<TileIndex>& index, int first_column, 
                          const SymvVectors<Real>& vectors, SymvMode mode);
 
 /// y_rows += T x_columns and y_columns += Tᵀ x_rows over the plan's tiles, and no other block of y is touched. Each
-/// stored element is read once and used twice, so the bytes are those of one triangle.
+/// stored element is read once and used twice, so the bytes are those of one triangle. The cpu variant's main thread
+/// calls `now_and_then` between tiles.
 template <class Stored, class Real = RealFor<Stored>>
-void symv(const MatrixTiles<Stored>& tiles, const SymvPlan<Real>& plan, const SymvVectors<Real>& vectors);
+void symv(
+    const MatrixTiles<Stored>& tiles, const SymvPlan<Real>& plan, const SymvVectors<Real>& vectors,
+    const std::function<void()>& now_and_then = [] {});
 
 /// Sets both places in x of each entry that is owned by this rank, and zeroes the rest of x and all of y.
 /// `owned_block` gives, for each block of x, its place in `owned`, or −1.

@@ -93,7 +93,8 @@ struct Strip {
 /// Each thread takes a run of strips and sums into a vector of its own, so the result is the same in every run.
 template <class Stored, int Width>
 void symv_cpu(const MatrixTiles<Stored>& tiles, const SymvPlan<RealFor<Stored>>& plan,
-              const SymvVectors<RealFor<Stored>>& vectors, int prefetch_bytes) {
+              const SymvVectors<RealFor<Stored>>& vectors, int prefetch_bytes,
+              const std::function<void()>& now_and_then) {
   using Real = RealFor<Stored>;
   constexpr int per_tile = Strip<Stored, Width, false>::per_tile;
   const std::int64_t size = vectors.y.size(), strips = std::int64_t(plan.tiles.size()) * per_tile,
@@ -105,6 +106,7 @@ void symv_cpu(const MatrixTiles<Stored>& tiles, const SymvPlan<RealFor<Stored>>&
     const Pointer<Real> sums = thread == 0 ? y : partial + (thread - 1) * size;
     if (thread > 0) std::fill_n(span(sums, size), size, Real{0});
     for (std::int64_t strip = strips * thread / threads, end = strips * (thread + 1) / threads; strip < end; ++strip) {
+      if (thread == 0 && strip % per_tile == 0) now_and_then();
       const int n = plan.tiles(strip / per_tile);
       const TileIndex at = tiles.index(n);
       const int row = at.local_row * tile_order, column = (vectors.row_blocks + at.local_column) * tile_order;

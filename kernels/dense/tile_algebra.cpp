@@ -73,13 +73,17 @@ void overlap(int count, const std::function<void(int)>& products, const std::fun
   }
 }
 
-void fill_potential_matrix(const MatrixTiles<double>& tiles, const Array<SurfacePoint>& points, const Green& green) {
+void fill_potential_matrix(const MatrixTiles<double>& tiles, const Array<SurfacePoint>& points, int row_blocks,
+                           const Green& green) {
   for_each_element(
       "tuisku::capacitance::fill", tiles.index, KOKKOS_LAMBDA(std::int64_t n, std::int64_t i, std::int64_t j) {
+        const TileIndex at = tiles.index(n / tile_size);
+        const SurfacePoint &p = points(std::int64_t{at.local_row} * tile_order + i % tile_order),
+                           &q = points(std::int64_t{row_blocks + at.local_column} * tile_order + j % tile_order);
         if (i >= tiles.order || j >= tiles.order)
           tiles.values(n) = i == j ? 1 : 0;
         else
-          tiles.values(n) = green(points(i).x, points(j).x) + (i == j ? points(i).z : 0);
+          tiles.values(n) = green(p.x, q.x) + (i == j ? p.z : 0);
       });
 }
 

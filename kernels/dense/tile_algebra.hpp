@@ -28,8 +28,10 @@ int invert_cholesky_factor(const Device& queue, const double* tile, double* inve
 /// use different queues. On a host OpenMP assigns the products to threads as they come free.
 void overlap(int count, const std::function<void(int)>& products, const std::function<void()>& urgent);
 
-/// Fills whole tiles with P + Z. Past the matrix's order they hold the identity.
-void fill_potential_matrix(const MatrixTiles<double>& tiles, const Array<SurfacePoint>& points, const Green& green);
+/// Fills whole tiles with P + Z. Past the matrix's order they hold the identity. The points are those of this rank's
+/// `row_blocks` rows of tiles, and then of its columns.
+void fill_potential_matrix(const MatrixTiles<double>& tiles, const Array<SurfacePoint>& points, int row_blocks,
+                           const Green& green);
 
 /// A positive definite matrix with no zero and no pattern that a faulty product could hide behind.
 constexpr double test_matrix_entry(std::int64_t i, std::int64_t j) {

@@ -15,6 +15,19 @@ void start(const char* label, const Task<T>& task, [[maybe_unused]] Batch* batch
     for_each_piece(label, task.pieces(), task);
 }
 
+template <class T>
+IndexedSum<T> sum_task(const Array<T>& buffer, const Array<T>& copies, const SumPlan& plan, const Array<T>& to,
+                       bool moves) {
+  return {buffer.data(),
+          copies.data(),
+          to.data(),
+          plan.targets.data(),
+          plan.first.data(),
+          plan.slots.data(),
+          int(plan.targets.size()),
+          moves};
+}
+
 }  // namespace
 
 SumPlan plan_sum(const std::vector<int>& targets, const std::vector<int>& copies) {
@@ -57,12 +70,13 @@ void unpack(const Array<T>& buffer, const Array<int>& targets, const Array<T>& t
 }
 
 template <class T>
-void scatter_sum(const Array<T>& buffer, const Array<T>& copies, const SumPlan& plan, const Array<T>& to, bool add,
+void scatter_sum(const Array<T>& buffer, const Array<T>& copies, const SumPlan& plan, const Array<T>& to) {
+  start("tuisku::exchange::sum", sum_task(buffer, copies, plan, to, true));
+}
+
+void set_to_sums(const Array<float>& buffer, const Array<float>& copies, const SumPlan& plan, const Array<float>& to,
                  Batch* batch) {
-  start("tuisku::exchange::sum",
-        IndexedSum<T>{buffer.data(), copies.data(), to.data(), plan.targets.data(), plan.first.data(),
-                      plan.slots.data(), int(plan.targets.size()), add},
-        batch);
+  start("tuisku::exchange::sum", sum_task(buffer, copies, plan, to, false), batch);
 }
 
 void clear(const Array<int>& indices, const Array<double>& to) {
@@ -79,7 +93,7 @@ template void drain(Floats, Indices, Floats);
 template void drain(Doubles, Indices, Doubles);
 template void unpack(Floats, Indices, Floats);
 template void unpack(Doubles, Indices, Doubles);
-template void scatter_sum(Floats, Floats, const SumPlan&, Floats, bool, Batch*);
-template void scatter_sum(Doubles, Doubles, const SumPlan&, Doubles, bool, Batch*);
+template void scatter_sum(Floats, Floats, const SumPlan&, Floats);
+template void scatter_sum(Doubles, Doubles, const SumPlan&, Doubles);
 
 }  // namespace tuisku

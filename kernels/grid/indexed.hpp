@@ -28,10 +28,12 @@ void drain(const Array<T>& from, const Array<int>& sources, const Array<T>& buff
 template <class T>
 void unpack(const Array<T>& buffer, const Array<int>& targets, const Array<T>& to);
 
-/// Adds the plan's terms to each target or, without `add`, replaces it by their sum. Leaves zeros in `copies`.
+/// Adds the plan's terms to each target, and leaves zeros in `copies`.
 template <class T>
-void scatter_sum(const Array<T>& buffer, const Array<T>& copies, const SumPlan& plan, const Array<T>& to,
-                 bool add = true, Batch* batch = nullptr);
+void scatter_sum(const Array<T>& buffer, const Array<T>& copies, const SumPlan& plan, const Array<T>& to);
+/// Replaces each target by the sum of its terms, and leaves `copies` alone.
+void set_to_sums(const Array<float>& buffer, const Array<float>& copies, const SumPlan& plan, const Array<float>& to,
+                 Batch* batch);
 
 /// to[indices[n]] = 0
 void clear(const Array<int>& indices, const Array<double>& to);

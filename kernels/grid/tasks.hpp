@@ -124,7 +124,7 @@ struct IndexedSum {
   T *copies, *to;
   const int *targets, *first, *slots;
   int count;
-  bool add;
+  bool moves;  ///< the terms onto what the targets hold
 
   [[nodiscard]] KOKKOS_INLINE_FUNCTION int pieces() const { return count; }
 
@@ -133,9 +133,9 @@ struct IndexedSum {
     for (int k = first[n]; k < first[n + 1]; ++k) {
       const int slot = slots[k];
       total += slot >= 0 ? buffer[slot] : copies[~slot];
-      if (slot < 0) copies[~slot] = 0;
+      if (moves && slot < 0) copies[~slot] = 0;
     }
-    to[targets[n]] = add ? to[targets[n]] + total : total;
+    to[targets[n]] = moves ? to[targets[n]] + total : total;
   }
 };
 

@@ -37,7 +37,7 @@ KOKKOS_INLINE_FUNCTION Corners open_part(const Scene& scene, const Array<int>& s
     const Real3 place = ((line + 0.5) / lines) * across + ((line * turn % lines + 0.5) / lines) * third;
     const Real3 start = place * active + 0.5 * (Real3{1, 1, 1} - active);
     for (double from = 0; from < 1;) {
-      const Hit hit = scene.surfaces.first_hit((corner + start) * mesh.h, along * mesh.h, from + 1e-6, 1);
+      const Hit hit = scene.first_hit((corner + start) * mesh.h, along * mesh.h, from + 1e-6, 1);
       const double to = hit.patch != nullptr ? hit.t : 1;
       const Real3 middle = start + (from + to) / 2 * along;
       if (to - from > 1e-6 && sides.outside(corner + middle)) {
@@ -62,7 +62,7 @@ void add_open_volumes(const ParticleContext& context, const Array<int>& solid, c
         const Int3 cell = block.cells[n];
         const Real3 half{0.5, 0.5, 0.5}, centre = to_real(cell) + half;
         Corners open{};
-        if (solid.size() > 0 && scene.surfaces.clearance(centre * scene.mesh.h, radius) < radius)
+        if (solid.size() > 0 && scene.clearance(centre * scene.mesh.h, radius) < radius)
           open = open_part(scene, solid, cell);
         else if (!inside_any(scene, solid, centre))
           open = corner_shapes(half);

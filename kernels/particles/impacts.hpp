@@ -5,7 +5,7 @@
 
 namespace tuisku {
 
-/// Calls handle(impact, route) for each, after the pass and the entries. `book_losses` must be the last to do so, since
+/// Calls handle(impact, route) for each, after the migration. `book_losses` must be the last to do so, since
 /// it frees their slots through the route.
 template <class Handle>
 void for_each_impact(const char* label, const ParticleContext& context, const MoverBuffer& movers, Handle handle) {

@@ -7,18 +7,37 @@
 namespace tuisku {
 namespace {
 
-KOKKOS_FORCEINLINE_FUNCTION int bucket_of(Route route, const Buckets& buckets) {
-  const int pair = (route.code - buckets.first_code) >> 1;
-  if (pair < 0 || pair >= buckets.width * buckets.count) return -1;
-  return buckets.width == 1 ? pair : pair / buckets.width;
-}
+/// Ways to sort. Each has `count` buckets for the movers from `first_slot` on, and gives a negative number for one that
+/// is in none.
+struct ByBin {
+  int first_slot, count;
+  Pointer<const Route> routes;
+
+  KOKKOS_FORCEINLINE_FUNCTION int operator()(int slot) const {
+    return routes[slot].code < count ? routes[slot].code : -1;
+  }
+};
+
+struct ByDirection {
+  int first_slot, count;
+  Pointer<const Route> routes;
+  Pointer<const Particle> particles;
+  Router router;
+
+  KOKKOS_FORCEINLINE_FUNCTION int operator()(int slot) const {
+    const Route route = routes[slot];
+    if (route.code >= router.first_remote_code()) return (route.code - router.first_remote_code()) / router.species;
+    if (!route.is_absorbed()) return -1;
+    const Int3 cell = cell_of(particles[slot].x);
+    return router.tiling.cells.contains(cell) ? -1 : router.direction(cell);
+  }
+};
 
 /// Calls visit(slot, counter) for each mover in the buckets. In the cpu variant each thread has a run of movers and
 /// counters of its own; in the team variant all share one set.
-template <class Visit>
+template <class Buckets, class Visit>
 void for_each_mover(const char* label, const MoverBuffer& movers, const Buckets& buckets, Variant variant,
                     Visit visit) {
-  const Pointer<const Route> routes = pointer(movers.routes);
   const Pointer<int> tally = pointer(movers.tally);
   const std::int64_t moved = movers.size - buckets.first_slot, threads = thread_count();
   const std::int64_t length = variant == Variant::cpu ? ceil_div(moved, threads) : 1;
@@ -28,11 +47,40 @@ void for_each_mover(const char* label, const MoverBuffer& movers, const Buckets&
         const Pointer<int> counters = tally + (variant == Variant::cpu ? run * local.count : 0);
         const int end = local.first_slot + int(std::min(moved, (run + 1) * length));
         for (int slot = local.first_slot + int(std::min(moved, run * length)); slot < end; ++slot) {
-          const int bucket = bucket_of(routes[slot], local);
+          const int bucket = local(slot);
           if (bucket >= 0)
             visit(slot, variant == Variant::cpu ? counters[bucket]++ : Kokkos::atomic_fetch_add(&counters[bucket], 1));
         }
       });
+}
+
+template <class Buckets>
+void sort_movers(MoverBuffer& movers, const Buckets& buckets, Variant variant) {
+  const int sets = variant == Variant::cpu ? thread_count() : 1, count = buckets.count;
+  reserve(movers.order, movers.size);
+  reserve(movers.first, count + 1);
+  reserve(movers.tally, std::size_t(sets) * count);
+  const Array<int> tally = slice(movers.tally, 0, std::size_t(sets) * count), first = movers.first;
+  set_zero(tally);
+  for_each_mover("tuisku::mailbox::count", movers, buckets, variant, KOKKOS_LAMBDA(int, int){});
+  offsets(
+      "tuisku::mailbox::offsets", count, first, KOKKOS_LAMBDA(int bucket) {
+        int moved = 0;
+        for (int set = 0; set < sets; ++set) moved += tally(set * count + bucket);
+        return moved;
+      });
+  Kokkos::parallel_for(
+      "tuisku::mailbox::cursors", Range(0, count), KOKKOS_LAMBDA(int bucket) {
+        int cursor = first(bucket);
+        for (int set = 0; set < sets; ++set) {
+          const int moved = tally(set * count + bucket);
+          tally(set * count + bucket) = cursor;
+          cursor += moved;
+        }
+      });
+  const Pointer<int> order = pointer(movers.order);
+  for_each_mover(
+      "tuisku::mailbox::place", movers, buckets, variant, KOKKOS_LAMBDA(int slot, int place) { order[place] = slot; });
 }
 
 void allocate_slots(MoverBuffer& movers, std::int64_t slots) {
@@ -77,32 +125,14 @@ void empty(MoverBuffer& movers) {
   movers.emptied = movers.fullest = 0;
 }
 
-void sort_movers(MoverBuffer& movers, const Buckets& buckets, Variant variant) {
-  const int sets = variant == Variant::cpu ? thread_count() : 1, count = buckets.count;
-  reserve(movers.order, movers.size);
-  reserve(movers.first, count + 1);
-  reserve(movers.tally, std::size_t(sets) * count);
-  const Array<int> tally = slice(movers.tally, 0, std::size_t(sets) * count), first = movers.first;
-  set_zero(tally);
-  for_each_mover("tuisku::mailbox::count", movers, buckets, variant, KOKKOS_LAMBDA(int, int){});
-  offsets(
-      "tuisku::mailbox::offsets", count, first, KOKKOS_LAMBDA(int bucket) {
-        int moved = 0;
-        for (int set = 0; set < sets; ++set) moved += tally(set * count + bucket);
-        return moved;
-      });
-  Kokkos::parallel_for(
-      "tuisku::mailbox::cursors", Range(0, count), KOKKOS_LAMBDA(int bucket) {
-        int cursor = first(bucket);
-        for (int set = 0; set < sets; ++set) {
-          const int moved = tally(set * count + bucket);
-          tally(set * count + bucket) = cursor;
-          cursor += moved;
-        }
-      });
-  const Pointer<int> order = pointer(movers.order);
-  for_each_mover(
-      "tuisku::mailbox::place", movers, buckets, variant, KOKKOS_LAMBDA(int slot, int place) { order[place] = slot; });
+void sort_by_bin(MoverBuffer& movers, int bins, Variant variant) {
+  sort_movers(movers, ByBin{0, bins, pointer(movers.routes)}, variant);
+}
+
+void sort_by_direction(MoverBuffer& movers, int first_slot, const Router& router, Variant variant) {
+  sort_movers(movers,
+              ByDirection{first_slot, Router::directions, pointer(movers.routes), pointer(movers.particles), router},
+              variant);
 }
 
 void pack(const MoverBuffer& movers, int count, const Array<PackedMover>& packed) {

@@ -11,24 +11,16 @@ namespace tuisku {
 
 /// A mover's state and its address, in one integer that the movers can be sorted by. A Router makes and reads it.
 struct Route {
-  enum class State {
-    to_bin,     ///< goes to a tile of this rank, or toward another rank
-    to_ledger,  ///< was absorbed in another rank's cells, and goes there to have its charge booked
-    empty,      ///< the slot holds no particle
-    to_follow,  ///< may meet a surface, and its path is yet to be followed
-    absorbed,   ///< has just ended on a surface
-  };
-
   int code;
 
+  /// Of a slot that holds no particle.
   static constexpr Route empty() { return {-1}; }
-  /// Without a branch.
+  /// It goes to a tile of this rank, or toward another rank.
+  [[nodiscard]] constexpr bool is_addressed() const { return code >= 0; }
+  /// It may meet a surface, and its path is yet to be followed.
+  [[nodiscard]] constexpr bool is_to_follow() const { return code < empty().code && code % 2 == 0; }
+  /// It has just ended on a surface, and is booked by the rank that has that cell. Without a branch.
   [[nodiscard]] constexpr bool is_absorbed() const { return (int(code < empty().code) & code) != 0; }
-  [[nodiscard]] constexpr State state() const {
-    if (code >= 0) return code % 2 == 0 ? State::to_bin : State::to_ledger;
-    if (code == empty().code) return State::empty;
-    return code % 2 == 0 ? State::to_follow : State::absorbed;
-  }
 };
 
 /// A destination is a tile of this rank or, after those, one of the 27 directions to the neighbouring ranks.
@@ -44,21 +36,20 @@ struct Router {
   [[nodiscard]] constexpr Route to_bin(const Real3& x, int kind) const {
     const Int3 cell = cell_of(x);
     const int destination = tiling.cells.contains(cell) ? tiling.tile_of(cell) : tiling.tiles() + direction(cell);
-    return {2 * (destination * species + kind)};
+    return {destination * species + kind};
   }
-  [[nodiscard]] constexpr Route to_ledger(const Real3& x, int kind) const { return {to_bin(x, kind).code + 1}; }
   [[nodiscard]] static constexpr Route to_follow(int kind) { return {-2 - 2 * kind}; }
   [[nodiscard]] constexpr Route absorbed(int kind, int surface) const { return {-3 - 2 * (surface * species + kind)}; }
   /// The route of a mover at x that has come from another rank.
   [[nodiscard]] constexpr Route onward(Route route, const Real3& x) const {
-    return route.state() == Route::State::to_bin ? to_bin(x, species_of(route)) : to_ledger(x, species_of(route));
+    return route.is_addressed() ? to_bin(x, species_of(route)) : route;
   }
 
   [[nodiscard]] constexpr int species_of(Route route) const {
-    return (route.code < 0 ? -2 - route.code : route.code) / 2 % species;
+    return (route.is_addressed() ? route.code : (-2 - route.code) / 2) % species;
   }
   [[nodiscard]] constexpr int surface_of(Route route) const { return (-2 - route.code) / 2 / species; }
-  [[nodiscard]] constexpr int first_remote_code() const { return 2 * tiling.tiles() * species; }
+  [[nodiscard]] constexpr int first_remote_code() const { return tiling.tiles() * species; }
 
   /// The first hop toward a cell, by the shorter way round a periodic axis.
   [[nodiscard]] constexpr int direction(const Int3& cell) const {
@@ -104,13 +95,9 @@ int add_slots(MoverBuffer& movers, std::int64_t count);
 /// Drops all movers. Now and then it gives back the memory that a burst of them took.
 void empty(MoverBuffer& movers);
 
-/// The movers from `first_slot` on whose routes fall in `count` buckets, each `2 · width` codes wide, from
-/// `first_code`.
-struct Buckets {
-  int first_slot, first_code, width, count;
-};
-/// A counting sort, stable in the cpu variant.
-void sort_movers(MoverBuffer& movers, const Buckets& buckets, Variant variant);
+/// Counting sorts, stable in the cpu variant: by bin, and from `first_slot` on by the direction to another rank.
+void sort_by_bin(MoverBuffer& movers, int bins, Variant variant);
+void sort_by_direction(MoverBuffer& movers, int first_slot, const Router& router, Variant variant);
 
 /// Moves the first `count` sorted movers into a send buffer.
 void pack(const MoverBuffer& movers, int count, const Array<PackedMover>& packed);

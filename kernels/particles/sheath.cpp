@@ -9,7 +9,7 @@ void measure_clearance(const Sheath& sheath, const Scene& scene, double limit) {
   Kokkos::parallel_for(
       "tuisku::sheath::clearance", Range(0, sheath.layout.size()), KOKKOS_LAMBDA(std::int64_t n) {
         const Real3 centre = mesh.wrapped(to_real(sheath.layout.box[n]) + Real3{0.5, 0.5, 0.5}) * mesh.h;
-        double clearance = scene.surfaces.clearance(centre, limit + radius) - radius;
+        double clearance = scene.clearance(centre, limit + radius) - radius;
         // From the centre, which keeps a slow species in the vector path: a pass sees for itself what crosses a wall.
         for (int wall = 0; wall < wall_count; ++wall) {
           const int a = wall / 2;

@@ -16,7 +16,9 @@ KOKKOS_INLINE_FUNCTION bool inside_any(const Scene& scene, const Array<int>& con
     }
     return conductors(low) == conductor;
   };
-  return conductors.size() > 0 && scene.surfaces.any_encloses(listed, x * scene.mesh.h, scene.mesh.active());
+  const Real3 place = x * scene.mesh.h;
+  return conductors.size() > 0 &&
+         scene.surfaces.any_encloses(listed, place - scene.corner_of(place), scene.mesh.active());
 }
 
 }  // namespace tuisku

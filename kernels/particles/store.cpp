@@ -95,7 +95,7 @@ PooledStore make_store(const Tiling& tiling, int species, int pages) {
 }
 
 void make_room(PooledStore& store, MoverBuffer& movers, Variant variant) {
-  sort_movers(movers, {0, 0, 1, store.bins()}, variant);
+  sort_by_bin(movers, store.bins(), variant);
   resize_bins(store, movers.first);
 }
 

@@ -56,7 +56,7 @@ struct TilePass {
   }
 
   KOKKOS_INLINE_FUNCTION void follow_later(Particle& mover, Route& route) const {
-    if (route.state() != Route::State::to_follow) return;
+    if (!route.is_to_follow()) return;
     const int species = context.router.species_of(route);
     Particle particle = mover;
     Real3 distance{};  // a step's path follows from the velocity alone

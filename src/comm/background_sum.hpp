@@ -7,6 +7,9 @@ namespace tuisku {
 
 /// Sums some arrays in place, each over its own ranks, any number of times. They are MPI's from `start` to `finish`.
 /// Only `start` waits for the device, and only once.
+///
+/// A host starts the sums at once, and must let MPI advance them now and then. For a GPU, `finish` does the whole sum,
+/// while the kernels queued since the start run: not every MPI takes device memory in a sum that does not block.
 template <class Real>
 class BackgroundSums {
  public:
@@ -17,17 +20,22 @@ class BackgroundSums {
   void start() const {
     if (sums_.empty()) return;
     for (Sum& sum : sums_) {
-      sum.data = sum.staged() ? reinterpret_cast<Real*>(sum.buffer.make_room(sum.bytes())) : sum.values.data();
-      if (sum.staged()) sum.buffer.fetch(Device(), sum.values.data(), 0, sum.bytes());
+      sum.data = sum.comm.staged() ? reinterpret_cast<Real*>(sum.buffer.make_room(sum.bytes())) : sum.values.data();
+      if (sum.comm.staged()) sum.buffer.fetch(Device(), sum.values.data(), 0, sum.bytes());
     }
     wait_for_device();
-    for (Sum& sum : sums_) sum.request = sum.comm.start_sum(sum.data, int(sum.values.size()));
+    for (Sum& sum : sums_)
+      if (device_is_host) sum.request = sum.comm.start_sum(sum.data, int(sum.values.size()));
+  }
+
+  void advance() const {
+    for (Sum& sum : sums_) Communicator::advance(sum.request);
   }
 
   void finish() const {
     for (Sum& sum : sums_) {
-      sum.comm.wait(sum.request);
-      if (sum.staged()) sum.buffer.deliver(Device(), sum.values.data(), 0, sum.bytes());
+      device_is_host ? sum.comm.wait(sum.request) : sum.comm.sum_in_place(sum.data, sum.values.size());
+      if (sum.comm.staged()) sum.buffer.deliver(Device(), sum.values.data(), 0, sum.bytes());
     }
   }
 
@@ -39,8 +47,6 @@ class BackgroundSums {
     Real* data = nullptr;  ///< where MPI sums them
     MPI_Request request = MPI_REQUEST_NULL;
 
-    /// Even a GPU-aware Open MPI does a non-blocking reduction on the host, so a GPU's array is always staged.
-    [[nodiscard]] bool staged() const { return comm.staged() || !device_is_host; }
     [[nodiscard]] std::size_t bytes() const { return values.size() * sizeof(Real); }
   };
 

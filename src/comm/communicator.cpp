@@ -3,6 +3,7 @@
 #include <climits>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <limits>
 #include <numeric>
 
@@ -50,6 +51,12 @@ char* place_in_turn(std::vector<Message>& messages, void* start) {
   return place;
 }
 
+void PendingExchange::forget_requests() {
+  for (MPI_Request& request : requests)
+    if (persistent) MPI_Request_free(&request);
+  requests.clear();
+}
+
 Communicator::Communicator(MPI_Comm comm)
     : comm_(std::make_shared<MPI_Comm>(comm)), shared_(std::make_shared<Shared>()) {
   MPI_Comm_rank(comm, &rank_);
@@ -68,6 +75,12 @@ Communicator Communicator::split(int colour, int key) const {
     delete handle;
   });
   return part;
+}
+
+Communicator Communicator::alone() const {
+  Communicator self(MPI_COMM_SELF);
+  self.shared_ = shared_;
+  return self;
 }
 
 int Communicator::ranks_on_device() const {
@@ -108,6 +121,11 @@ void Communicator::on_device(const Device& queue, void* data, std::size_t bytes,
   if (staged()) stage.deliver(queue, data, 0, bytes);
 }
 
+void Communicator::advance(MPI_Request& request) {
+  int done = 0;
+  if (request != MPI_REQUEST_NULL) MPI_Test(&request, &done, MPI_STATUS_IGNORE);
+}
+
 void Communicator::wait(MPI_Request& request) const {
   const PhaseClock::Scope scope(clock(), Phase::mpi_wait, "tuisku::mpi::wait");
   const Waiting waiting;
@@ -145,6 +163,19 @@ void Communicator::broadcast(const Device& queue, double* device_data, std::size
   });
 }
 
+void Communicator::all_gather(const Device& queue, double* device_data, const std::vector<int>& counts,
+                              int piece_size) const {
+  const std::vector<int> first = starts(counts);
+  on_device(queue, device_data, sizeof(double) * first.back() * piece_size, [&](void* data) {
+    MPI_Datatype piece = MPI_DATATYPE_NULL;
+    MPI_Type_contiguous(piece_size, MPI_DOUBLE, &piece);
+    MPI_Type_commit(&piece);
+    const Waiting waiting;
+    MPI_Allgatherv(MPI_IN_PLACE, 0, piece, data, counts.data(), first.data(), piece, *comm_);
+    MPI_Type_free(&piece);
+  });
+}
+
 std::vector<std::string> Communicator::gather(const std::string& text) const {
   const int length = message_size(text.size());
   std::vector<int> lengths(is_root() ? size_ : 0);
@@ -166,52 +197,77 @@ void Communicator::all_gather(const void* own, std::size_t bytes, void* all) con
   MPI_Allgatherv(own, length, MPI_BYTE, all, lengths.data(), starts(lengths).data(), MPI_BYTE, *comm_);
 }
 
-std::vector<std::vector<int>> Communicator::all_to_all(const std::vector<std::vector<int>>& lists) const {
-  std::vector<int> out, out_counts, in_counts(size_);
-  for (const std::vector<int>& list : lists) {
-    out.insert(out.end(), list.begin(), list.end());
-    out_counts.push_back(int(list.size()));
+// The non-blocking consensus of Hoefler, Siebert and Lumsdaine (2010): a rank enters a barrier once its sends have been
+// received, and listens until that barrier ends.
+void Communicator::deliver(const std::vector<Message>& sends,
+                           const std::function<void*(int, std::size_t)>& place_for) const {
+  constexpr int tag = 1000;
+  std::vector<MPI_Request> requests;
+  for (const Message& m : sends) {
+    if (m.rank == rank_)
+      std::memcpy(place_for(rank_, m.bytes), m.data, m.bytes);
+    else
+      MPI_Issend(m.data, message_size(m.bytes), MPI_BYTE, m.rank, tag, *comm_, &requests.emplace_back());
   }
+  if (size_ == 1) return;
   const Waiting waiting;
-  MPI_Alltoall(out_counts.data(), 1, MPI_INT, in_counts.data(), 1, MPI_INT, *comm_);
-  const std::vector<int> out_first = starts(out_counts), in_first = starts(in_counts);
-  std::vector<int> in(in_first.back());
-  MPI_Alltoallv(out.data(), out_counts.data(), out_first.data(), MPI_INT, in.data(), in_counts.data(), in_first.data(),
-                MPI_INT, *comm_);
-  std::vector<std::vector<int>> received(size_);
-  for (int r = 0; r < size_; ++r) received[r].assign(in.begin() + in_first[r], in.begin() + in_first[r + 1]);
-  return received;
+  MPI_Request barrier = MPI_REQUEST_NULL;
+  for (int sent = 0, done = 0; done == 0;) {
+    int arrived = 0, bytes = 0;
+    MPI_Status status;
+    MPI_Iprobe(MPI_ANY_SOURCE, tag, *comm_, &arrived, &status);
+    if (arrived != 0) {
+      MPI_Get_count(&status, MPI_BYTE, &bytes);
+      MPI_Recv(place_for(status.MPI_SOURCE, bytes), bytes, MPI_BYTE, status.MPI_SOURCE, tag, *comm_, MPI_STATUS_IGNORE);
+    } else if (sent == 0) {
+      MPI_Testall(int(requests.size()), requests.data(), &sent, MPI_STATUSES_IGNORE);
+      if (sent != 0) MPI_Ibarrier(*comm_, &barrier);
+    } else {
+      MPI_Test(&barrier, &done, MPI_STATUS_IGNORE);
+    }
+  }
+  MPI_Barrier(*comm_);  // or a rank that is still listening could hear the next delivery
 }
 
 void Communicator::post(const std::vector<Message>& sends, const std::vector<Message>& receives,
-                        std::vector<MPI_Request>& requests) const {
+                        PendingExchange& pending) const {
   if (clock().in_step()) {
     shared_->traffic.messages += double(sends.size());
     shared_->traffic.bytes += double(total_bytes(sends));
   }
   const PhaseClock::Scope scope(clock(), Phase::mpi_wait, "tuisku::mpi::post");
-  for (const Message& m : receives)
-    MPI_Irecv(m.data, message_size(m.bytes), MPI_BYTE, m.rank, m.tag, *comm_, &requests.emplace_back());
-  for (const Message& m : sends)
-    MPI_Isend(m.data, message_size(m.bytes), MPI_BYTE, m.rank, m.tag, *comm_, &requests.emplace_back());
+  std::vector<MPI_Request>& requests = pending.requests;
+  if (requests.empty()) {
+    const auto receive = pending.persistent ? MPI_Recv_init : MPI_Irecv;
+    const auto send = pending.persistent ? MPI_Send_init : MPI_Isend;
+    for (const Message& m : receives)
+      receive(m.data, message_size(m.bytes), MPI_BYTE, m.rank, m.tag, *comm_, &requests.emplace_back());
+    for (const Message& m : sends)
+      send(m.data, message_size(m.bytes), MPI_BYTE, m.rank, m.tag, *comm_, &requests.emplace_back());
+    for (const std::vector<Message>* messages : {&sends, &receives})
+      for (const Message& m : *messages)
+        if (pending.persistent) shared_->traffic.partners.insert(m.rank);
+  }
+  if (pending.persistent) MPI_Startall(int(requests.size()), requests.data());
 }
 
-void Communicator::wait(std::vector<MPI_Request>& requests) const {
-  if (requests.empty()) return;
+void Communicator::wait(PendingExchange& pending) const {
+  if (pending.requests.empty()) return;
   const PhaseClock::Scope scope(clock(), Phase::mpi_wait, "tuisku::mpi::exchange");
   const Waiting waiting;
-  MPI_Waitall(int(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
-  requests.clear();
+  MPI_Waitall(int(pending.requests.size()), pending.requests.data(), MPI_STATUSES_IGNORE);
+  if (!pending.persistent) pending.requests.clear();
 }
 
 void Communicator::exchange_on_host(const std::vector<Message>& sends, const std::vector<Message>& receives) const {
-  post(sends, receives, shared_->requests);
-  wait(shared_->requests);
+  post(sends, receives, shared_->on_host);
+  wait(shared_->on_host);
 }
 
 void Communicator::start_exchange(const std::vector<Message>& sends, const std::vector<Message>& receives,
                                   PendingExchange& pending) const {
   if (sends.empty() && receives.empty()) return;
+  if (std::exchange(pending.staged, staged()) != staged()) pending.forget_requests();
   if (staged()) {
     char* const stage = pending.stage.make_room(total_bytes(sends) + total_bytes(receives));
     place_in_turn(pending.receives = receives, place_in_turn(pending.sends = sends, stage));
@@ -219,11 +275,11 @@ void Communicator::start_exchange(const std::vector<Message>& sends, const std::
     if (!receives.empty()) pending.destination = receives[0].data;
   }
   wait_for_device();  // for what is to be sent
-  staged() ? post(pending.sends, pending.receives, pending.requests) : post(sends, receives, pending.requests);
+  staged() ? post(pending.sends, pending.receives, pending) : post(sends, receives, pending);
 }
 
 void Communicator::finish_exchange(PendingExchange& pending) const {
-  wait(pending.requests);
+  wait(pending);
   if (pending.destination != nullptr)
     pending.stage.deliver(Device(), std::exchange(pending.destination, nullptr), total_bytes(pending.sends),
                           total_bytes(pending.receives));

@@ -4,7 +4,9 @@
 #include <mpi.h>
 
 #include <functional>
+#include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -34,6 +36,15 @@ char* place_in_turn(std::vector<Message>& messages, void* start);
 
 /// An exchange under way. One that is kept and used again allocates nothing.
 struct PendingExchange {
+  /// A persistent one must always be given the same messages, whose requests MPI then keeps.
+  explicit PendingExchange(bool persistent = false) : persistent(persistent) {}
+  PendingExchange(PendingExchange&&) = default;
+  PendingExchange& operator=(PendingExchange&&) = delete;
+  ~PendingExchange() { forget_requests(); }
+
+  void forget_requests();
+
+  bool persistent, staged = false;
   std::vector<MPI_Request> requests;
   HostBuffer stage;
   std::vector<Message> sends, receives;  ///< in the stage
@@ -43,7 +54,12 @@ struct PendingExchange {
 /// What a rank has sent in its steps: messages to one rank, and its parts in sums and maxima.
 struct Traffic {
   double messages = 0, bytes = 0, collectives = 0, collective_bytes = 0;
+  std::set<int> partners;  ///< in persistent exchanges
 };
+
+/// Lists of things for some ranks, or from them.
+template <class T>
+using ByRank = std::map<int, std::vector<T>>;
 
 /// A cheap handle. Copies and splits share one clock, to which they charge their waiting.
 class Communicator {
@@ -57,6 +73,8 @@ class Communicator {
   [[nodiscard]] PhaseClock& clock() const { return shared_->clock; }
   [[nodiscard]] const Traffic& traffic() const { return shared_->traffic; }
   [[nodiscard]] Communicator split(int colour, int key) const;
+  /// This rank by itself. Unlike a split, it needs no other.
+  [[nodiscard]] Communicator alone() const;
   /// How many ranks share this one's GPU or, without GPUs, its node. Collective.
   [[nodiscard]] int ranks_on_device() const;
 
@@ -90,7 +108,12 @@ class Communicator {
   template <class T>
   void sum_each(const Array<T>& values) const {
     on_device(Device(), values.data(), values.size() * sizeof(T),
-              [&](void* data) { reduce(data, values.size(), type_of<T>(), MPI_SUM); });
+              [&](void* data) { sum_in_place(static_cast<T*>(data), values.size()); });
+  }
+  /// Of memory that MPI can read.
+  template <class T>
+  void sum_in_place(T* data, std::size_t count) const {
+    reduce(data, count, type_of<T>(), MPI_SUM);
   }
 
   /// The sum over the ranks before this one.
@@ -104,6 +127,7 @@ class Communicator {
     MPI_Iallreduce(MPI_IN_PLACE, data, count, type_of<T>(), MPI_SUM, *comm_, &request);
     return request;
   }
+  static void advance(MPI_Request& request);
   void wait(MPI_Request& request) const;
 
   void barrier() const;
@@ -111,6 +135,8 @@ class Communicator {
   void broadcast_on_host(void* data, std::size_t bytes, int root = 0) const;
   /// After the work of one queue, and without waiting for any other.
   void broadcast(const Device& queue, double* device_data, std::size_t count, int root) const;
+  /// Likewise. Rank r has `counts[r]` of the pieces, which lie rank after rank, and afterwards has them all.
+  void all_gather(const Device& queue, double* device_data, const std::vector<int>& counts, int piece_size) const;
   /// Every rank's text, on the root.
   [[nodiscard]] std::vector<std::string> gather(const std::string& text) const;
   /// Every rank's values, rank after rank, on all ranks.
@@ -122,8 +148,21 @@ class Communicator {
     return all;
   }
   [[nodiscard]] std::vector<double> from_every_rank(double value) const { return all_gather(std::vector{value}); }
-  /// Sends list r to rank r, and returns what each rank sent here. For set-up.
-  [[nodiscard]] std::vector<std::vector<int>> all_to_all(const std::vector<std::vector<int>>& lists) const;
+  /// Sends each list to its rank, and returns what was sent here. Only ranks that have something to say to each other
+  /// talk. For set-up and output.
+  template <class T>
+  [[nodiscard]] ByRank<T> deliver(const ByRank<T>& lists) const {
+    static_assert(std::is_trivially_copyable_v<T>);
+    std::vector<Message> sends;
+    for (const auto& [rank, list] : lists)
+      if (!list.empty()) sends.push_back({rank, 0, const_cast<T*>(list.data()), list.size() * sizeof(T)});
+    ByRank<T> received;
+    deliver(sends, [&](int rank, std::size_t bytes) {
+      received[rank].resize(bytes / sizeof(T));
+      return static_cast<void*>(received[rank].data());
+    });
+    return received;
+  }
 
   /// Sends and receives device memory. The sends lie one after another, as do the receives, so that each side is
   /// staged in one copy. An exchange waits for the device once, at its start.
@@ -150,7 +189,7 @@ class Communicator {
     Traffic traffic;
     bool staged = !device_is_host;
     HostBuffer stage;
-    std::vector<MPI_Request> requests;
+    PendingExchange on_host;
   };
 
   template <class T>
@@ -163,9 +202,9 @@ class Communicator {
   void reduce(void* data, std::size_t count, MPI_Datatype type, MPI_Op op) const;
   void count_collective(std::size_t bytes) const;
   void all_gather(const void* own, std::size_t bytes, void* all) const;
-  void post(const std::vector<Message>& sends, const std::vector<Message>& receives,
-            std::vector<MPI_Request>& requests) const;
-  void wait(std::vector<MPI_Request>& requests) const;
+  void deliver(const std::vector<Message>& sends, const std::function<void*(int, std::size_t)>& place_for) const;
+  void post(const std::vector<Message>& sends, const std::vector<Message>& receives, PendingExchange& pending) const;
+  void wait(PendingExchange& pending) const;
   /// Lets a collective call change device bytes in place, through the stage if need be.
   void on_device(const Device& queue, void* data, std::size_t bytes, const std::function<void(void*)>& call) const;
 
@@ -173,5 +212,13 @@ class Communicator {
   std::shared_ptr<Shared> shared_;
   int rank_ = 0, size_ = 1;
 };
+
+/// The lists one after another.
+template <class T>
+std::vector<T> joined(const ByRank<T>& lists) {
+  std::vector<T> all;
+  for (const auto& [rank, list] : lists) all.insert(all.end(), list.begin(), list.end());
+  return all;
+}
 
 }  // namespace tuisku

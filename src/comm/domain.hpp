@@ -12,14 +12,19 @@ class Domain {
       : comm_(comm),
         partition_(std::move(partition)),
         block_(partition_.block(comm.rank())),
-        halo_(comm, partition_.links(block_.layout, block_.layout.box, block_.owned)),
-        halo_sum_(comm, partition_.links(block_.layout, block_.touched, block_.owned)) {}
+        halo_(comm, links_of(partition_.copies(comm.rank(), block_.layout.box), block_.layout)),
+        halo_sum_(comm, touched_links()) {}
 
   [[nodiscard]] const Communicator& comm() const { return comm_; }
   [[nodiscard]] const Partition& partition() const { return partition_; }
   [[nodiscard]] const Block& block() const { return block_; }
   [[nodiscard]] const Mesh& mesh() const { return block_.mesh; }
   [[nodiscard]] std::size_t nodes() const { return block_.layout.size(); }
+
+  /// Of the touched nodes that are copies.
+  [[nodiscard]] std::vector<Link> touched_links() const {
+    return links_of(partition_.copies(comm_.rank(), block_.touched), block_.layout);
+  }
 
   /// Fills the copies of a potential from their owners.
   void fill(const Vector& potential) const { halo_.fill(potential, potential); }

@@ -3,64 +3,86 @@
 namespace tuisku {
 namespace {
 
-/// Joins the other ranks' lists, and makes a buffer for them with a message for each rank's part.
+/// The ends of links that lie on this rank.
+struct Ends {
+  std::vector<int> lent, borrowed;  ///< in the order of the buffers
+  std::vector<int> from, to;        ///< of the links within this rank
+};
+
+/// Makes a buffer for the lists, with a message for each, and returns them joined.
 template <class Real>
-std::vector<int> join(const std::vector<std::vector<int>>& lists, int own_rank, Array<Real>& buffer,
-                      std::vector<Message>& messages) {
-  std::vector<int> joined;
-  for (int rank = 0; rank < int(lists.size()); ++rank) {
-    if (rank == own_rank || lists[rank].empty()) continue;
-    joined.insert(joined.end(), lists[rank].begin(), lists[rank].end());
-    messages.push_back({rank, 0, nullptr, lists[rank].size() * sizeof(Real)});
-  }
-  buffer = allocate<Real>("tuisku::exchange::buffer", joined.size());
+std::vector<int> lay_out(const ByRank<int>& lists, Array<Real>& buffer, std::vector<Message>& messages) {
+  for (const auto& [rank, list] : lists) messages.push_back({rank, 0, nullptr, list.size() * sizeof(Real)});
+  std::vector<int> all = joined(lists);
+  buffer = allocate<Real>("tuisku::exchange::buffer", all.size());
   place_in_turn(messages, buffer.data());
-  return joined;
+  return all;
+}
+
+template <class Real>
+Ends connect(const Communicator& comm, const std::vector<Link>& links, Wires<Real>& wires) {
+  Ends ends;
+  ByRank<int> wanted, kept;
+  for (const Link& link : links) {
+    (link.rank == comm.rank() ? ends.from : wanted[link.rank]).push_back(link.remote);
+    (link.rank == comm.rank() ? ends.to : kept[link.rank]).push_back(link.local);
+  }
+  ends.lent = lay_out(comm.deliver(wanted), wires.lent, wires.lent_messages);
+  ends.borrowed = lay_out(kept, wires.borrowed, wires.borrowed_messages);
+  return ends;
+}
+
+std::vector<int> followed_by(std::vector<int> first, const std::vector<int>& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
 }
 
 }  // namespace
 
 template <class Real>
 Exchange<Real>::Exchange(const Communicator& comm, const std::vector<Link>& links) : comm_(comm) {
-  std::vector<std::vector<int>> wanted(comm.size()), kept(comm.size());
-  for (const Link& link : links) {
-    wanted[link.rank].push_back(link.remote);
-    kept[link.rank].push_back(link.local);
-  }
-  const int me = comm.rank();
-  std::vector<int> owners = join(comm.all_to_all(wanted), me, lent_, lent_messages_);
-  owners.insert(owners.end(), wanted[me].begin(), wanted[me].end());
+  const Ends ends = connect(comm, links, wires_);
+  const std::vector<int> owners = followed_by(ends.lent, ends.from);
   owners_ = to_device("tuisku::exchange::owners", owners);
-  local_copies_ = to_device("tuisku::exchange::copies", kept[me]);
-  remote_copies_ = to_device("tuisku::exchange::copies", join(kept, me, borrowed_, borrowed_messages_));
-  sums_ = plan_sum(owners, kept[me]);
+  local_copies_ = to_device("tuisku::exchange::copies", ends.to);
+  remote_copies_ = to_device("tuisku::exchange::copies", ends.borrowed);
+  sums_ = plan_sum(owners, ends.to);
 }
 
 template <class Real>
-void Exchange<Real>::start_fill(const Array<Real>& owners, const Array<Real>& copies, Batch* batch) const {
-  pack_and_copy(owners, owners_, lent_, local_copies_, copies, batch);
-  comm_.start_exchange(lent_messages_, borrowed_messages_, pending_);
-}
-
-template <class Real>
-void Exchange<Real>::finish_fill(const Array<Real>& copies) const {
-  comm_.finish_exchange(pending_);
-  unpack(borrowed_, remote_copies_, copies);
+void Exchange<Real>::fill(const Array<Real>& owners, const Array<Real>& copies, Batch* batch) const {
+  pack_and_copy(owners, owners_, wires_.lent, local_copies_, copies, batch);
+  comm_.start_exchange(wires_.lent_messages, wires_.borrowed_messages, filling_);
+  comm_.finish_exchange(filling_);
+  unpack(wires_.borrowed, remote_copies_, copies);
 }
 
 template <class Real>
 void Exchange<Real>::start_sum(const Array<Real>& copies) const {
-  drain(copies, remote_copies_, borrowed_);
-  comm_.start_exchange(borrowed_messages_, lent_messages_, pending_);
+  drain(copies, remote_copies_, wires_.borrowed);
+  comm_.start_exchange(wires_.borrowed_messages, wires_.lent_messages, summing_);
 }
 
 template <class Real>
-void Exchange<Real>::finish_sum(const Array<Real>& copies, const Array<Real>& owners, bool add, Batch* batch) const {
-  comm_.finish_exchange(pending_);
-  scatter_sum(lent_, copies, sums_, owners, add, batch);
+void Exchange<Real>::finish_sum(const Array<Real>& copies, const Array<Real>& owners) const {
+  comm_.finish_exchange(summing_);
+  scatter_sum(wires_.lent, copies, sums_, owners);
 }
 
 template class Exchange<float>;
 template class Exchange<double>;
+
+Collection::Collection(const Communicator& comm, const std::vector<Link>& links) : comm_(comm) {
+  const Ends ends = connect(comm, links, wires_);
+  lent_terms_ = to_device("tuisku::exchange::owners", ends.lent);
+  sums_ = plan_sum(followed_by(ends.borrowed, ends.to), ends.from);
+}
+
+void Collection::run(const Array<float>& terms, const Array<float>& sums, Batch* batch) const {
+  pack_and_copy(terms, lent_terms_, wires_.lent, {}, {}, batch);
+  comm_.start_exchange(wires_.lent_messages, wires_.borrowed_messages, pending_);
+  comm_.finish_exchange(pending_);
+  set_to_sums(wires_.borrowed, terms, sums_, sums, batch);
+}
 
 }  // namespace tuisku

@@ -8,6 +8,13 @@
 
 namespace tuisku {
 
+/// The messages that links to other ranks need, and their buffers.
+template <class Real>
+struct Wires {
+  Array<Real> lent, borrowed;  ///< what other ranks copy from here, and what this rank copies
+  std::vector<Message> lent_messages, borrowed_messages;
+};
+
 /// The two arrays may be one. An exchange with no link to another rank can go in a Batch.
 template <class Real>
 class Exchange {
@@ -16,34 +23,41 @@ class Exchange {
   Exchange(const Communicator& comm, const std::vector<Link>& links);
 
   /// Sets each copy to its owner's value.
-  void fill(const Array<Real>& owners, const Array<Real>& copies, Batch* batch = nullptr) const {
-    start_fill(owners, copies, batch);
-    finish_fill(copies);
-  }
+  void fill(const Array<Real>& owners, const Array<Real>& copies, Batch* batch = nullptr) const;
 
-  /// In between, copies of this rank's own elements are already set.
-  void start_fill(const Array<Real>& owners, const Array<Real>& copies, Batch* batch = nullptr) const;
-  void finish_fill(const Array<Real>& copies) const;
-
-  /// Adds the copies to their owners in a fixed order or, without `add`, replaces each owner by their sum.
-  /// The copies are left zero.
-  void sum(const Array<Real>& copies, const Array<Real>& owners, bool add = true, Batch* batch = nullptr) const {
+  /// Adds the copies to their owners in a fixed order, and leaves them zero.
+  void sum(const Array<Real>& copies, const Array<Real>& owners) const {
     start_sum(copies);
-    finish_sum(copies, owners, add, batch);
+    finish_sum(copies, owners);
   }
 
   /// In between, the owners and the copies of this rank's own elements may still be written.
   void start_sum(const Array<Real>& copies) const;
-  void finish_sum(const Array<Real>& copies, const Array<Real>& owners, bool add = true, Batch* batch = nullptr) const;
+  void finish_sum(const Array<Real>& copies, const Array<Real>& owners) const;
 
  private:
   Communicator comm_;
-  Array<Real> lent_, borrowed_;  ///< the buffers of what other ranks copy from here, and of what this rank copies
-  Array<int> owners_;            ///< of what is lent, and then of the local copies
+  Wires<Real> wires_;
+  Array<int> owners_;  ///< of what is lent, and then of the local copies
   Array<int> local_copies_, remote_copies_;
   SumPlan sums_;
-  std::vector<Message> lent_messages_, borrowed_messages_;
-  mutable PendingExchange pending_;
+  mutable PendingExchange filling_{true}, summing_{true};
+};
+
+/// Sets elements to sums of others, in one round of messages. Any number of links may share either end.
+class Collection {
+ public:
+  /// Collective. Each rank lists the terms of its own elements.
+  Collection(const Communicator& comm, const std::vector<Link>& links);
+
+  void run(const Array<float>& terms, const Array<float>& sums, Batch* batch = nullptr) const;
+
+ private:
+  Communicator comm_;
+  Wires<float> wires_;
+  Array<int> lent_terms_;
+  SumPlan sums_;
+  mutable PendingExchange pending_{true};
 };
 
 }  // namespace tuisku

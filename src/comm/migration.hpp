@@ -11,7 +11,7 @@ class Migration {
  public:
   explicit Migration(const Domain& domain);
 
-  /// Collective. Afterwards every mover in the buffer is addressed to this rank.
+  /// Collective. Afterwards every mover in the buffer is addressed to this rank, or was absorbed in its cells.
   void run(const Router& router, MoverBuffer& movers, Variant variant);
 
  private:

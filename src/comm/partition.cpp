@@ -34,20 +34,27 @@ Int3 choose_parts(const Int3& cells, int ranks) {
   return *best;
 }
 
-Cuts even_cuts(const Int3& cells, const Int3& parts, int least_width) {
+Cuts even_cuts(const Int3& cells, const Int3& parts) {
   Cuts cuts;
-  for (int a = 0; a < 3; ++a) {
-    const std::int64_t blocks = std::clamp(cells[a] / least_width, 1, parts[a]);
-    for (int p = 0; p <= parts[a]; ++p)
-      cuts[a].push_back(int(cells[a] * ceil_div<std::int64_t>(p * blocks, parts[a]) / blocks));
-  }
+  for (int a = 0; a < 3; ++a)
+    for (std::int64_t p = 0; p <= parts[a]; ++p) cuts[a].push_back(int(cells[a] * p / parts[a]));
   return cuts;
+}
+
+Spans owned_nodes(const Mesh& mesh, const Cuts& cuts) {
+  Spans spans;
+  for (int a = 0; a < 3; ++a) {
+    for (std::size_t p = 1; p < cuts[a].size(); ++p) spans[a].push_back({cuts[a][p - 1], cuts[a][p]});
+    spans[a].back().high = mesh.nodes(a);
+  }
+  return spans;
 }
 
 Partition::Partition(const Mesh& mesh, Cuts cuts)
     : mesh_(mesh),
       parts_{int(cuts[0].size()) - 1, int(cuts[1].size()) - 1, int(cuts[2].size()) - 1},
-      cuts_(std::move(cuts)) {}
+      cuts_(std::move(cuts)),
+      owned_(owned_nodes(mesh, cuts_)) {}
 
 Box Partition::largest_block() const {
   Box cells{};
@@ -89,24 +96,20 @@ std::optional<int> Partition::neighbour(int rank, const Int3& step) const {
   return int(ravel(at, parts_));
 }
 
-std::vector<Link> Partition::links(const Layout& layout, const Box& region, const Box& except) const {
-  const Box nodes{{}, {mesh_.nodes(0), mesh_.nodes(1), mesh_.nodes(2)}};
-  std::vector<Link> links;
-  int rank = -1;
-  Layout remote;
-  for_each_index(region, [&](const Int3& copy) {
-    if (except.contains(copy)) return;
-    Int3 node = copy;
-    for (int a = 0; a < 3; ++a)
-      if (mesh_.periodic(a)) node[a] = wrap(node[a], mesh_.cells[a]);
-    if (!nodes.contains(node)) return;
-    if (const int found = owner(node); found != rank) {
-      rank = found;
-      remote = block(rank).layout;
-    }
-    links.push_back({layout(copy), rank, remote(node)});
+std::vector<Piece> Partition::pieces(const Box& region) const {
+  std::vector<Piece> found;
+  for_each_overlap(mesh_, owned_, region, [&](const Int3& at, const Box& nodes, const Int3& shift) {
+    const int rank = int(ravel(at, parts_));
+    found.push_back({rank, nodes, shift, block(rank).layout});
   });
-  return links;
+  return found;
+}
+
+std::vector<Piece> Partition::copies(int rank, const Box& region) const {
+  std::vector<Piece> found = pieces(region);
+  const auto is_own = [rank](const Piece& piece) { return piece.rank == rank && piece.shift == Int3{}; };
+  found.erase(std::remove_if(found.begin(), found.end(), is_own), found.end());
+  return found;
 }
 
 }  // namespace tuisku

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "kernels/grid/block.hpp"
+#include "src/comm/pieces.hpp"
 
 namespace tuisku {
 
@@ -15,25 +15,18 @@ constexpr int most_idle(int ranks) { return std::min(ranks / 100, 64); }
 /// into far thinner ones, there are fewer blocks, and the last ranks have no cells.
 Int3 choose_parts(const Int3& cells, int ranks);
 
-/// Says that element `local` of an array on this rank is a copy of element `remote` of an array on `rank`.
-struct Link {
-  int local, rank, remote;
-};
-
 /// Along each axis, the first cell of each block, and then the number of cells.
 using Cuts = std::array<std::vector<int>, 3>;
 
-/// Cuts that divide each axis evenly. Blocks are merged until they are `least_width` cells wide, which leaves some
-/// ranks without cells.
-Cuts even_cuts(const Int3& cells, const Int3& parts, int least_width = 1);
+Cuts even_cuts(const Int3& cells, const Int3& parts);
+/// The nodes that go with the cells between cuts. The last node of a walled axis goes with the last cell.
+Spans owned_nodes(const Mesh& mesh, const Cuts& cuts);
 
 /// Ranks take the blocks in order, with x running fastest.
 class Partition {
  public:
   Partition(const Mesh& mesh, Cuts cuts);
-  static Partition even(const Mesh& mesh, const Int3& parts, int least_width = 1) {
-    return {mesh, even_cuts(mesh.cells, parts, least_width)};
-  }
+  static Partition even(const Mesh& mesh, const Int3& parts) { return {mesh, even_cuts(mesh.cells, parts)}; }
 
   [[nodiscard]] const Cuts& cuts() const { return cuts_; }
   /// Cells that no block exceeds along any axis, placed away from the walls if a block can be. For estimates.
@@ -46,13 +39,16 @@ class Partition {
   /// The rank one step away, round periodic axes; none past a wall.
   [[nodiscard]] std::optional<int> neighbour(int rank, const Int3& step) const;
 
-  /// Links each node of `region`, laid out by `layout`, to its owner. Nodes in `except` or past a wall are left out.
-  [[nodiscard]] std::vector<Link> links(const Layout& layout, const Box& region, const Box& except = {}) const;
+  /// The nodes of `region` by their owners, but for those past a wall.
+  [[nodiscard]] std::vector<Piece> pieces(const Box& region) const;
+  /// The same without those that a rank owns where they lie.
+  [[nodiscard]] std::vector<Piece> copies(int rank, const Box& region) const;
 
  private:
   Mesh mesh_;
   Int3 parts_;
   Cuts cuts_;
+  Spans owned_;
 };
 
 }  // namespace tuisku

@@ -21,28 +21,20 @@ struct Lattice {
     return mesh;
   }
 
-  /// Calls visit(copy, n, cell) for each copy of points[n] whose cell is within `reach` of some cells. It takes every
-  /// axis as periodic, and with a reach it may visit a point twice.
+  /// Calls visit(copy, n, cell) for each copy of points[n] that lies in some cells. It takes every axis as periodic.
   template <class Points, class Visit>
-  void for_each_near(const Mesh& mesh, const Points& points, const Box& cells, int reach, Visit visit) const {
-    const Int3 step = period(mesh), margin{reach, reach, reach};
-    const Box near{cells.low - margin, cells.high + margin};
-    Box unit_cells{{}, {1, 1, 1}};
-    for (int a = 0; a < 3; ++a) {
-      if (count[a] == 1) continue;
-      unit_cells.low[a] = int(std::floor(double(near.low[a]) / step[a]));
-      unit_cells.high[a] = ceil_div(near.high[a], step[a]);
+  void for_each_in(const Mesh& mesh, const Points& points, const Box& cells, Visit visit) const {
+    const Int3 step = period(mesh);
+    Box unit_cells{};
+    for (int a = 0; a < 3 && !cells.empty(); ++a) {
+      unit_cells.low[a] = cells.low[a] / step[a];
+      unit_cells.high[a] = ceil_div(cells.high[a], step[a]);
     }
-    for_each_index(cells.empty() ? Box{} : unit_cells, [&](Int3 copy) {
-      for (int a = 0; a < 3; ++a) copy[a] = wrap(copy[a], count[a]);
+    for_each_index(unit_cells, [&](const Int3& copy) {
       for (std::size_t n = 0; n < points.size(); ++n) {
         Int3 cell = copy * step;
-        bool within = true;
-        for (int a = 0; a < 3; ++a) {
-          cell[a] = wrap(cell[a] + int(std::floor(points[n].x[a])), mesh.cells[a]);
-          within = within && wrap(cell[a] - near.low[a], mesh.cells[a]) < near.extent()[a];
-        }
-        if (within) visit(copy, n, cell);
+        for (int a = 0; a < 3; ++a) cell[a] = wrap(cell[a] + int(std::floor(points[n].x[a])), mesh.cells[a]);
+        if (cells.contains(cell)) visit(copy, n, cell);
       }
     });
   }

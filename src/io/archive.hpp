@@ -6,6 +6,7 @@
 
 #include "kernels/particles/store.hpp"
 #include "src/base/json.hpp"
+#include "src/io/datasets.hpp"
 
 namespace tuisku {
 
@@ -26,8 +27,8 @@ class Archive {
     return true;
   }
 
-  /// A list that all ranks hold.
-  virtual bool common(const std::string& name, std::vector<double>& values) = 0;
+  /// Some lists of one length, of each of which this rank has a stretch. Those follow one another in `values`.
+  virtual bool lists(const std::string& name, int count, const Stretch& own, std::vector<double>& values) = 0;
 
   /// A field's owned nodes. Reading zeroes the others.
   virtual bool nodes(const std::string& name, const Array<double>& field) = 0;

@@ -27,8 +27,8 @@ std::array<std::string, particle_columns> column_names(const std::string& name) 
 CheckpointWriter::CheckpointWriter(const Communicator& comm, const Partition& partition)
     : file_(comm), block_(partition.block(comm.rank())), values_{{"layout", layout_of(comm, partition)}} {}
 
-bool CheckpointWriter::common(const std::string& name, std::vector<double>& values) {
-  add_common(file_, name, values);
+bool CheckpointWriter::lists(const std::string& name, int count, const Stretch& own, std::vector<double>& values) {
+  add_lists(file_, name, count, own, values);
   return true;
 }
 
@@ -171,10 +171,9 @@ std::string CheckpointReader::text(const std::string& name) const {
 
 std::string CheckpointReader::history() const { return comm_.is_root() ? stored_rows_ + text("history") : ""; }
 
-bool CheckpointReader::common(const std::string& name, std::vector<double>& values) {
-  const Extents length{std::int64_t(values.size())};
-  if (shape(name) != length) return false;
-  read(name, {{0}, length}, values.data());
+bool CheckpointReader::lists(const std::string& name, int count, const Stretch& own, std::vector<double>& values) {
+  if (shape(name) != Extents{count * own.total}) return false;
+  for (int n = 0; n < count; ++n) read(name, {{n * own.total + own.first}, {own.count}}, values.data() + n * own.count);
   return true;
 }
 

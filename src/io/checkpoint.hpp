@@ -18,7 +18,7 @@ class CheckpointWriter : public Archive {
   CheckpointWriter(const Communicator& comm, const Partition& partition);
 
   [[nodiscard]] bool reading() const override { return false; }
-  bool common(const std::string& name, std::vector<double>& values) override;
+  bool lists(const std::string& name, int count, const Stretch& own, std::vector<double>& values) override;
   bool nodes(const std::string& name, const Array<double>& field) override;
   bool own(const std::string& name, const Array<double>& values) override;
   void particles(const std::string& name, const Store& store, int species,
@@ -46,7 +46,7 @@ class CheckpointReader : public Archive {
   CheckpointReader(const Communicator& comm, const Partition& partition, std::filesystem::path file);
 
   [[nodiscard]] bool reading() const override { return true; }
-  bool common(const std::string& name, std::vector<double>& values) override;
+  bool lists(const std::string& name, int count, const Stretch& own, std::vector<double>& values) override;
   bool nodes(const std::string& name, const Array<double>& field) override;
   bool own(const std::string& name, const Array<double>& values) override;
   void particles(const std::string& name, const Store& store, int species,

@@ -28,6 +28,14 @@ Stretch Batches::operator[](std::int64_t n) const {
   return {whole_.first + done, std::min(length_, whole_.count - done), whole_.total};
 }
 
+void add_lists(SharedFile& file, const std::string& path, int count, const Stretch& own, std::vector<double> values) {
+  file.dataset(path, {count * own.total});
+  file.fill([=, values = std::move(values)](SlabWriter& writer) {
+    for (int n = 0; n < count; ++n)
+      writer.write(path, {{n * own.total + own.first}, {own.count}}, values.data() + n * own.count);
+  });
+}
+
 void add_in_turn(SharedFile& file, const std::string& path, const Array<double>& values) {
   const Stretch own = Stretch::in_turn(file.comm(), std::int64_t(values.size()));
   const Batches batches(file.comm(), own);

@@ -69,6 +69,9 @@ void add_common(SharedFile& file, const std::string& path, Values values) {
   file.fill([=](SlabWriter& writer) { writer.write(path, share.slab(), values.data() + share.first); });
 }
 
+/// `count` lists of one length, one after another, from this rank's stretch of each.
+void add_lists(SharedFile& file, const std::string& path, int count, const Stretch& own, std::vector<double> values);
+
 /// One value from each rank.
 template <class T>
 void add_by_rank(SharedFile& file, const std::string& path, T value) {

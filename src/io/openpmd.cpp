@@ -125,16 +125,16 @@ void OpenPmdFile::particles(const Kind& kind, const ParticleList& list) {
 
 void OpenPmdFile::points(const std::string& record, const std::string& name, const std::vector<Real3>& positions,
                          const std::vector<std::pair<Record, Reals>>& values) {
-  const Stretch own = Stretch::share_of(file_.comm(), std::int64_t(positions.size()));
+  const Stretch own = Stretch::in_turn(file_.comm(), std::int64_t(positions.size()));
   const std::string group = describe_species(record, name, own, {{}, block_.mesh.cells});
   const std::vector<std::string> paths = describe(group, {"position", dimension::length}, 3);
   for (int a = 0; a < 3; ++a) {
     Reals column;
     for (const Real3& x : positions) column.push_back(frame_.origin[a] + x[a] * frame_.spacing[a]);
-    add_common(file_, paths[a], std::move(column));
+    add_lists(file_, paths[a], 1, own, std::move(column));
   }
   constant(describe(group, {"weighting", dimension::none, 0, scaling(1, true)}, 1)[0], 1, {own.total});
-  for (const auto& [quantity, column] : values) add_common(file_, describe(group, quantity, 1)[0], column);
+  for (const auto& [quantity, column] : values) add_lists(file_, describe(group, quantity, 1)[0], 1, own, column);
 }
 
 void OpenPmdFile::write(const std::filesystem::path& directory, bool collective) {

@@ -57,7 +57,8 @@ class OpenPmdFile {
   /// Positions are half a step later than momenta. Collective.
   void particles(const Kind& kind, const ParticleList& list);
 
-  /// Points that all ranks hold, in cell coordinates, as a species of particles without mass.
+  /// Each rank's points after those of the ranks before it, in cell coordinates, as a species of particles without
+  /// mass.
   void points(const std::string& record, const std::string& name, const std::vector<Real3>& positions,
               const std::vector<std::pair<Record, std::vector<double>>>& values);
 

@@ -18,17 +18,23 @@ double own_distance(const Mesh& unit_cell) {
   return by_dimensions[unit_cell.dimensions()] * *std::max_element(size.begin(), size.end());
 }
 
+double own_share(const Mesh& unit_cell, double capacitance) {
+  return std::max(0.0, 1 / capacitance - continuum_green(unit_cell, own_distance(unit_cell)));
+}
+
 }  // namespace
 
-ArrayCoupling::Stencil ArrayCoupling::stencil_of(const Mesh& mesh, const PointOwners& owners) {
+ArrayCoupling::Stencil ArrayCoupling::stencil_of(const CopyOwners& owners, int rank) {
+  const Mesh& mesh = owners.mesh();
+  const Box copies = owners.copies_of(rank);
   const Int3& count = owners.lattice().count;
   const Real3 coupling = couplings(owners.lattice().unit_cell(mesh));
   Stencil stencil;
-  for (int n = 0; n < owners.copies().size(); ++n) {
+  for (int n = 0; n < copies.size(); ++n) {
     double diagonal = 0;
     for (int wall = 0; wall < wall_count; ++wall) {
       const int a = wall / 2, ghost = int(stencil.neighbours.size());
-      Int3 next = owners.copies()[n];
+      Int3 next = copies[n];
       next[a] += wall == low_wall(a) ? -1 : 1;
       if (mesh.periodic(a)) next[a] = wrap(next[a], count[a]);
       if (Box{{}, count}.contains(next)) {
@@ -52,13 +58,14 @@ ArrayCoupling::ArrayCoupling(const Communicator& comm, int copies, const Stencil
   for (Vector* v : {&charges_, &potentials_, &residual_}) *v = zeros<double>("tuisku::array::by_copy", copies);
 }
 
-ArrayCoupling::ArrayCoupling(const Domain& domain, const PointOwners& owners, const Capacitance& capacitance)
-    : ArrayCoupling(domain.comm(), int(owners.copies().size()), stencil_of(domain.mesh(), owners)) {
-  const int copies = int(charges_.size()), points = int(owners.grid().map.order()), size = copies * points;
+ArrayCoupling::ArrayCoupling(const Communicator& comm, const CopyOwners& owners, int points,
+                             const Capacitance& capacitance)
+    : ArrayCoupling(comm, int(owners.copies_of(comm.rank()).size()), stencil_of(owners, comm.rank())) {
+  const int copies = int(charges_.size()), size = copies * points;
   const Vector at_one_volt = zeros<double>("tuisku::array::equilibrium", size);
   capacitance.apply_in_vacuum(to_device("tuisku::array::volts", std::vector<double>(size, 1)), at_one_volt);
   const std::vector<double> equilibrium = to_host(at_one_volt);
-  capacitance_ = domain.comm().max(copies > 0 ? std::reduce(equilibrium.begin(), equilibrium.begin() + points) : 0);
+  capacitance_ = comm.max(copies > 0 ? std::reduce(equilibrium.begin(), equilibrium.begin() + points) : 0);
   std::vector<SparseEntry> members, shares;
   for (int n = 0; n < size; ++n) {
     members.push_back({n / points, n, 1});
@@ -67,13 +74,18 @@ ArrayCoupling::ArrayCoupling(const Domain& domain, const PointOwners& owners, co
   net_charges_ = make_sparse(copies, size, members);
   equilibria_ = make_sparse(size, copies, shares);
 
-  const Mesh unit_cell = owners.lattice().unit_cell(domain.mesh());
-  own_share_ = std::max(0.0, 1 / capacitance_ - continuum_green(unit_cell, own_distance(unit_cell)));
+  const Mesh unit_cell = owners.lattice().unit_cell(owners.mesh());
+  own_share_ = own_share(unit_cell, capacitance_);
+  steps_ = steps_for(unit_cell, capacitance_);
+}
+
+std::vector<double> ArrayCoupling::steps_for(const Mesh& unit_cell, double capacitance) {
   // The eigenvalues of 1 + aΛ lie between 1 and this, and so many steps leave about 4 % of the error.
-  const double largest = 1 + 4 * own_share_ * dot(couplings(unit_cell), Real3{1, 1, 1});
-  const int steps = std::min(16, int(std::ceil(2 * std::sqrt(largest - 1))) + int(largest == 1));
-  for (int k = 0; k < steps; ++k)
-    steps_.push_back(2 / (largest + 1 + (largest - 1) * std::cos(pi * (k + 0.5) / steps)));
+  const double largest = 1 + 4 * own_share(unit_cell, capacitance) * dot(couplings(unit_cell), Real3{1, 1, 1});
+  std::vector<double> steps(std::min(16, int(std::ceil(2 * std::sqrt(largest - 1))) + int(largest == 1)));
+  for (std::size_t k = 0; k < steps.size(); ++k)
+    steps[k] = 2 / (largest + 1 + (largest - 1) * std::cos(pi * (double(k) + 0.5) / double(steps.size())));
+  return steps;
 }
 
 void ArrayCoupling::add_laplacian(double a, const Vector& x, double b, const Vector& y) const {

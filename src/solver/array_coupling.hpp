@@ -18,17 +18,21 @@ namespace tuisku {
 class ArrayCoupling {
  public:
   /// Collective, as is `correct`.
-  ArrayCoupling(const Domain& domain, const PointOwners& owners, const Capacitance& capacitance);
+  ArrayCoupling(const Communicator& comm, const CopyOwners& owners, int points, const Capacitance& capacitance);
+
+  struct Stencil {
+    std::vector<Link> neighbours;
+    std::vector<SparseEntry> on_neighbours, on_self;
+  };
+  /// Λ on a rank's copies.
+  static Stencil stencil_of(const CopyOwners& owners, int rank);
+  /// The weights of the Chebyshev steps for copies of this capacitance. Each step takes an exchange.
+  static std::vector<double> steps_for(const Mesh& unit_cell, double capacitance);
 
   /// Changes each copy's net charge in σ = C r, by adding the distribution that it has in equilibrium.
   void correct(const Vector& sigma) const;
 
  private:
-  struct Stencil {
-    std::vector<Link> neighbours;
-    std::vector<SparseEntry> on_neighbours, on_self;
-  };
-  static Stencil stencil_of(const Mesh& mesh, const PointOwners& owners);
   ArrayCoupling(const Communicator& comm, int copies, const Stencil& stencil);
 
   /// y = a Λ x + b y

@@ -29,8 +29,8 @@ class CapacitanceMatrix {
   }
 
   [[nodiscard]] const ProcessGrid& grid() const { return grid_; }
-  /// The point that each row stands for.
-  [[nodiscard]] const std::vector<int>& points() const { return points_; }
+  /// Those whose entries of a vector this rank owns.
+  [[nodiscard]] const std::vector<NumberedPoint>& points() const { return points_; }
   /// One SYMV, or the product with each of several vectors that follow one another.
   void apply(const Vector& potential, const Vector& charge, std::size_t vectors) const {
     std::visit([&](const auto& matrix) { matrix.apply_to_each(potential, charge, vectors); }, matrix_);
@@ -48,7 +48,7 @@ class CapacitanceMatrix {
 
  private:
   ProcessGrid grid_;
-  std::vector<int> points_;
+  std::vector<NumberedPoint> points_;
   AnySymmetricMatrix matrix_;
 };
 

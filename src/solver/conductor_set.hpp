@@ -17,12 +17,31 @@ struct CapacitanceOptions {
   bool weighted_shares = false;  ///< gives ranks tiles in proportion to their measured speed
 };
 
+/// Points are numbered by conductor, and then by z, y and x. Files hold them in that order, and so do the ranks: each
+/// has a share.
+struct PointShares {
+  std::int64_t total = 0;
+  int ranks = 1;
+
+  [[nodiscard]] std::int64_t length() const {
+    return std::max<std::int64_t>(256, ceil_div<std::int64_t>(total, ranks));
+  }
+  [[nodiscard]] int holder(std::int64_t number) const { return int(number / length()); }
+  [[nodiscard]] std::int64_t first(int rank) const { return std::min(total, rank * length()); }
+  [[nodiscard]] std::int64_t count(int rank) const { return first(rank + 1) - first(rank); }
+};
+
+struct NumberedPoint : SurfacePoint {
+  std::int64_t number;
+};
+
 struct ConductorSet {
   static constexpr int fixed = -1;
 
   std::vector<std::string> names;
-  std::vector<int> groups;           ///< for each conductor: `fixed`, or the floating group whose charge it shares
-  std::vector<SurfacePoint> points;  ///< in the lattice's first unit cell
+  std::vector<int> groups;  ///< for each conductor: `fixed`, or the floating group whose charge it shares
+  PointShares shares;
+  std::vector<NumberedPoint> points;  ///< this rank's share of those in the lattice's first unit cell
   Lattice lattice;
   CapacitanceOptions options;
 

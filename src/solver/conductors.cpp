@@ -3,13 +3,15 @@
 namespace tuisku {
 
 Conductors::Conductors(const Domain& domain, const ConductorSet& set, const SharedCapacitance& matrix)
-    : owners_(domain, set.lattice, *matrix),
-      surface_(domain, owners_, set.points, int(set.names.size())),
-      capacitance_(domain.comm(), matrix, owners_.copies().size(), surface_.z()),
+    : surface_(domain, set, *matrix,
+               CopyOwners(domain.partition(), set.lattice).copies_of(domain.comm().rank()).size()),
+      capacitance_(domain.comm(), matrix, set.lattice.copies() > 1 ? surface_.size() / set.shares.total : 1,
+                   surface_.z()),
       set_of_(set.groups),
       floating_(set.floating_groups()),
       sets_(floating_ + int(set.any_fixed() && !domain.mesh().grounded())) {
-  if (set.lattice.copies() > 1) coupling_.emplace(domain, owners_, capacitance_);
+  if (set.lattice.copies() > 1)
+    coupling_.emplace(domain.comm(), CopyOwners(domain.partition(), set.lattice), int(set.shares.total), capacitance_);
   if (sets_ > floating_) std::replace(set_of_.begin(), set_of_.end(), ConductorSet::fixed, floating_);
   if (sets_ == 0) return;
   const std::size_t points = surface_.size();

@@ -46,7 +46,6 @@ class Conductors {
   /// Gives the first sets their charges, and returns the rise of each one's potential.
   std::vector<double> balance(std::vector<double> charges, const Vector& sigma) const;
 
-  PointOwners owners_;
   Surface surface_;
   Capacitance capacitance_;
   std::optional<ArrayCoupling> coupling_;

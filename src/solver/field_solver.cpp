@@ -7,9 +7,7 @@ namespace {
 
 std::optional<Conductors> conductors_of(const Domain& domain, const ConductorSet& set,
                                         const SharedCapacitance& matrix) {
-  if (set.points.empty()) return std::nullopt;
-  return std::make_optional<Conductors>(domain, set,
-                                        matrix ? matrix : build_capacitance(domain.comm(), domain.mesh(), set));
+  return matrix ? std::make_optional<Conductors>(domain, set, matrix) : std::nullopt;
 }
 
 /// The potential of a node on a fixed wall, or the mean where such walls meet.
@@ -45,6 +43,7 @@ FieldSolver::FieldSolver(const Domain& domain, const std::array<double, wall_cou
   if (conductors_) {
     diagonal_ = domain.field("tuisku::solver::diagonal");
     product_ = domain.field("tuisku::solver::product");
+    mismatch_ = zeros<double>("tuisku::solver::mismatch", conductors_->surface().size());
   }
   if (walls_biased_) {
     wall_potential_ = domain.field("tuisku::solver::wall_potential", block.owned, [&](const Int3& node) {
@@ -72,12 +71,17 @@ Field FieldSolver::make_field(const std::string& label) const {
 
 // The second row is scaled by a cell's volume, which for cubes is ε0 h, so that both rows are charges.
 template <class... Operand>
-void FieldSolver::apply_with(const Vector& x, const Vector& y, const Operand&... operand) const {
+void FieldSolver::apply_with(const Vector& x, const Vector& y, bool interpolated, const Operand&... operand) const {
   if (conductors_) {
     on_nodes_.apply_unsummed(operand..., y);
     conductors_->surface().add_deposited(-1, at_points(x), y);
     domain_.sum(y, [&] {
-      conductors_->potential_at_points(at_nodes(x), at_points(x), at_points(y));
+      if (interpolated) {
+        copy(at_points(work_), at_points(y));
+        multiply(1, conductors_->surface().z(), at_points(x), 1, at_points(y));
+      } else {
+        conductors_->potential_at_points(at_nodes(x), at_points(x), at_points(y));
+      }
       conductors_->remove_floating_means(at_points(y));
       scale(domain_.mesh().cell_volume(), at_points(y), at_points(y));
     });
@@ -87,14 +91,14 @@ void FieldSolver::apply_with(const Vector& x, const Vector& y, const Operand&...
   on_nodes_.clear_walls(y);
 }
 
-void FieldSolver::apply(const Vector& x, const Vector& y) const { apply_with(x, y, x); }
+void FieldSolver::apply(const Vector& x, const Vector& y) const { apply_with(x, y, false, x); }
 
 // At the nodes z is the cycle's solution, but for its scale and a constant that A does not see.
 void FieldSolver::find_direction(const Vector& r, double magnitude, const Vector& z, const Vector& y,
                                  bool roughly) const {
   precondition(r, magnitude, z);
-  if (roughly && on_nodes_.response() != nullptr) return apply_with(z, y, magnitude, multigrid_.solution());
-  apply(z, y);
+  if (roughly && on_nodes_.response() != nullptr) return apply_with(z, y, true, magnitude, multigrid_.solution());
+  apply_with(z, y, true, z);
 }
 
 void FieldSolver::precondition(const Vector& r, double magnitude, const Vector& z) const {
@@ -118,11 +122,15 @@ void FieldSolver::precondition(const Vector& r, double magnitude, const Vector& 
   convert(magnitude, multigrid_.solution(), at_nodes(z));
   if (!conductors_) return;
 
-  const Vector mismatch = at_points(work_);
-  scale(1 / domain_.mesh().cell_volume(), at_points(r), mismatch);
-  conductors_->surface().add_interpolated(-1, at_nodes(z), mismatch);
-  const double constant = conductors_->precondition(mismatch, net_charge, at_points(z));
-  if (conductor_is_ground_) add_constant(constant, at_nodes(z));
+  const Vector interpolated = at_points(work_);
+  set_zero(interpolated);
+  conductors_->surface().add_interpolated(1, at_nodes(z), interpolated);
+  copy(interpolated, mismatch_);
+  axpby(1 / domain_.mesh().cell_volume(), at_points(r), -1, mismatch_);
+  const double constant = conductors_->precondition(mismatch_, net_charge, at_points(z));
+  if (!conductor_is_ground_) return;
+  add_constant(constant, at_nodes(z));
+  add_constant(constant, interpolated);
 }
 
 double FieldSolver::neutralize(const Vector& charge) const {

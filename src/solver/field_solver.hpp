@@ -31,7 +31,7 @@ struct FieldEquation {
 
 class FieldSolver : LinearSystem {
  public:
-  /// `symmetric` promises that every M will be. Without a matrix, it builds its own.
+  /// `symmetric` promises that every M will be. The matrix is null without conductors.
   FieldSolver(const Domain& domain, const std::array<double, wall_count>& wall_potentials, const ConductorSet& set,
               bool symmetric, const SharedCapacitance& matrix = nullptr);
 
@@ -49,12 +49,12 @@ class FieldSolver : LinearSystem {
   [[nodiscard]] Vector at_points(const Vector& v) const {
     return slice(v, domain_.nodes(), v.size() - domain_.nodes());
   }
-  /// σ at all points, on all ranks, and back. Collective.
+  /// σ at this rank's share of the points, and back. Collective.
   [[nodiscard]] std::vector<double> surface_charges(const Field& field) const {
-    return conductors_ ? conductors_->surface().whole(at_points(field.unknowns)) : std::vector<double>();
+    return conductors_ ? conductors_->surface().to_shares(at_points(field.unknowns)) : std::vector<double>();
   }
   void set_surface_charges(const std::vector<double>& charges, const Field& field) const {
-    if (conductors_) conductors_->surface().take_own(charges, at_points(field.unknowns));
+    if (conductors_) conductors_->surface().from_shares(charges, at_points(field.unknowns));
   }
 
   /// ½ φ·Lφ over all ranks.
@@ -64,9 +64,10 @@ class FieldSolver : LinearSystem {
   void apply(const Vector& x, const Vector& y) const override;
   void precondition(const Vector& r, double magnitude, const Vector& z) const override;
   void find_direction(const Vector& r, double magnitude, const Vector& z, const Vector& y, bool roughly) const override;
-  /// y = A x, where the part at the nodes is that of `operand`: x itself, or a scale and a rounded vector.
+  /// y = A x. The part of x at the nodes is `operand`: x itself, or a scale and a rounded vector. With `interpolated`,
+  /// the points' part of work_ already holds R x.
   template <class... Operand>
-  void apply_with(const Vector& x, const Vector& y, const Operand&... operand) const;
+  void apply_with(const Vector& x, const Vector& y, bool interpolated, const Operand&... operand) const;
 
   void set_plasma(const Response* response, double weight);
   /// Whether biased walls or floating charges fix a part of the solution.
@@ -90,7 +91,7 @@ class FieldSolver : LinearSystem {
   Krylov krylov_;
   bool walls_biased_;
   bool conductor_is_ground_, ungrounded_;  ///< no wall has a fixed potential, and a conductor has or none has
-  Vector volume_share_, wall_potential_, b_, known_, work_, diagonal_, product_;
+  Vector volume_share_, wall_potential_, b_, known_, work_, diagonal_, product_, mismatch_;
 };
 
 }  // namespace tuisku

@@ -27,8 +27,9 @@ class Sweep {
         columns_(grid.map.columns()),
         tiles_(tiles),
         panel_tiles_(grid.row_blocks + grid.column_blocks),
-        work_(allocate<double>("tuisku::inverse::panels",
-                               inversion_work_tiles(grid.row_blocks, grid.column_blocks) * tile_size)) {
+        work_(allocate<double>(
+            "tuisku::inverse::panels",
+            inversion_work_tiles(grid.row_blocks, grid.column_blocks, grid.all.size() > 1) * tile_size)) {
     int first = 0;
     for (const int i : rows_.blocks_of(grid.row))
       row_start_.push_back(std::exchange(first, first + columns_before(i + 1)));
@@ -81,17 +82,36 @@ class Sweep {
   }
 
   /// V_i goes along the row or column in which it was formed, turns at block i's owner, and goes along the other.
+  /// The blocks on either side of the pivot take one collective for each direction.
   void share_panel(int k) const {
     const int below = rows_.count_before(grid_.row, k + 1);
     grid_.along_row.broadcast(*urgent_, row_panel(k) + below * tile_size, (grid_.row_blocks - below) * tile_size,
                               columns_.owner(k));
     grid_.along_column.broadcast(*urgent_, column_panel(k), columns_before(k) * tile_size, rows_.owner(k));
-    for (int i = 0; i < grid_.map.blocks(); ++i) {
-      if (i != k && in_row(i) && in_column(i))
-        i > k ? copy_tile(*urgent_, of_row(k, i), of_column(k, i)) : copy_tile(*urgent_, of_column(k, i), of_row(k, i));
-      if (i > k && in_column(i)) grid_.along_column.broadcast(*urgent_, of_column(k, i), tile_size, rows_.owner(i));
-      if (i < k && in_row(i)) grid_.along_row.broadcast(*urgent_, of_row(k, i), tile_size, columns_.owner(i));
+    const std::vector<int>&of_rows = rows_.blocks_of(grid_.row), &of_columns = columns_.blocks_of(grid_.column);
+    turn(
+        grid_.along_column, rows_, {of_columns.begin() + columns_before(k + 1), of_columns.end()},
+        [&](int i) { return of_row(k, i); }, [&](int i) { return of_column(k, i); });
+    turn(
+        grid_.along_row, columns_, {of_rows.begin(), of_rows.begin() + rows_.count_before(grid_.row, k)},
+        [&](int i) { return of_column(k, i); }, [&](int i) { return of_row(k, i); });
+  }
+
+  /// Copies each block's tile from(i), on the rank of `line` that `holders` names, to to(i) on all of them.
+  template <class From, class To>
+  void turn(const Communicator& line, const BlockCyclic& holders, std::vector<int> blocks, From from, To to) const {
+    if (line.size() == 1) {
+      for (const int i : blocks) copy_tile(*urgent_, from(i), to(i));
+      return;
     }
+    std::stable_sort(blocks.begin(), blocks.end(), [&](int i, int j) { return holders.owner(i) < holders.owner(j); });
+    std::vector<int> counts(line.size());
+    for (std::size_t n = 0; n < blocks.size(); ++n) {
+      ++counts[holders.owner(blocks[n])];
+      if (holders.owner(blocks[n]) == line.rank()) copy_tile(*urgent_, from(blocks[n]), on_its_way() + n * tile_size);
+    }
+    line.all_gather(*urgent_, on_its_way(), counts, tile_size);
+    for (std::size_t n = 0; n < blocks.size(); ++n) copy_tile(*urgent_, on_its_way() + n * tile_size, to(blocks[n]));
   }
 
   [[nodiscard]] bool in_row(int block) const { return rows_.owner(block) == grid_.row; }
@@ -104,6 +124,7 @@ class Sweep {
   [[nodiscard]] double* inverse_factor() const { return work_.data(); }
   [[nodiscard]] double* row_panel(int k) const { return work_.data() + (1 + k % 2 * panel_tiles_) * tile_size; }
   [[nodiscard]] double* column_panel(int k) const { return row_panel(k) + grid_.row_blocks * tile_size; }
+  [[nodiscard]] double* on_its_way() const { return work_.data() + (1 + 2 * panel_tiles_) * tile_size; }
   [[nodiscard]] double* of_row(int k, int i) const { return row_panel(k) + rows_.place(i) * tile_size; }
   [[nodiscard]] double* of_column(int k, int j) const { return column_panel(k) + columns_.place(j) * tile_size; }
 

@@ -1,6 +1,6 @@
 #include "src/solver/matrix_distribution.hpp"
 
-#include <map>
+#include <numeric>
 #include <queue>
 
 #include "src/comm/partition.hpp"
@@ -32,12 +32,34 @@ BlockCyclic::BlockCyclic(int blocks, const std::vector<double>& weights) : held_
   std::priority_queue<Offer, std::vector<Offer>, std::greater<>> offers;
   for (int owner = 0; owner < owners(); ++owner) offers.emplace(0.5 / weights[owner], owner);
   for (int block = 0; block < blocks; ++block) {
-    const int owner = owner_.emplace_back(offers.top().second);
+    const int owner = offers.top().second;
     offers.pop();
-    place_.push_back(int(held_[owner].size()));
-    held_[owner].push_back(block);
+    give(block, owner);
     offers.emplace((place_.back() + 1.5) / weights[owner], owner);
   }
+}
+
+BlockCyclic::BlockCyclic(const BlockCyclic& rows, const std::vector<double>& weights, int choices)
+    : held_(weights.size()) {
+  const auto columns = int(std::count_if(weights.begin(), weights.end(), [](double weight) { return weight > 0; }));
+  std::vector<std::vector<int>> taken(rows.owners(), std::vector<int>(std::min(choices, columns)));
+  for (int block = 0; block < int(rows.owner_.size()); ++block) {
+    std::vector<int>& by_choice = taken[rows.owner(block)];
+    const auto column = [&](int choice) { return (rows.owner(block) * columns / rows.owners() + choice) % columns; };
+    const auto cost = [&](int choice) {
+      return std::pair((double(held_[column(choice)].size()) + 0.5) / weights[column(choice)], by_choice[choice]);
+    };
+    int best = 0;
+    for (int choice = 1; choice < int(by_choice.size()); ++choice) best = cost(choice) < cost(best) ? choice : best;
+    ++by_choice[best];
+    give(block, column(best));
+  }
+}
+
+void BlockCyclic::give(int block, int owner) {
+  owner_.push_back(owner);
+  place_.push_back(int(held_[owner].size()));
+  held_[owner].push_back(block);
 }
 
 int BlockCyclic::count_before(int owner, int block) const {
@@ -48,30 +70,41 @@ MatrixDistribution::MatrixDistribution(std::int64_t order, int ranks, const std:
     : order_(order),
       blocks_(int(ceil_div<std::int64_t>(order, tile_order))),
       rows_(blocks_, weights_of(true, ranks, speeds)),
-      columns_(blocks_, weights_of(false, ranks, speeds)) {
-  std::map<int, int> owned;
-  for (int block = 0; block < blocks_; ++block) local_block_.push_back(owned[owner(block)]++);
+      columns_(rows_, weights_of(false, ranks, speeds), ceil_div(int{most_owners}, rows_.owners())),
+      owned_through_(ranks) {
+  for (int block = 0; block < blocks_; ++block) owned_through_[owner(block)] += entries_in(block);
+  std::partial_sum(owned_through_.begin(), owned_through_.end(), owned_through_.begin());
 }
 
 std::vector<std::int64_t> MatrixDistribution::owned_entries(int rank) const {
   std::vector<std::int64_t> entries;
-  for (std::int64_t i = 0; i < order_; ++i)
-    if (owner(int(i / tile_order)) == rank) entries.push_back(i);
+  for (const int block : rows_.blocks_of(row_of_rank(rank)))
+    for (int i = 0; owner(block) == rank && i < entries_in(block); ++i)
+      entries.push_back(std::int64_t{block} * tile_order + i);
   return entries;
 }
 
 std::int64_t MatrixDistribution::tile_count(int rank) const {
+  const std::vector<int>& columns = columns_.blocks_of(column_of_rank(rank));
   std::int64_t count = 0;
-  for (const int row : rows_.blocks_of(row_of_rank(rank)))
-    count += columns_.count_before(column_of_rank(rank), row + 1);
+  std::size_t in_row = 0;
+  for (const int row : rows_.blocks_of(row_of_rank(rank))) {
+    while (in_row < columns.size() && columns[in_row] <= row) ++in_row;
+    count += std::int64_t(in_row);
+  }
   return count;
 }
 
-// The first process column has the first block, and so the most tiles under the diagonal.
 std::int64_t MatrixDistribution::most_tiles() const {
   std::int64_t most = 0;
-  for (int rank = 0; rank < rows_.owners(); ++rank) most = std::max(most, tile_count(rank));
+  for (int rank = 0; rank < int(owned_through_.size()); ++rank) most = std::max(most, tile_count(rank));
   return most;
+}
+
+int MatrixDistribution::most_on_diagonal() const {
+  std::int64_t most = 0, before = 0;
+  for (const std::int64_t through : owned_through_) most = std::max(most, through - std::exchange(before, through));
+  return int(ceil_div<std::int64_t>(most, tile_order));
 }
 
 std::vector<TileIndex> MatrixDistribution::tiles(int rank) const {

@@ -1,12 +1,10 @@
 #include "src/solver/multigrid.hpp"
 
+#include "kernels/grid/box_copy.hpp"
 #include "src/solver/coarsening.hpp"
 
 namespace tuisku {
 namespace {
-
-/// Narrower blocks would spend their time on messages, so coarse levels gather onto fewer ranks.
-constexpr int least_block_width = 8;
 
 /// A block of 16³ cells, with its halo, takes a team of a GPU about as long as a launch takes.
 constexpr int most_small_nodes = 8000;
@@ -16,40 +14,40 @@ LevelSystem make_system(const Block& block) {
           zeros<float>("tuisku::multigrid::b", block.layout.size())};
 }
 
-}  // namespace
-
-std::vector<Partition> multigrid_levels(const Partition& finest) {
-  std::vector<Partition> levels{finest};
-  while (const std::optional<Mesh> mesh = coarser_mesh(levels.back().mesh()))
-    levels.push_back(Partition::even(*mesh, finest.parts(), least_block_width));
-  return levels;
+Box common_part(Box box, const Box& other) {
+  for (int a = 0; a < 3; ++a) {
+    box.low[a] = std::max(box.low[a], other.low[a]);
+    box.high[a] = std::min(box.high[a], other.high[a]);
+  }
+  return box;
 }
 
-Multigrid::Level::Level(const Communicator& comm, const Partition& partition)
-    : system(make_system(partition.block(comm.rank()))),
+}  // namespace
+
+Multigrid::Level::Level(const LevelPlan& plan, int rank)
+    : system(make_system(plan.window(rank))),
       anchored_system(system),
       x(zeros<float>("tuisku::multigrid::x", system.b.size())),
       y(zeros<float>("tuisku::multigrid::y", system.b.size())),
       r(zeros<float>("tuisku::multigrid::r", system.b.size())),
-      halo(comm, partition.links(system.block.layout, system.block.layout.box, system.block.owned)),
-      weights(smoother_weights(partition.mesh())),
-      parts(Overlap::of(system.block, system.block.unknown)),
-      small(partition.block(0).cells.extent() == partition.mesh().cells &&
-            partition.block(0).layout.size() <= most_small_nodes) {}
+      wraps(Communicator(MPI_COMM_SELF), links_of(plan.wraps(rank), system.block.layout)),
+      weights(smoother_weights(plan.mesh())),
+      swept{plan.unknowns(rank, 0), plan.unknowns(rank, 1), plan.unknowns(rank, 2)},
+      own_unknowns(common_part(plan.owned(rank), swept[0])),
+      small(plan.is_whole() && plan.window(0).layout.size() <= most_small_nodes) {}
 
-template <class Work>
-void Multigrid::Level::with_halo(const Array<float>& in, Batch* batch, Work work) const {
-  halo.start_fill(in, in, batch);
-  work(parts.inner);
-  halo.finish_fill(in);
-  work(parts.rim);
-}
+Multigrid::Multigrid(const Domain& domain) : Multigrid(domain, multigrid_levels(domain.partition())) {}
 
-Multigrid::Multigrid(const Domain& domain) {
-  for (const Partition& partition : multigrid_levels(domain.partition())) {
-    if (!levels_.empty()) transfers_.emplace_back(domain.comm(), levels_.back().system.block, partition);
-    levels_.emplace_back(domain.comm(), partition);
+Multigrid::Multigrid(const Domain& domain, const std::vector<LevelPlan>& plans)
+    : block_(domain.block()),
+      to_window_(domain.comm(),
+                 links_of(plans[0].sources(domain.comm().rank()), plans[0].window(domain.comm().rank()).layout)),
+      to_touched_(domain.comm(), domain.touched_links()) {
+  for (std::size_t depth = 0; depth < plans.size(); ++depth) {
+    if (depth > 0) transfers_.emplace_back(domain.comm(), plans[depth - 1], plans[depth]);
+    levels_.emplace_back(plans[depth], domain.comm().rank());
   }
+  solution_ = plans[0].is_whole() ? levels_[0].x : zeros<float>("tuisku::multigrid::solution", domain.nodes());
   if (first_small() == levels_.size()) return;
   spread_permittivity(first_small(), &small_permittivities_);
   descend(first_small(), false, &small_cycle_);
@@ -57,10 +55,21 @@ Multigrid::Multigrid(const Domain& domain) {
   small_cycle_.seal();
 }
 
-double Multigrid::bytes_per_node(const Mesh& mesh, bool with_anchors) {
-  constexpr int of_level = 5, of_transfer_and_halo = 2;
-  const double levels = 1 / (1 - std::pow(0.5, std::max(1, mesh.dimensions())));
-  return levels * (of_level + of_transfer_and_halo + int(with_anchors)) * sizeof(float);
+double Multigrid::bytes_for(const Mesh& mesh, const Int3& block, bool with_anchors) {
+  constexpr int of_level = 5, of_transfer_and_solution = 2, margins = 2 * (LevelPlan::depth + 1), levels = 4;
+  double nodes = 0;
+  for (int depth = 0; depth < levels; ++depth) {
+    double window = 1;
+    for (int a = 0; a < 3; ++a) window *= mesh.flat(a) ? 1 : (block[a] >> depth) + margins;
+    nodes += window;
+  }
+  return nodes * (of_level + of_transfer_and_solution + int(with_anchors)) * sizeof(float);
+}
+
+template <class Real>
+void Multigrid::widen(double scale, const Array<Real>& in_block, const Array<float>& in_window) const {
+  copy_box(block_.owned, scale, block_.layout, in_block, levels_[0].system.block.layout, in_window);
+  to_window_.fill(in_window, in_window);
 }
 
 std::size_t Multigrid::first_small() const {
@@ -68,12 +77,11 @@ std::size_t Multigrid::first_small() const {
 }
 
 void Multigrid::anchor(const Vector& diagonal) {
-  const std::vector<double> finest = to_host(diagonal);
   for (std::size_t depth = 0; depth < levels_.size(); ++depth) {
     LevelSystem& system = levels_[depth].anchored_system;
     system.anchors = zeros<float>("tuisku::multigrid::anchors", system.b.size());
     if (depth == 0)
-      copy_to_device(system.anchors, std::vector<float>(finest.begin(), finest.end()));
+      widen(1, diagonal, system.anchors);
     else
       transfers_[depth - 1].restrict(levels_[depth - 1].anchored_system.anchors, system.anchors);
   }
@@ -84,14 +92,22 @@ void Multigrid::anchor(const Vector& diagonal) {
 }
 
 void Multigrid::set_plasma(double weight, const Vector& strength) const {
-  set_permittivity(levels_[0].system.block, weight, strength, levels_[0].system.permittivity);
+  const Array<float>& permittivity = levels_[0].system.permittivity;
+  if (widened()) {
+    set_zero(solution_);
+    set_permittivity(block_, weight, strength, solution_);
+    widen(1, solution_, permittivity);
+    set_zero(solution_);
+  } else {
+    set_permittivity(block_, weight, strength, permittivity);
+    to_window_.fill(permittivity, permittivity);
+  }
   spread_permittivity(0, nullptr);
 }
 
 void Multigrid::spread_permittivity(std::size_t depth, Batch* batch) const {
   const Level& level = levels_[depth];
   if (level.small && batch == nullptr) return small_permittivities_.run("tuisku::multigrid::small_permittivities");
-  level.halo.fill(level.system.permittivity, level.system.permittivity, batch);
   if (depth == transfers_.size()) return;
   transfers_[depth].average(level.system.permittivity, levels_[depth + 1].system.permittivity, batch);
   spread_permittivity(depth + 1, batch);
@@ -105,8 +121,15 @@ void Multigrid::cycle(const Vector& charge, double magnitude, const Vector& pote
 
 void Multigrid::cycle_in_place(const Vector& charge, double magnitude, bool with_anchors) const {
   const Level& finest = levels_[0];
-  first_sweep(1 / magnitude, charge, finest.system_for(with_anchors), finest.weights[0], finest.y);
+  const LevelSystem& system = finest.system_for(with_anchors);
+  if (widened()) {
+    widen(1 / magnitude, charge, system.b);
+    first_sweep(system, finest.weights[0], finest.y);
+  } else {
+    first_sweep(1 / magnitude, charge, system, finest.weights[0], finest.y);
+  }
   descend(0, with_anchors, nullptr);
+  if (widened()) copy_box(block_.unknown, 1, system.block.layout, finest.x, block_.layout, solution_);
 }
 
 void Multigrid::descend(std::size_t depth, bool with_anchors, Batch* batch) const {
@@ -115,9 +138,11 @@ void Multigrid::descend(std::size_t depth, bool with_anchors, Batch* batch) cons
     return (with_anchors ? small_anchored_cycle_ : small_cycle_).run("tuisku::multigrid::small_levels");
   const LevelSystem& system = level.system_for(with_anchors);
   const Array<float>&x = level.x, &y = level.y;
-  level.with_halo(y, batch, [&](const Region& part) { sweep(system, part, level.weights[1], y, x, batch); });
+  level.wraps.fill(y, y, batch);
+  sweep(system, level.swept[2], level.weights[1], y, x, batch);
+  level.wraps.fill(x, x, batch);
   if (depth == transfers_.size()) return;
-  level.with_halo(x, batch, [&](const Region& part) { residual(system, part, x, level.r, batch); });
+  residual(system, level.own_unknowns, x, level.r, batch);
 
   const Level& coarse = levels_[depth + 1];
   transfers_[depth].restrict(level.r, coarse.system.b, batch);
@@ -125,8 +150,10 @@ void Multigrid::descend(std::size_t depth, bool with_anchors, Batch* batch) cons
   descend(depth + 1, with_anchors, batch);
   transfers_[depth].interpolate_and_add(coarse.x, x, batch);
 
-  sweep(system, system.block.unknown, level.weights[1], x, y, batch);
-  level.with_halo(y, batch, [&](const Region& part) { sweep(system, part, level.weights[0], y, x, batch); });
+  sweep(system, level.swept[1], level.weights[1], x, y, batch);
+  level.wraps.fill(y, y, batch);
+  sweep(system, level.swept[0], level.weights[0], y, x, batch);
+  if (depth > 0) level.wraps.fill(x, x, batch);
 }
 
 }  // namespace tuisku

@@ -9,24 +9,21 @@
 
 namespace tuisku {
 
-/// From the finest to the coarsest.
-std::vector<Partition> multigrid_levels(const Partition& finest);
-
 class Multigrid {
  public:
   explicit Multigrid(const Domain& domain);
 
-  /// For each node of the finest level, over all levels.
-  static double bytes_per_node(const Mesh& mesh, bool with_anchors);
+  /// For a block of so many cells, with neighbours on all sides.
+  static double bytes_for(const Mesh& mesh, const Int3& block, bool with_anchors);
 
   /// Sets each cell's permittivity to 1 + weight · strength / volume.
   void set_plasma(double weight, const Vector& strength) const;
-  /// potential ≈ A⁻¹ charge, with its copies filled. `magnitude` is about the charge's norm.
+  /// potential ≈ A⁻¹ charge, at all touched nodes. `magnitude` is about the charge's norm.
   void cycle(const Vector& charge, double magnitude, const Vector& potential, bool with_anchors = false) const;
-  /// The same, but leaves potential / magnitude in `solution()`, whose copies `fill_solution` fills.
+  /// The same, but leaves potential / magnitude at the owned nodes of `solution()`. `fill_solution` sets the others.
   void cycle_in_place(const Vector& charge, double magnitude, bool with_anchors = false) const;
-  [[nodiscard]] const Array<float>& solution() const { return levels_[0].x; }
-  void fill_solution() const { levels_[0].halo.fill(solution(), solution()); }
+  [[nodiscard]] const Array<float>& solution() const { return solution_; }
+  void fill_solution() const { to_touched_.fill(solution_, solution_); }
 
   /// Gives the cycles that ask for it a diagonal matrix to add to A. It takes memory, so it waits until it is needed.
   void anchor(const Vector& diagonal);
@@ -34,23 +31,28 @@ class Multigrid {
 
  private:
   struct Level {
-    Level(const Communicator& comm, const Partition& partition);
+    Level(const LevelPlan& plan, int rank);
 
     LevelSystem system, anchored_system;  ///< which share all but the anchors
     Array<float> x, y, r;
-    Exchange<float> halo;
+    Exchange<float> wraps;
     std::array<float, 2> weights;
-    Overlap parts;
-    bool small;  ///< on one rank, and little enough for one team
+    std::array<Box, LevelPlan::depth> swept;  ///< by how far past the solved nodes
+    Box own_unknowns;
+    bool small;  ///< whole, and little enough for one team
 
     [[nodiscard]] const LevelSystem& system_for(bool with_anchors) const {
       return with_anchors ? anchored_system : system;
     }
-
-    /// Runs work(region) over the unknowns, and fills the copies of `in` while it does the inner ones.
-    template <class Work>
-    void with_halo(const Array<float>& in, Batch* batch, Work work) const;
   };
+
+  Multigrid(const Domain& domain, const std::vector<LevelPlan>& plans);
+
+  /// Whether the finest window is wider than the block, as it is if other ranks have cells.
+  [[nodiscard]] bool widened() const { return solution_.data() != levels_[0].x.data(); }
+  /// From the owned nodes of the block to the whole of the finest window.
+  template <class Real>
+  void widen(double scale, const Array<Real>& in_block, const Array<float>& in_window) const;
 
   /// Both go from a level to the coarsest. Given a batch, they only record their work in it.
   void spread_permittivity(std::size_t depth, Batch* batch) const;
@@ -58,6 +60,9 @@ class Multigrid {
   void descend(std::size_t depth, bool with_anchors, Batch* batch) const;
   [[nodiscard]] std::size_t first_small() const;
 
+  Block block_;
+  Exchange<float> to_window_, to_touched_;
+  Array<float> solution_;
   std::vector<Level> levels_;
   std::vector<Transfer> transfers_;
   Batch small_permittivities_, small_cycle_, small_anchored_cycle_;  ///< the work of the small levels

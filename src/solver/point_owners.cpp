@@ -1,5 +1,7 @@
 #include "src/solver/point_owners.hpp"
 
+#include "src/solver/point_values.hpp"
+
 namespace tuisku {
 namespace {
 
@@ -7,18 +9,9 @@ Int3 middle(const Int3& period) { return {period[0] / 2, period[1] / 2, period[2
 
 }  // namespace
 
-PointOwners::PointOwners(const Domain& domain, const Lattice& lattice, const CapacitanceMatrix& matrix)
-    : partition_(domain.partition()),
-      lattice_(lattice),
-      grid_(matrix.grid()),
-      point_of_row_(matrix.points()),
-      row_of_point_(point_of_row_.size()),
-      copies_(lattice.copies() > 1 ? copies_of(domain.comm().rank()) : Box{{}, lattice.count}) {
-  for (std::size_t row = 0; row < point_of_row_.size(); ++row) row_of_point_[point_of_row_[row]] = int(row);
-}
-
-Box PointOwners::copies_of(int rank) const {
-  const Int3 period = lattice_.period(partition_.mesh());
+Box CopyOwners::copies_of(int rank) const {
+  if (lattice_.copies() == 1) return {{}, lattice_.count};
+  const Int3 period = lattice_.period(mesh());
   const Box cells = partition_.block(rank).cells;
   Box copies{cells.low - middle(period), cells.high - middle(period)};
   for (int a = 0; a < 3; ++a)
@@ -26,27 +19,32 @@ Box PointOwners::copies_of(int rank) const {
   return copies;
 }
 
-Link PointOwners::of_copy(int local, const Int3& copy) const {
-  const Int3 period = lattice_.period(partition_.mesh());
+Link CopyOwners::of_copy(int local, const Int3& copy) const {
+  const Int3 period = lattice_.period(mesh());
   const int rank = partition_.owner(copy * period + middle(period));
   const Box held = copies_of(rank);
   return {local, rank, int(ravel(copy - held.low, held.extent()))};
 }
 
-Link PointOwners::of_point(int local, const Int3& copy, std::int64_t point) const {
-  const MatrixDistribution& map = grid_.map;
-  const int row = row_of_point_[point];
-  if (lattice_.copies() == 1) return {local, map.owner(row / tile_order), map.local_index(row)};
-  const Link owner = of_copy(local, copy);
-  return {local, owner.rank, int(owner.remote * map.order() + row)};
-}
-
-std::vector<std::int64_t> PointOwners::own_points() const {
-  std::vector<std::int64_t> of_one = grid_.map.owned_entries(grid_.all.rank());
-  for (std::int64_t& entry : of_one) entry = point_of_row_[entry];
-  std::vector<std::int64_t> points;
-  for (std::int64_t n = 0; n < copies_.size(); ++n) points.insert(points.end(), of_one.begin(), of_one.end());
-  return points;
+std::vector<PointInCell> points_in_cells(const Domain& domain, const Lattice& lattice,
+                                         const CapacitanceMatrix& matrix) {
+  const std::vector<NumberedPoint>& points = matrix.points();
+  if (lattice.copies() > 1) {
+    const CopyOwners owners(domain.partition(), lattice);
+    std::vector<PointInCell> found;
+    lattice.for_each_in(domain.mesh(), points, domain.block().cells,
+                        [&](const Int3& copy, std::size_t n, const Int3& cell) {
+                          const Link owner = owners.of_copy(0, copy);
+                          found.push_back({cell, points[n].x, owner.rank, int(owner.remote * points.size() + n)});
+                        });
+    return found;
+  }
+  ByRank<PointInCell> out;
+  for (int n = 0; n < int(points.size()); ++n) {
+    const Int3 cell = cell_of_point(domain.mesh(), points[n]);
+    out[domain.partition().owner(cell)].push_back({cell, points[n].x, domain.comm().rank(), n});
+  }
+  return joined(domain.comm().deliver(out));
 }
 
 }  // namespace tuisku

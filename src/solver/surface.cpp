@@ -6,52 +6,65 @@
 
 namespace tuisku {
 
-Surface::Rows Surface::rows_in_block(const Domain& domain, const PointOwners& owners,
-                                     const std::vector<SurfacePoint>& points) {
-  const Block& block = domain.block();
-  Rows rows;
-  owners.lattice().for_each_near(
-      block.mesh, points, block.cells, 0, [&](const Int3& copy, std::size_t n, const Int3& cell) {
-        Real3 p = points[n].x;
-        for (double& x : p) x -= std::floor(x);
-        const int row = int(rows.links.size());
-        rows.links.push_back(owners.of_point(row, copy, std::int64_t(n)));
-        const Corners shape = corner_shapes(p);
-        for (int corner = 0; corner < 8; ++corner)
-          rows.entries.push_back({row, block.layout(cell) + block.layout.offset(corner_offset(corner)), shape[corner]});
-      });
-  return rows;
+namespace {
+
+std::vector<Link> links_to_owners(const std::vector<PointInCell>& points) {
+  std::vector<Link> links;
+  links.reserve(points.size());
+  for (const PointInCell& point : points) links.push_back({int(links.size()), point.owner, point.place});
+  return links;
 }
 
-Surface::Surface(const Domain& domain, const Rows& rows) : comm_(domain.comm()), to_owners_(comm_, rows.links) {
-  const int points = int(rows.links.size());
+std::vector<NumberedPoint> repeated(const std::vector<NumberedPoint>& points, std::int64_t times) {
+  std::vector<NumberedPoint> all;
+  for (std::int64_t n = 0; n < times; ++n) all.insert(all.end(), points.begin(), points.end());
+  return all;
+}
+
+}  // namespace
+
+void Surface::make_rows(const Domain& domain, const std::vector<PointInCell>& in_cells) {
+  const Layout& layout = domain.block().layout;
+  const int points = int(in_cells.size());
   std::map<int, int> row_of_node;
   std::vector<int> nodes;
-  std::vector<SparseEntry> transposed;
-  for (const auto& [point, node, weight] : rows.entries) {
-    const auto [found, is_new] = row_of_node.try_emplace(node, int(nodes.size()));
-    if (is_new) nodes.push_back(node);
-    transposed.push_back({found->second, point, weight});
+  std::vector<SparseEntry> entries, transposed;
+  for (int point = 0; point < points; ++point) {
+    Real3 p = in_cells[point].x;
+    for (double& x : p) x -= std::floor(x);
+    const Corners shape = corner_shapes(p);
+    for (int corner = 0; corner < 8; ++corner) {
+      const int node = layout(in_cells[point].cell) + layout.offset(corner_offset(corner));
+      const auto [found, is_new] = row_of_node.try_emplace(node, int(nodes.size()));
+      if (is_new) nodes.push_back(node);
+      entries.push_back({point, node, shape[corner]});
+      transposed.push_back({found->second, point, shape[corner]});
+    }
   }
-  r_ = make_sparse(points, int(domain.nodes()), rows.entries);
+  r_ = make_sparse(points, int(domain.nodes()), entries);
   r_transposed_ = make_sparse(int(nodes.size()), points, transposed);
   touched_nodes_ = plan_sum(nodes);
   at_local_points_ = zeros<double>("tuisku::surface::at_points", points);
   at_touched_nodes_ = zeros<double>("tuisku::surface::at_nodes", nodes.size());
 }
 
-Surface::Surface(const Domain& domain, const PointOwners& owners, const std::vector<SurfacePoint>& points,
-                 int conductors)
-    : Surface(domain, rows_in_block(domain, owners, points)) {
+Surface::Surface(const Domain& domain, const ConductorSet& set, const CapacitanceMatrix& matrix, std::int64_t copies)
+    : Surface(domain, set, repeated(matrix.points(), copies), points_in_cells(domain, set.lattice, matrix)) {}
+
+Surface::Surface(const Domain& domain, const ConductorSet& set, const std::vector<NumberedPoint>& owned,
+                 const std::vector<PointInCell>& in_cells)
+    : comm_(domain.comm()),
+      to_owners_(comm_, links_to_owners(in_cells)),
+      values_(comm_, set, numbers_of(owned)),
+      copies_(double(set.lattice.copies())) {
+  make_rows(domain, in_cells);
+  const int conductors = int(set.names.size());
   std::vector<double> z;
   std::vector<SparseEntry> members, transposed;
-  all_points_ = points.size();
-  copies_ = double(owners.lattice().copies());
-  owned_ = owners.own_points();
-  for (const std::int64_t n : owned_) {
-    members.push_back({points[n].conductor, int(z.size()), 1});
-    transposed.push_back({int(z.size()), points[n].conductor, 1});
-    z.push_back(points[n].z);
+  for (const NumberedPoint& point : owned) {
+    members.push_back({point.conductor, int(z.size()), 1});
+    transposed.push_back({int(z.size()), point.conductor, 1});
+    z.push_back(point.z);
   }
   z_ = to_device("tuisku::surface::z", z);
   for (double& value : z) value = 1 / value;
@@ -79,18 +92,10 @@ std::vector<double> Surface::totals(const Vector& at_points) const {
   return totals;
 }
 
-std::vector<double> Surface::whole(const Vector& at_points) const {
-  const std::vector<double> own = to_host(at_points);
-  std::vector<double> all(all_points_);
-  for (std::size_t n = 0; n < own.size(); ++n) all[owned_[n]] += own[n] / copies_;
-  comm_.sum_each(all);
-  return all;
-}
-
-void Surface::take_own(const std::vector<double>& whole, const Vector& at_points) const {
-  std::vector<double> own(owned_.size());
-  for (std::size_t n = 0; n < own.size(); ++n) own[n] = whole[owned_[n]];
-  copy_to_device(at_points, own);
+std::vector<double> Surface::to_shares(const Vector& at_points) const {
+  std::vector<double> own = to_host(at_points);
+  for (double& value : own) value /= copies_;
+  return values_.to_shares(own);
 }
 
 void Surface::add_uniform(const std::vector<double>& values, const Vector& at_points) const {

@@ -4,6 +4,7 @@
 #include "physics/green.hpp"
 #include "src/comm/domain.hpp"
 #include "src/solver/point_owners.hpp"
+#include "src/solver/point_values.hpp"
 
 namespace tuisku {
 
@@ -11,7 +12,8 @@ namespace tuisku {
 /// its owner.
 class Surface {
  public:
-  Surface(const Domain& domain, const PointOwners& owners, const std::vector<SurfacePoint>& points, int conductors);
+  /// For the points of the matrix that this rank owns, in so many copies. Collective.
+  Surface(const Domain& domain, const ConductorSet& set, const CapacitanceMatrix& matrix, std::int64_t copies);
 
   [[nodiscard]] std::size_t size() const { return z_.size(); }
   [[nodiscard]] const Vector& z() const { return z_; }
@@ -24,27 +26,25 @@ class Surface {
 
   /// The sum over each conductor's points, on all ranks.
   [[nodiscard]] std::vector<double> totals(const Vector& at_points) const;
-  /// The values at all points, on all ranks, and back. Those of an array are the means over its copies.
-  [[nodiscard]] std::vector<double> whole(const Vector& at_points) const;
-  void take_own(const std::vector<double>& whole, const Vector& at_points) const;
+  /// The values at this rank's share of the points, and back. Those of an array are the means over its copies.
+  [[nodiscard]] std::vector<double> to_shares(const Vector& at_points) const;
+  void from_shares(const std::vector<double>& share, const Vector& at_points) const {
+    copy_to_device(at_points, values_.from_shares(share));
+  }
   /// Adds each conductor's value at all its points.
   void add_uniform(const std::vector<double>& values, const Vector& at_points) const;
 
  private:
-  struct Rows {
-    std::vector<Link> links;
-    std::vector<SparseEntry> entries;
-  };
-  Surface(const Domain& domain, const Rows& rows);
-  static Rows rows_in_block(const Domain& domain, const PointOwners& owners, const std::vector<SurfacePoint>& points);
+  Surface(const Domain& domain, const ConductorSet& set, const std::vector<NumberedPoint>& owned,
+          const std::vector<PointInCell>& in_cells);
+  void make_rows(const Domain& domain, const std::vector<PointInCell>& in_cells);
 
   Communicator comm_;
   Exchange<double> to_owners_;
   SparseMatrix r_, r_transposed_;  ///< Rᵀ has rows only for the nodes that it touches
   SumPlan touched_nodes_;
-  std::size_t all_points_ = 0;
-  double copies_ = 1;
-  std::vector<std::int64_t> owned_;
+  PointValues values_;
+  double copies_;
   SparseMatrix members_, members_transposed_;
   Vector z_, inverse_z_, at_local_points_, at_touched_nodes_, by_conductor_;
 };

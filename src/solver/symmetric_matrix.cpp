@@ -64,11 +64,14 @@ void SymmetricMatrix<Stored>::apply(const Vector& x, const Vector& y) const {
   spread(x, owned_block_, vectors_);
   x_sums_.start();
   x_sums_.finish();
+  const BackgroundSums<Real>* under_way = &x_sums_;
   for (const Part& part : parts_) {
-    symv(tiles_, part.plan, vectors_);
+    symv(tiles_, part.plan, vectors_, [under_way] { under_way->advance(); });
+    if (under_way != &x_sums_) under_way->finish();
     part.sums.start();
+    under_way = &part.sums;
   }
-  for (const Part& part : parts_) part.sums.finish();
+  under_way->finish();
   collect(vectors_, places_, y);
 }
 

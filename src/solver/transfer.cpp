@@ -14,7 +14,7 @@ std::vector<Weight> node_weights(const Mesh& fine, const Mesh& coarse, int axis,
   std::vector<Weight> weights;
   for (int i = low; i < high; ++i) {
     if (!fine.periodic(axis) && (i < 0 || i > n)) continue;
-    const int below = coarse.flat(axis) ? 0 : int((i + n) * m / n - m);
+    const int below = coarse.flat(axis) ? 0 : int(floor_div(i * m, n));
     const double past = coarse.flat(axis) ? 0 : double(i * m - below * n) / double(n);
     weights.push_back({i, below, 1 - past});
     if (past > 0) weights.push_back({i, below + 1, past});
@@ -32,17 +32,14 @@ std::vector<Weight> cell_weights(const Mesh& fine, const Mesh& coarse, int axis,
   return weights;
 }
 
-Box footprint_of(const Block& fine, const Mesh& coarse) {
-  Box box{};
-  for (int a = 0; a < 3 && !fine.cells.empty(); ++a) {
-    const std::vector<Weight> weights =
-        node_weights(fine.mesh, coarse, a, fine.layout.box.low[a], fine.layout.box.high[a]);
-    const auto [first, last] = std::minmax_element(
-        weights.begin(), weights.end(), [](const Weight& x, const Weight& y) { return x.coarse < y.coarse; });
-    box.low[a] = first->coarse;
-    box.high[a] = last->coarse + 1;
+/// For a coarse window that holds a periodic axis whole, and so has only one layer of copies.
+std::vector<Weight> wrapped(std::vector<Weight> weights, int period) {
+  int fine = weights.empty() ? 0 : weights[0].fine - 1, shift = 0;
+  for (Weight& w : weights) {
+    if (std::exchange(fine, w.fine) != w.fine) shift = wrap(w.coarse, period) - w.coarse;
+    w.coarse += shift;
   }
-  return box;
+  return weights;
 }
 
 /// The weights as a banded matrix along one axis of the box `from`, to the same axis of `to`.
@@ -65,29 +62,40 @@ Resampling banded(const std::vector<Weight>& weights, int Weight::*row, int Weig
 
 }  // namespace
 
-Transfer::Transfer(const Communicator& comm, const Block& fine, const Partition& coarse)
-    : fine_extent_(fine.layout.box.extent()),
-      footprint_(footprint_of(fine, coarse.mesh())),
-      exchange_(comm, coarse.links(Layout::of(footprint_), footprint_)) {
-  const Box& stored = fine.layout.box;
+Transfer::Transfer(const Communicator& comm, const LevelPlan& fine, const LevelPlan& coarse)
+    : fine_extent_(fine.window(comm.rank()).layout.box.extent()),
+      coarse_extent_(coarse.window(comm.rank()).layout.box.extent()),
+      collection_(comm, links_of(coarse.sources(comm.rank()), coarse.window(comm.rank()).layout)) {
+  const int rank = comm.rank();
+  if (coarse.merges()) {
+    const std::optional<Int3> group = coarse.group_of(rank);
+    group_ = comm.split(group ? int(ravel(*group, coarse.groups())) : comm.size(), rank);
+  }
+  const Box stored = fine.window(rank).layout.box, below = coarse.window(rank).layout.box;
+  const Box footprint = coarse.footprint(rank), corrected = fine.unknowns(rank, LevelPlan::depth - 1);
+  // The members of a fine group have the same residual, which a sum over them must count once.
+  const bool counts = !coarse.merges() || fine.leads(rank);
+  const Box owned = counts ? fine.owned(rank) : Box{}, cells = counts ? fine.cells(rank) : Box{};
   for (int a = 0; a < 3; ++a) {
     const auto over = [&](auto weights, const Box& box) {
-      return weights(fine.mesh, coarse.mesh(), a, box.low[a], box.high[a]);
+      return weights(fine.mesh(), coarse.mesh(), a, box.low[a], box.high[a]);
     };
-    interpolation_[a] = banded(over(node_weights, stored), &Weight::fine, &Weight::coarse, footprint_, stored, a);
-    restriction_[a] = banded(over(node_weights, fine.owned), &Weight::coarse, &Weight::fine, stored, footprint_, a);
-    averaging_[a] = banded(over(cell_weights, fine.cells), &Weight::coarse, &Weight::fine, stored, footprint_, a);
+    std::vector<Weight> upward = over(node_weights, fine.groups()[a] > 1 ? corrected : stored);
+    if (coarse.mesh().periodic(a) && coarse.groups()[a] == 1) upward = wrapped(upward, coarse.mesh().cells[a]);
+    interpolation_[a] = banded(upward, &Weight::fine, &Weight::coarse, below, stored, a);
+    restriction_[a] = banded(over(node_weights, owned), &Weight::coarse, &Weight::fine, stored, footprint, a);
+    averaging_[a] = banded(over(cell_weights, cells), &Weight::coarse, &Weight::fine, stored, footprint, a);
   }
-  const Int3 under = footprint_.extent();
+  const Int3 under = footprint.extent();
+  const int rows = std::max(under[1], coarse_extent_[1]), planes = std::max(under[2], coarse_extent_[2]);
   under_ = zeros<float>("tuisku::transfer::footprint", product(under));
-  coarse_yz_ = zeros<float>("tuisku::transfer::stage", product({fine_extent_[0], under[1], under[2]}));
-  coarse_z_ = zeros<float>("tuisku::transfer::stage", product({fine_extent_[0], fine_extent_[1], under[2]}));
+  coarse_yz_ = zeros<float>("tuisku::transfer::stage", product({fine_extent_[0], rows, planes}));
+  coarse_z_ = zeros<float>("tuisku::transfer::stage", product({fine_extent_[0], fine_extent_[1], planes}));
 }
 
 // The pass along x cannot be vectorised, so it always works on the smallest arrays.
 void Transfer::interpolate_and_add(const Array<float>& coarse, const Array<float>& fine, Batch* batch) const {
-  exchange_.fill(coarse, under_, batch);
-  Int3 extent = resample(interpolation_[0], 0, footprint_.extent(), under_, coarse_yz_, false, batch);
+  Int3 extent = resample(interpolation_[0], 0, coarse_extent_, coarse, coarse_yz_, false, batch);
   extent = resample(interpolation_[1], 1, extent, coarse_yz_, coarse_z_, false, batch);
   resample(interpolation_[2], 2, extent, coarse_z_, fine, true, batch);
 }
@@ -96,7 +104,8 @@ void Transfer::reduce(const Passes& passes, const Array<float>& fine, const Arra
   Int3 extent = resample(passes[2], 2, fine_extent_, fine, coarse_z_, false, batch);
   extent = resample(passes[1], 1, extent, coarse_z_, coarse_yz_, false, batch);
   resample(passes[0], 0, extent, coarse_yz_, under_, false, batch);
-  exchange_.sum(under_, coarse, false, batch);
+  if (group_) group_->sum_each(under_);
+  collection_.run(under_, coarse, batch);
 }
 
 }  // namespace tuisku

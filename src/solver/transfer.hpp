@@ -3,18 +3,20 @@
 
 #include "kernels/grid/resample.hpp"
 #include "src/comm/exchange.hpp"
+#include "src/solver/levels.hpp"
 
 namespace tuisku {
 
-/// A rank resamples its fine block to and from its footprint, the box of coarse nodes that lie under that block, and
-/// exchanges the footprint with the coarse nodes' owners. The meshes need not nest.
+/// A rank restricts its own fine nodes to their footprint, and the footprints are summed into every coarse window that
+/// they reach. Interpolation is from the rank's own coarse window. The meshes need not nest.
 class Transfer {
  public:
-  Transfer(const Communicator& comm, const Block& fine, const Partition& coarse);
+  /// Collective.
+  Transfer(const Communicator& comm, const LevelPlan& fine, const LevelPlan& coarse);
 
-  /// fine += P coarse, on the copies as well as the owned nodes.
+  /// fine += P coarse, wherever the sweeps that follow read it.
   void interpolate_and_add(const Array<float>& coarse, const Array<float>& fine, Batch* batch = nullptr) const;
-  /// coarse = Pᵀ fine, on the owned nodes.
+  /// coarse = Pᵀ fine, in the whole window.
   void restrict(const Array<float>& fine, const Array<float>& coarse, Batch* batch = nullptr) const {
     reduce(restriction_, fine, coarse, batch);
   }
@@ -27,9 +29,9 @@ class Transfer {
   using Passes = std::array<Resampling, 3>;
   void reduce(const Passes& passes, const Array<float>& fine, const Array<float>& coarse, Batch* batch) const;
 
-  Int3 fine_extent_;
-  Box footprint_;
-  Exchange<float> exchange_;
+  Int3 fine_extent_, coarse_extent_;
+  std::optional<Communicator> group_;  ///< if the coarse level merges ranks
+  Collection collection_;
   Passes interpolation_, restriction_, averaging_;
   Array<float> under_, coarse_yz_, coarse_z_;  ///< the footprint, and the two stages between it and the fine block
 };

@@ -26,6 +26,23 @@ int MPI_Irecv(void* data, int count, MPI_Datatype type, int rank, int tag, MPI_C
   return PMPI_Irecv(reach(data, count, type), count, type, rank, tag, comm, request);
 }
 
+int MPI_Send_init(const void* data, int count, MPI_Datatype type, int rank, int tag, MPI_Comm comm,
+                  MPI_Request* request) {
+  return PMPI_Send_init(reach(data, count, type), count, type, rank, tag, comm, request);
+}
+
+int MPI_Recv_init(void* data, int count, MPI_Datatype type, int rank, int tag, MPI_Comm comm, MPI_Request* request) {
+  return PMPI_Recv_init(reach(data, count, type), count, type, rank, tag, comm, request);
+}
+
+int MPI_Allgatherv(const void* own, int own_count, MPI_Datatype own_type, void* all, const int* counts,
+                   const int* first, MPI_Datatype type, MPI_Comm comm) {
+  int ranks = 0;
+  MPI_Comm_size(comm, &ranks);
+  return PMPI_Allgatherv(reach(own, own_count, own_type), own_count, own_type,
+                         reach(all, first[ranks - 1] + counts[ranks - 1], type), counts, first, type, comm);
+}
+
 int MPI_Bcast(void* data, int count, MPI_Datatype type, int root, MPI_Comm comm) {
   return PMPI_Bcast(reach(data, count, type), count, type, root, comm);
 }

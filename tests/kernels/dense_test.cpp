@@ -158,9 +158,8 @@ TEST_CASE("Every tile and entry has one place, whatever the order, the ranks and
         misplaced += int(tile.column > tile.row || tiles.count({tile.row, tile.column}) > 1 ||
                          (tile.row == tile.column && map.owner(tile.row) != rank));
       }
-      int place = 0;
-      for (const std::int64_t i : map.owned_entries(rank)) misplaced += int(map.local_index(i) != place++);
-      entries += place;
+      for (const std::int64_t i : map.owned_entries(rank))
+        misplaced += int(map.owner(int(i / tile_order)) != rank) + int(map.owner_in_turn(entries++) != rank);
     }
     CAPTURE(order, ranks);
     CHECK(int(tiles.size()) == map.blocks() * (map.blocks() + 1) / 2);

@@ -114,10 +114,11 @@ TEST_CASE("Division by a diagonal gives zero where there is no unknown") {
 TEST_CASE("Transfers between meshes that do not nest are exact for linear functions, adjoint, and keep means") {
   const Communicator comm;
   const Mesh fine_mesh = mesh_of({13, 7, 4}, {1, 1, 1}, open_end, open_end, open_end);
-  const Partition coarse_partition =
-      Partition::even(mesh_of({7, 4, 4}, {13.0 / 7, 7.0 / 4, 1}, open_end, open_end, open_end), {1, 1, 1});
-  const Block fine = Block::of(fine_mesh, {{}, fine_mesh.cells}), coarse = coarse_partition.block(0);
-  const Transfer transfer(comm, fine, coarse_partition);
+  const Mesh coarse_mesh = mesh_of({7, 4, 4}, {13.0 / 7, 7.0 / 4, 1}, open_end, open_end, open_end);
+  const LevelPlan finest(Partition::even(fine_mesh, {1, 1, 1}));
+  const Block fine = Block::of(fine_mesh, {{}, fine_mesh.cells}),
+              coarse = Block::of(coarse_mesh, {{}, coarse_mesh.cells});
+  const Transfer transfer(comm, finest, {finest, coarse_mesh, 0});
   const auto linear = [](const Block& block) {
     std::vector<float> values(block.layout.size());
     for_each_index(block.owned, [&](const Int3& node) {
@@ -161,8 +162,8 @@ TEST_CASE("The inner part and the rim hold each node once, and only the rim lies
     });
     const Box& inner = parts.inner.boxes[0];
     if (inner.empty()) continue;
-    for (const Link& link : partition.links(block.layout, {inner.low - Int3{1, 1, 1}, inner.high + Int3{1, 1, 1}}))
-      wrong += int(link.rank != rank);
+    for (const Piece& piece : partition.pieces({inner.low - Int3{1, 1, 1}, inner.high + Int3{1, 1, 1}}))
+      wrong += int(piece.rank != rank);
   }
   CHECK(wrong == 0);
   const bool worth_it = product(partition.parts()) > 1 && partition.parts()[2] < 15;

@@ -170,6 +170,7 @@ TEST_CASE("An impact far from its conductor's points is still tallied") {
   Setup setup(deck, {"conductors.plate={box: {low: [3, 1, 1], high: [6, 4, 5]}, potential: 0}", "output.fields_every=1",
                      "grid.size=[9, 5, 6]"});
   setup.bodies.set.points.resize(1);
+  setup.bodies.set.shares.total = 1;
   Plasma plasma(setup.domain, setup.problem, setup.bodies);
   plasma.push(setup.domain.field("zero"), {0});
   plasma.finish_step(0);

@@ -19,7 +19,7 @@ SPHERE = "conductors.probe={sphere: {center: [0, 6, 5], radius: 4}, potential: 1
         (["parallel.ranks=[2, 1, 1]"], "makes 2 blocks, and the job has 3 ranks"),
         (["growth.factor=1000000", "species.electrons.particles_per_cell=9999"], "too little memory"),
         (["grid.cells=[4800, 4000, 3600]", "conductors={}"], "too little memory"),
-        (["grid.cells=[4800, 4000, 3600]"], "probe: needs more than 4000000 surface points"),
+        (["grid.cells=[9600, 8000, 7200]"], "probe: needs more than 16000000 surface points"),
         (["grid.cells=[120000, 100000, 90000]"], "probe: spans more than about 14,000 cells"),
         (
             [

@@ -48,11 +48,15 @@ TEST_CASE("An iteration takes one reduction, and the small levels one launch", "
   const Convergence convergence =
       solver.solve({plasma.sources().current, {}, &plasma.sources().response, 0.25}, field, 1e-8, 50);
   CHECK(convergence.residual < 1e-8);
-  // The true residual takes one at the start and one at the end.
-  CHECK(log.reductions_over_ranks == (domain.comm().size() > 1 ? convergence.iterations + 2 : 0));
-  CHECK(log.total("tuisku::multigrid::small_levels").calls == (domain.comm().is_root() ? convergence.iterations : 0));
+  // The true residual takes one at the start and one at the end. A level on which ranks merge takes one for each cycle,
+  // and one for its permittivity.
+  long merges = 0;
+  for (const LevelPlan& level : multigrid_levels(domain.partition())) merges += long(level.merges());
+  const long for_merges = merges * (convergence.iterations + 1);
+  CHECK(log.reductions_over_ranks == (domain.comm().size() > 1 ? convergence.iterations + 2 + for_merges : 0));
+  CHECK(log.total("tuisku::multigrid::small_levels").calls == convergence.iterations);
   // An exchange with other ranks waits once.
-  CHECK(log.synchronisations <= convergence.iterations + 3 + log.exchanges);
+  CHECK(log.synchronisations <= convergence.iterations + 3 + log.exchanges + for_merges);
   if (domain.comm().size() > 1) return;
   // A CPU leaves the products with the Krylov basis to its BLAS, whose calls are no launches.
   CHECK(log.total().calls <= (device_is_host ? 26 : 27) * (convergence.iterations + 1));

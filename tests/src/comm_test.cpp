@@ -17,12 +17,12 @@ Mesh random_mesh(Random& random) {
 
 }  // namespace
 
-TEST_CASE("Every node has exactly one owner, whatever the mesh, the ranks and the gathering") {
+TEST_CASE("Every node has exactly one owner, whatever the mesh and the ranks") {
   Random random(7);
   for (int trial = 0; trial < 200; ++trial) {
     const Mesh mesh = random_mesh(random);
     const int ranks = 1 + int(13 * random.uniform());
-    const Partition partition = Partition::even(mesh, choose_parts(mesh.cells, ranks), 1 + trial % 3);
+    const Partition partition = Partition::even(mesh, choose_parts(mesh.cells, ranks));
     std::int64_t owned = 0, strays = 0;
     for (int rank = 0; rank < ranks; ++rank) {
       owned += partition.block(rank).owned.size();

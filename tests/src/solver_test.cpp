@@ -1,7 +1,10 @@
 #include <fmt/ranges.h>
 
+#include <numeric>
+
 #include "src/solver/green_table.hpp"
 #include "src/solver/point_order.hpp"
+#include "src/solver/point_values.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/trial.hpp"
@@ -233,17 +236,28 @@ TEST_CASE("C in single or mixed precision costs at most one iteration, and no ac
   CHECK(lower["b.charge"][1] == Approx(0).margin(1e-11));
 }
 
-TEST_CASE("The matrix's order of points gives each tile a compact piece of the surface") {
+TEST_CASE("The matrix's order of points gives each tile a compact piece of the surface", "[ranks]") {
   const Setup setup(grounded_box, {"grid.cells=[60, 60, 60]", sphere("a", {0, 0, 0}, 8, "1")});
-  const std::vector<SurfacePoint>& points = setup.bodies.set.points;
-  std::vector<int> order = compact_order(points, setup.problem.mesh);
-  double widest = 0;
-  for (std::size_t row = 0; row < order.size(); ++row)
-    widest = std::max(widest, norm(points[order[row]].x - points[order[row / tile_order * tile_order]].x));
-  CHECK(widest < 32);  // the sphere is 48 cells across
-  std::sort(order.begin(), order.end());
-  CHECK(std::adjacent_find(order.begin(), order.end()) == order.end());
-  CHECK(order.size() == points.size());
+  const ConductorSet& set = setup.bodies.set;
+  const Communicator world;
+  const ProcessGrid grid(world, set.shares.total);
+  const std::vector<NumberedPoint> points = deal_points(grid, setup.problem.mesh, set);
+  CHECK(points.size() == grid.map.owned_entries(world.rank()).size());
+  double spread = 0;
+  for (std::size_t row = 0; row < points.size(); ++row)
+    spread += norm(points[row].x - points[row / tile_order * tile_order].x);
+  CHECK(world.sum(spread) / double(set.shares.total) < 14);  // the sphere is 48 cells across
+
+  std::vector<std::int64_t> numbers = world.all_gather(numbers_of(points)), each(set.shares.total);
+  std::sort(numbers.begin(), numbers.end());
+  std::iota(each.begin(), each.end(), 0);
+  CHECK(numbers == each);
+
+  // No rank holds all points, and the shares together are those that one rank finds alone.
+  CHECK(double(std::max(points.size(), set.points.size())) < double(set.shares.total) / world.size() + tile_order);
+  const Setup alone(grounded_box, {"grid.cells=[60, 60, 60]", sphere("a", {0, 0, 0}, 8, "1")}, world.alone());
+  CHECK(std::all_of(set.points.begin(), set.points.end(),
+                    [&](const NumberedPoint& point) { return point.x == alone.bodies.set.points[point.number].x; }));
 }
 
 TEST_CASE("A capacitance matrix that is not positive definite names the conductor") {

@@ -5,6 +5,7 @@
 #include "kernels/particles/movers.hpp"
 #include "src/base/failure.hpp"
 #include "src/comm/memory.hpp"
+#include "src/comm/sorting.hpp"
 #include "src/geometry/stl.hpp"
 #include "src/geometry/surface_points.hpp"
 #include "src/io/checksum.hpp"
@@ -16,7 +17,7 @@ namespace {
 
 /// While the trees are built, a rank holds each patch several times over.
 void require_memory_for_patches(const MemoryLimits& memory, double count) {
-  memory.require(3 * Tree::bytes_per_patch * count, "use fewer triangles or copies, or fewer ranks on a node");
+  memory.require(3 * Tree::bytes_per_patch * count, "use fewer triangles, or fewer ranks on a node");
 }
 
 std::vector<Triangle> read_stl(const std::filesystem::path& file) {
@@ -97,16 +98,6 @@ void refuse_crossings(const Communicator& comm, const Bodies& bodies, const std:
   }
 }
 
-std::vector<Patch> with_copies(const MemoryLimits& memory, const std::vector<Patch>& patches, const Problem& problem) {
-  const Real3 unit_cell = problem.lattice.unit_cell(problem.mesh).size();
-  const double count = double(patches.size()) * double(problem.lattice.copies());
-  if (count > most_stl_triangles)
-    throw std::invalid_argument(
-        fmt::format("has more than {} patches or triangles in the whole array, the limit", most_stl_triangles));
-  require_memory_for_patches(memory, count);
-  return translated(patches, {{}, problem.lattice.count}, unit_cell);
-}
-
 Survey survey_together(const Communicator& comm, const Tree& tree, const Mesh& mesh, std::int64_t most, Detail detail) {
   Survey survey = survey_surface(tree, mesh, most, detail, comm.rank(), comm.size());
   comm.sum_each(survey.by_row);
@@ -114,13 +105,15 @@ Survey survey_together(const Communicator& comm, const Tree& tree, const Mesh& m
   return survey;
 }
 
-/// In the grid's order, a tile of the matrix has its points on few ranks.
-std::vector<SurfacePoint> gather_points(const Communicator& comm, const std::vector<SurfacePoint>& own) {
-  std::vector<SurfacePoint> points = comm.all_gather(own);
-  std::sort(points.begin(), points.end(), [](const SurfacePoint& p, const SurfacePoint& q) {
-    return std::tie(p.x[2], p.x[1], p.x[0]) < std::tie(q.x[2], q.x[1], q.x[0]);
-  });
-  return points;
+void share_out(const Communicator& comm, std::vector<SurfacePoint> placed, ConductorSet& set) {
+  set.shares = {comm.sum(std::int64_t(placed.size())), comm.size()};
+  const auto less = [](const SurfacePoint& p, const SurfacePoint& q) {
+    return std::tie(p.conductor, p.x[2], p.x[1], p.x[0]) < std::tie(q.conductor, q.x[2], q.x[1], q.x[0]);
+  };
+  std::int64_t number = set.shares.first(comm.rank());
+  for (const SurfacePoint& point :
+       sort_over_ranks(comm, std::move(placed), less, [&](std::int64_t n) { return set.shares.holder(n); }))
+    set.points.push_back({point, number++});
 }
 
 }  // namespace
@@ -174,7 +167,7 @@ Bodies make_bodies(const Communicator& comm, const Deck& deck, const Problem& pr
       }
       warn_of_placement(conductor.name, tree, stl != nullptr, problem, bodies.warnings);
       if (!bodies.estimated) samples.back() = sample_surface(tree, unit_cell, survey, comm.rank(), comm.size());
-      for (const Patch& patch : with_images(with_copies(memory, patches, problem), problem.mesh)) all.push_back(patch);
+      for (const Patch& patch : with_images(patches, problem.mesh)) all.push_back(patch);
     } catch (const std::invalid_argument& error) {
       if (stl != nullptr)
         errors.add(key + ".stl.file", fmt::format("'{}' {}", stl->file, error.what()));
@@ -191,13 +184,18 @@ Bodies make_bodies(const Communicator& comm, const Deck& deck, const Problem& pr
   refuse_crossings(comm, bodies, surveys, samples, problem, errors);
   errors.throw_if_any();
   const SurfaceFit fit = deck.solver.fits_charge ? SurfaceFit::charge : SurfaceFit::potential;
-  for (int c = 0; c < int(samples.size()); ++c) {
-    const std::vector<SurfacePoint> points = bodies.estimated
-                                                 ? std::vector<SurfacePoint>()
-                                                 : gather_points(comm, place_points(samples[c], unit_cell, c, fit));
-    bodies.set.points.insert(bodies.set.points.end(), points.begin(), points.end());
-    bodies.point_counts.push_back(bodies.estimated ? std::int64_t(surveys[c].points) : std::int64_t(points.size()));
+  if (bodies.estimated) {
+    for (const Survey& survey : surveys) bodies.point_counts.push_back(std::int64_t(survey.points));
+    return bodies;
   }
+  std::vector<SurfacePoint> placed;
+  for (int c = 0; c < int(samples.size()); ++c) {
+    const std::vector<SurfacePoint> points = place_points(samples[c], unit_cell, c, fit);
+    placed.insert(placed.end(), points.begin(), points.end());
+    bodies.point_counts.push_back(std::int64_t(points.size()));
+  }
+  comm.sum_each(bodies.point_counts);
+  share_out(comm, std::move(placed), bodies.set);
   return bodies;
 }
 

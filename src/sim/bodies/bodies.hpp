@@ -7,20 +7,21 @@
 #include "src/comm/communicator.hpp"
 #include "src/deck/deck.hpp"
 #include "src/geometry/tree.hpp"
+#include "src/io/datasets.hpp"
 #include "src/sim/bodies/circuit.hpp"
 #include "src/sim/problem.hpp"
 #include "src/solver/conductor_set.hpp"
 
 namespace tuisku {
 
-inline constexpr std::size_t most_surface_points = 4'000'000;
+inline constexpr std::size_t most_surface_points = 16'000'000;
 
-/// Every rank holds all of this. It grows as the surface, where C grows as its square; an array has the points of one
-/// copy, and the patches of all.
+/// Each rank has a share of the points. All have the deck's shapes, since a particle may cross any number of blocks in
+/// a step. An array has the points and patches of one copy.
 struct Bodies {
   Circuit circuit;
   ConductorSet set;
-  Tree tree;                                  ///< of all patches, with their copies and periodic images
+  Tree tree;                                  ///< of all patches, with their periodic images
   std::vector<int> solid;                     ///< the conductors that start without plasma inside
   std::vector<std::uint64_t> file_checksums;  ///< of each conductor's STL file, or zero
   std::vector<std::int64_t> point_counts;     ///< of each conductor
@@ -29,8 +30,13 @@ struct Bodies {
   bool estimated = false;                     ///< the counts are, and there are no points
 
   [[nodiscard]] std::int64_t points() const { return std::reduce(point_counts.begin(), point_counts.end()); }
-  [[nodiscard]] double bytes() const {
-    return Tree::bytes_per_patch * double(tree.patches().size()) + double(sizeof(SurfacePoint) * points());
+  [[nodiscard]] Stretch own_points(const Communicator& comm) const {
+    return {set.shares.first(comm.rank()), set.shares.count(comm.rank()), set.shares.total};
+  }
+  /// Of the shapes, and of the points of a rank's row and column of C.
+  [[nodiscard]] double bytes(int ranks) const {
+    const double share = set.lattice.copies() > 1 ? 1 : std::min(1.0, 2 / std::sqrt(ranks));
+    return Tree::bytes_per_patch * double(tree.patches().size()) + share * double(sizeof(SurfacePoint) * points());
   }
 };
 

@@ -130,13 +130,14 @@ void Snapshots::add_meshes(OpenPmdFile& file, const Simulation& simulation) cons
 }
 
 void Snapshots::add_surfaces(OpenPmdFile& file, const Simulation& simulation) const {
-  const std::vector<SurfacePoint>& points = bodies_.set.points;
+  const std::vector<NumberedPoint>& points = bodies_.set.points;
   const std::vector<double> charges = simulation.surface_charges();
   const std::size_t species = problem_.species.size();
   const double coulombs = deck_.in_si.charge * problem_.units.charge(),
                seconds = deck_.in_si.time * problem_.units.time;
-  for (std::size_t first = 0, end = 0; first < points.size(); first = end) {
-    const int conductor = points[first].conductor;
+  std::size_t end = 0;
+  for (int conductor = 0; conductor < int(bodies_.set.names.size()); ++conductor) {
+    const std::size_t first = end;
     std::vector<Real3> positions;
     for (; end < points.size() && points[end].conductor == conductor; ++end)
       positions.push_back(problem_.mesh.wrapped(points[end].x));
@@ -181,9 +182,11 @@ void Snapshots::add_species(OpenPmdFile& file, const Simulation& simulation) con
 void Snapshots::persist(Archive& archive, Simulation& simulation) {
   if (deck_.output.fields_every == 0) return;
   const std::int64_t step = simulation.steps_done();
+  const auto persist_counts = [&](const std::string& name, Tally& tally) {
+    return archive.lists(name, int(problem_.species.size()), bodies_.own_points(domain_.comm()), tally.counts);
+  };
   if (!archive.reading()) take_tally(simulation);
-  if (!archive.common("landings.since_file", since_file_.counts) ||
-      !archive.value("landings.since_file", since_file_.since))
+  if (!persist_counts("landings.since_file", since_file_) || !archive.value("landings.since_file", since_file_.since))
     since_file_.since = step;
 
   if (archive.reading() && average_from_ >= step) return;
@@ -194,7 +197,7 @@ void Snapshots::persist(Archive& archive, Simulation& simulation) {
     since_average_.since = average_from_;
   }
   if (!under_way) return;
-  if (!archive.common("landings.since_average", since_average_.counts)) since_average_.since = step;
+  if (!persist_counts("landings.since_average", since_average_)) since_average_.since = step;
   for (std::size_t n = 0; n < quantities_.size(); ++n) {
     archive.value(fmt::format("sum.{}", n), quantities_[n].steps);
     archive.nodes(fmt::format("sum.{}", n), quantities_[n].sum);

@@ -34,7 +34,7 @@ class Snapshots {
     std::int64_t counted_at = -1;  ///< the step of a species' `now`
   };
 
-  /// Particles absorbed at each surface point, species by species, since a step.
+  /// Particles absorbed at this rank's share of the surface points, species by species, since a step.
   struct Tally {
     std::vector<double> counts;
     std::int64_t since = 0;

@@ -8,8 +8,9 @@ namespace tuisku {
 
 Json plan_counts(const Plan& plan) {
   Json levels = Json::array();
-  for (const Partition& level : multigrid_levels(plan.partition))
-    levels.push_back({{"cells", level.mesh().cells}, {"block", level.largest_block().extent()}});
+  for (const LevelPlan& level : multigrid_levels(plan.partition))
+    levels.push_back({{"cells", level.mesh().cells},
+                      {"block", Partition::even(level.mesh(), level.groups()).largest_block().extent()}});
   const std::int64_t cells = plan.partition.largest_block().size(), copies = plan.problem.lattice.copies();
   const MatrixDistribution map =
       CapacitanceMatrix::distribution_for(plan.bodies.points(), plan.problem.lattice, plan.ranks);

@@ -20,7 +20,7 @@ MemoryEstimate estimate_memory(const Problem& problem, const Partition& partitio
   memory.movers = plasma.mover_bytes();
   memory.grid = plasma.grid_bytes() + Sheaths::bytes_for(problem, cells) + vectors * vector +
                 plasma.response * sizeof(float) +
-                plasma.nodes * Multigrid::bytes_per_node(problem.mesh, conductors && plasma.response > 0);
+                Multigrid::bytes_for(problem.mesh, cells.extent(), conductors && plasma.response > 0);
   memory.krylov = vector * Krylov::vectors(FieldSolver::method_for(!problem.deposit.per_species(), conductors));
   if (!conductors) return memory;
 

@@ -54,7 +54,7 @@ Plan make_plan(const Communicator& comm, Deck deck, const RunOptions& options) {
   const int tile_cells = comm.min(TunedParameters(Tunable::deposit, problem.particles_per_cell())[knob::tile_cells]);
   const auto memory = [&] {
     MemoryEstimate estimate = estimate_memory(problem, partition, bodies.points(), ranks, tile_cells);
-    estimate.surfaces = bodies.bytes();
+    estimate.surfaces = bodies.bytes(ranks);
     return estimate;
   };
   if (bodies.estimated && !options.dry_run && memory().total() <= limits.available())

@@ -60,13 +60,21 @@ Plasma::Plasma(const Domain& domain, const Problem& problem, const Bodies& bodie
       movers_(make_mover_buffer(int(std::min<double>(sizes_.movers, INT_MAX)))),
       schedule_(make_schedule(variant, tuned_[knob::workers])),
       migration_(domain) {
-  if (problem.writes_fields)
-    tally_ = make_surface_tally(problem.lattice.unit_cell(problem.mesh, true), bodies.set.points, store_.species);
+  if (problem.writes_fields) {
+    constexpr int reach = 4;  // in cells, within which an impact has a point of its conductor unless that is very thin
+    const std::vector<NumberedPoint> near = points_near(domain.comm(), bodies.set, domain.partition(), reach);
+    tally_ =
+        make_surface_tally(problem.lattice.unit_cell(problem.mesh, true), {near.begin(), near.end()}, store_.species);
+    tallied_.emplace(domain.comm(), bodies.set, numbers_of(near));
+  }
   if (loaded) load();
 }
 
 Scene Plasma::scene() const {
-  return {problem_.mesh, problem_.particle_walls, {tree_nodes_.data(), patches_.data(), int(tree_nodes_.size())}};
+  Real3 period = problem_.lattice.unit_cell(problem_.mesh).size();
+  for (int a = 0; a < 3; ++a) period[a] *= int(problem_.lattice.count[a] > 1);
+  return {
+      problem_.mesh, problem_.particle_walls, {tree_nodes_.data(), patches_.data(), int(tree_nodes_.size())}, period};
 }
 
 // In batches, so that the mover buffer stays a small part of the store.
@@ -122,11 +130,9 @@ void Plasma::finish_step(std::int64_t step) {
   for (int wall = 0; wall < wall_count; ++wall)
     for (int s = 0; s < store_.species && problem_.particle_walls[wall] == ParticleWall::open; ++s)
       inject(context_, s, problem_.species[s].population, solid_, wall, step, movers_);
+  migration_.run(context_.router, movers_, context_.variant);
   tally_impacts(context_, movers_, tally_);
   if (problem_.is_open()) book_losses(context_, movers_);
-  const int first_arrival = movers_.size;
-  migration_.run(context_.router, movers_, context_.variant);
-  if (problem_.is_open()) book_arrived_losses(context_, movers_, first_arrival);
   deposit_arrivals(context_, store_, movers_, problem_.deposit, sources_);
 }
 
@@ -160,10 +166,13 @@ void Plasma::number_at_nodes(int species, const Vector& numbers) const {
 }
 
 std::vector<double> Plasma::take_surface_tally() const {
-  std::vector<std::int64_t> counts = to_host(tally_.counts);
+  const std::vector<std::int64_t> counts = to_host(tally_.counts);
   set_zero(tally_.counts);
-  domain_.comm().sum_each(counts);
-  return {counts.begin(), counts.end()};
+  std::vector<double> shares;
+  for (std::ptrdiff_t s = 0, points = std::ptrdiff_t(tallied_->size()); s < store_.species; ++s)
+    for (const double count : tallied_->to_shares({counts.begin() + s * points, counts.begin() + (s + 1) * points}))
+      shares.push_back(count);
+  return shares;
 }
 
 Moments Plasma::moments(int species) const {

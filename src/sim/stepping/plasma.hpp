@@ -11,6 +11,7 @@
 #include "src/sim/bodies/bodies.hpp"
 #include "src/sim/stepping/plasma_sizes.hpp"
 #include "src/sim/stepping/sheaths.hpp"
+#include "src/solver/point_values.hpp"
 
 namespace tuisku {
 
@@ -62,8 +63,8 @@ class Plasma {
   [[nodiscard]] Moments moments(int species) const;
   /// Σ S_i of one species, on the owners. Collective.
   void number_at_nodes(int species, const Vector& numbers) const;
-  /// In a run that writes fields: the particles absorbed at each surface point since the last call, species by species.
-  /// Collective.
+  /// In a run that writes fields: the particles absorbed at this rank's share of the points since the last call,
+  /// species by species. Collective.
   [[nodiscard]] std::vector<double> take_surface_tally() const;
 
  private:
@@ -85,6 +86,7 @@ class Plasma {
   Schedule schedule_;
   Migration migration_;
   SurfaceTally tally_;
+  std::optional<PointValues> tallied_;
 };
 
 }  // namespace tuisku

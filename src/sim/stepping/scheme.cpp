@@ -16,7 +16,7 @@ void Scheme::persist(Archive& archive) {
   for (Field* field : {&half_step_, &whole_step_}) {
     const std::string name = field == &half_step_ ? "half_step" : "whole_step";
     std::vector<double> sigma = solver.surface_charges(*field);
-    archive.common(name + ".sigma", sigma);
+    archive.lists(name + ".sigma", 1, bodies.own_points(domain.comm()), sigma);
     archive.nodes(name + ".phi", field->potential);
     if (archive.reading()) {
       solver.set_surface_charges(sigma, *field);

@@ -68,7 +68,7 @@ Sheaths::Sheaths(const Domain& domain, const Problem& problem, const Scene& scen
   const Mesh& mesh = problem.mesh;
   const Box nodes = sheath_nodes(mesh, domain.block().cells, sheath_.reach);
   sheath_.layout = Layout::of(nodes);
-  halo_.emplace(domain.comm(), domain.partition().links(sheath_.layout, nodes));
+  halo_.emplace(domain.comm(), links_of(domain.partition().pieces(nodes), sheath_.layout));
   sheath_.potential = zeros<double>("tuisku::sheath::potential", nodes.size());
   sheath_.mean_potential = zeros<double>("tuisku::sheath::mean_potential", nodes.size());
   mean_ = domain.field("tuisku::sheath::mean");
