@@ -79,6 +79,11 @@ foreach(ranks 2 3 4 6)
     COMMAND ${on_ranks} ${ranks} $<TARGET_FILE:tuisku_tests> [ranks])
 endforeach()
 
+foreach(ranks 8 27)
+  tuisku_test(unit.${ranks}_ranks THREADS 1 CORES ${ranks}
+    COMMAND ${on_ranks} ${ranks} $<TARGET_FILE:tuisku_tests> [many_ranks])
+endforeach()
+
 tuisku_test(command_line THREADS 1 CORES 2
   COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/runs/command_line.sh $<TARGET_FILE:tuisku> ${MPIEXEC_EXECUTABLE})
 

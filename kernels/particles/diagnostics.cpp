@@ -43,9 +43,10 @@ void count_in_tiles(const ParticleContext& context, const Store& store, int spec
 }
 
 /// A host's thread takes a tile, and a GPU's one place in each of a tile's pages.
+constexpr int threads_per_tile = device_is_host ? 1 : Page::size;
+
 struct VelocitySummation {
   using value_type = double[];  // NOLINT(readability-identifier-naming): Kokkos' name
-  static constexpr int threads_per_tile = device_is_host ? 1 : Page::size;
 
   unsigned value_count;
   Store store;
@@ -78,9 +79,23 @@ void count_at_nodes(const ParticleContext& context, const Store& store, int spec
                                    : count_in_tiles<Variant::team>)(context, store, species, numbers.data());
 }
 
+void count_in_cells(const Store& store, const Array<double>& counts) {
+  const Layout layout = Layout::of(store.tiling.cells);
+  Kokkos::parallel_for(
+      "tuisku::diagnostics::count_in_cells", Range(0, std::int64_t{store.tiling.tiles()} * threads_per_tile),
+      KOKKOS_LAMBDA(std::int64_t thread) {
+        const int tile = int(thread / threads_per_tile);
+        const TileFrame frame(store.tiling, tile);
+        for (int bin = store.bin(tile, 0); bin < store.bin(tile + 1, 0); ++bin)
+          for (int n = int(thread % threads_per_tile); n < store.count(bin); n += threads_per_tile)
+            accumulate<default_variant>(counts(layout(store.tiling.cell(frame.box, frame(store.get(bin, n).x).cell))),
+                                        1.0);
+      });
+}
+
 VelocitySums sum_velocities(const Store& store, int species, const Real3& centre) {
   VelocitySums sums{};
-  const std::int64_t threads = std::int64_t{store.tiling.tiles()} * VelocitySummation::threads_per_tile;
+  const std::int64_t threads = std::int64_t{store.tiling.tiles()} * threads_per_tile;
   if (threads > 0)
     Kokkos::parallel_reduce("tuisku::diagnostics::sum_velocities", Range(0, threads),
                             VelocitySummation{unsigned(sums.size()), store, species, centre},

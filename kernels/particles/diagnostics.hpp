@@ -9,6 +9,9 @@ namespace tuisku {
 /// particle.
 void count_at_nodes(const ParticleContext& context, const Store& store, int species, const Array<double>& numbers);
 
+/// Adds the particles of all species in each of this rank's cells, with x running fastest. 24 bytes a particle.
+void count_in_cells(const Store& store, const Array<double>& counts);
+
 /// Σ (v − centre) on each axis, Σ (v − centre)² on each, and the count.
 using VelocitySums = std::array<double, 7>;
 /// Of one species on this rank. 24 bytes a particle.

@@ -164,10 +164,13 @@ Settings read_settings(const Json& deck) {
   s.output.particles_every = output.at("particles_every");
   s.output.particle_stride = output.at("particle_stride");
   s.output.checkpoint_every = output.at("checkpoint_every");
+  s.output.checkpoint_files = if_given<int>(output, "checkpoint_files");
+  s.output.checkpoint_seconds = if_given<double>(output, "checkpoint_seconds");
   s.output.collective = output.at("collective");
   s.output.moments = output.value("moments", false);
 
   s.parallel.ranks = if_given<Int3>(parallel, "ranks");
+  s.parallel.balance_every = parallel.value("balance_every", std::int64_t{0});
   s.parallel.weighted_shares = parallel.at("shares") == "weighted";
   s.parallel.gpu_aware_mpi = if_given<bool>(parallel, "gpu_aware_mpi");
   return s;

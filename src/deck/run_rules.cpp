@@ -6,8 +6,13 @@ namespace tuisku {
 namespace {
 
 /// These only say where the work runs and where its results go, or choose a size that the report states.
-const std::vector<std::string> free_in_baseline{"name", "output.directory", "parallel.ranks", "parallel.gpu_aware_mpi",
-                                                "growth.conductors"};
+const std::vector<std::string> free_in_baseline{"name",
+                                                "output.directory",
+                                                "parallel.ranks",
+                                                "parallel.gpu_aware_mpi",
+                                                "growth.conductors",
+                                                "output.checkpoint_files",
+                                                "output.checkpoint_seconds"};
 /// These leave the equations, and the tolerance that they are solved to, as they are.
 const std::vector<std::string> free_when_optimised{"parallel.shares", "solver.symv_precision", "solver.reproducible",
                                                    "solver.max_iterations"};
@@ -37,8 +42,12 @@ std::optional<RunClass> judge_by_run_rules(const Deck& deck) {
   const Json& given = deck.resolved;
   if (!given.contains("benchmark")) return std::nullopt;
   const std::string name = given["benchmark"];
-  const Json released = parse_deck(name, benchmark_decks().at(name), {}).resolved;
+  Json released = parse_deck(name, benchmark_decks().at(name), {}).resolved;
   std::vector<std::string> keys, changed;
+  // These sections have keys with no default, which are off when they are left out.
+  for (const std::string section : {"output", "parallel"})
+    for (const auto& [key, value] : given[section].items())
+      if (!released[section].contains(key)) released[section][key] = value.is_boolean() ? Json(false) : Json(0);
   for (const auto& entry : released.items()) add_differences(given[entry.key()], entry.value(), entry.key(), keys);
   const auto among = [](const std::vector<std::string>& list) {
     return [&](const std::string& key) { return std::count(list.begin(), list.end(), key) > 0; };

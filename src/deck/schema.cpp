@@ -180,6 +180,8 @@ Section output() {
       optional("particles_every", integer(0), "0", may_change, same),
       optional("particle_stride", integer(1), "1", may_change, same),
       optional("checkpoint_every", integer(0), "0", may_change, same),
+      optional("checkpoint_files", integer(1, 1e6), "", may_change, same),
+      optional("checkpoint_seconds", positive(), "", may_change, same),
       optional("collective", flag(), "true", may_change, same),
       optional("moments", flag(), "", fixed, same),  // the history's columns cannot change
   });
@@ -188,6 +190,7 @@ Section output() {
 Section parallel() {
   return section({
       optional("ranks", either({choice({"auto"}), triple(integer(1, 1e6))}), "auto", may_change, same),
+      optional("balance_every", integer(0), "", may_change, same),
       optional("shares", choice({"equal", "weighted"}), "equal", may_change, same),
       optional("gpu_aware_mpi", either({choice({"auto"}), flag()}), "auto", may_change, same),
   });

@@ -118,10 +118,13 @@ struct Settings {
   struct {
     std::filesystem::path directory;
     std::int64_t history_every, fields_every, particles_every, particle_stride, checkpoint_every;
+    std::optional<int> checkpoint_files;
+    std::optional<double> checkpoint_seconds;
     bool collective, moments;
   } output;
   struct {
     std::optional<Int3> ranks;
+    std::int64_t balance_every;
     bool weighted_shares;
     std::optional<bool> gpu_aware_mpi;
   } parallel;

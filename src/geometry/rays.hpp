@@ -30,15 +30,15 @@ class Rays {
     int family = 1;  ///< the rows along this axis
   };
 
-  Rays(const Tree& conductor, const Mesh& mesh)
+  Rays(const Tree& conductor, const Mesh& mesh, double per_edge = rays_per_edge)
       : surfaces_(conductor.surfaces()), mesh_(mesh), kept_(window(bounds_of(conductor.patches()), mesh)) {
     for (int a = 0; a < 3; ++a) {
       if (mesh.flat(a)) continue;
       Row row{a, a == 2 ? 1 : 2, {{0, 0, 0}, {1, 1, 1}}, {1, 1, 1}};
       for (const int b : {next_axis(a), previous_axis(a)}) {
         if (mesh.flat(b)) continue;
-        row.pitch[b] = 1.0 / rays_per_edge;
-        const auto in_rays = [](double x) { return std::clamp(x * rays_per_edge, -1e8, 1e8); };
+        row.pitch[b] = 1 / per_edge;
+        const auto in_rays = [=](double x) { return std::clamp(x * per_edge, -1e8, 1e8); };
         row.rays.low[b] = int(std::floor(in_rays(kept_.low[b])));
         row.rays.high[b] = int(std::ceil(in_rays(kept_.high[b])));
       }

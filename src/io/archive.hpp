@@ -1,5 +1,5 @@
-// Where a run's state goes at a checkpoint, and comes from at a restart. Each part of the run lists its state once, in
-// a `persist` that serves both.
+// Where a run's state goes at a checkpoint or when its cuts move, and comes from afterwards. Each part of the run lists
+// its state once, in a `persist` that serves both ways.
 #pragma once
 
 #include <functional>

@@ -22,10 +22,51 @@ std::array<std::string, particle_columns> column_names(const std::string& name) 
   return {name + ".x", name + ".y", name + ".z", name + ".vx", name + ".vy", name + ".vz"};
 }
 
+std::filesystem::path part_path(const std::filesystem::path& file, int group) {
+  return parts_of(file) / fmt::format("{}.h5", group);
+}
+
+std::uint32_t attribute(const Handle& root, const char* name) {
+  std::uint32_t value = 0;
+  require_success(H5Aread(Handle(H5Aopen(root, name, H5P_DEFAULT)), H5T_NATIVE_UINT32, &value));
+  return value;
+}
+
+Catalogue open_checkpoint(const Communicator& comm, const std::filesystem::path& file) {
+  prepare_hdf5();
+  std::uint32_t format = 0, parts = 0;
+  try {
+    comm.on_root([&] {
+      const Handle root(H5Fopen(file.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
+      format = attribute(root, "format");
+      if (format == checkpoint_format) parts = attribute(root, "parts");
+    });
+    for (std::uint32_t* value : {&format, &parts}) comm.broadcast_on_host(value, sizeof *value);
+    std::vector files{file};
+    for (int group = 0; group < int(parts); ++group) files.push_back(part_path(file, group));
+    if (format <= checkpoint_format) return {comm, files};
+  } catch (const Failure& failure) {
+    throw DamagedCheckpoint(failure.what());
+  }
+  throw Failure(Status::error,
+                fmt::format("{}: has format {}, and this release reads up to {}; use the release that wrote it",
+                            file.string(), format, checkpoint_format));
+}
+
 }  // namespace
 
-CheckpointWriter::CheckpointWriter(const Communicator& comm, const Partition& partition)
-    : file_(comm), block_(partition.block(comm.rank())), values_{{"layout", layout_of(comm, partition)}} {}
+CheckpointWriter::CheckpointWriter(const Communicator& comm, const Partition& partition, int files)
+    : file_(comm),
+      files_(files),
+      group_(int(std::int64_t{comm.rank()} * files / comm.size())),
+      block_(partition.block(comm.rank())),
+      values_{{"layout", layout_of(comm, partition)}} {
+  if (files > 1) part_.emplace(comm.split(group_, comm.rank()));
+}
+
+void CheckpointWriter::place_among_parts(const std::string& name, const Stretch& own) {
+  if (part_) part_->continues(name, file_.comm().sum_before(own.count) - own.first);
+}
 
 bool CheckpointWriter::lists(const std::string& name, int count, const Stretch& own, std::vector<double>& values) {
   add_lists(file_, name, count, own, values);
@@ -39,61 +80,81 @@ bool CheckpointWriter::nodes(const std::string& name, const Array<double>& field
 }
 
 bool CheckpointWriter::own(const std::string& name, const Array<double>& values) {
-  add_in_turn(file_, name, values);
+  place_among_parts(name, add_in_turn(bulk(), name, values));
   return true;
 }
 
 void CheckpointWriter::particles(const std::string& name, const Store& store, int species,
                                  const std::function<void(const Array<double>&)>& /*admit*/) {
   const Stretch own =
-      add_particles(file_, column_names(name), ParticleList(store, species, 1), {{1, 1, 1}, {1, 1, 1}}, {});
+      add_particles(bulk(), column_names(name), ParticleList(store, species, 1), {{1, 1, 1}, {1, 1, 1}}, {});
+  for (const std::string& column : column_names(name)) place_among_parts(column, own);
   add_by_rank(file_, name + ".by_rank", double(own.count));
 }
 
+std::uint64_t CheckpointWriter::write_part(const std::filesystem::path& file, bool collective) {
+  const Communicator& comm = file_.comm();
+  comm.on_root([&] { std::filesystem::create_directories(parts_of(file)); });
+  std::uint64_t sum = 0;
+  part_->fill([&sum](SlabWriter& writer) { sum = writer.checksum(); });
+  std::string error;
+  try {
+    part_->write(part_path(file, group_), {collective, true});
+  } catch (const Failure& failure) {
+    error = failure.what();
+  }
+  comm.fail_together(error);
+  return sum;
+}
+
+// The parts come first, so that a checkpoint is whole once it has its name.
 void CheckpointWriter::write(const std::filesystem::path& file, const std::string& history, StoredRows stored,
                              bool collective) {
   const Communicator& comm = file_.comm();
   const std::string_view rows = std::string_view(history).substr(stored.bytes);
   comm.broadcast_on_host(&stored, sizeof stored);
   values_["stored_rows"] = {{"bytes", stored.bytes}, {"checksum", stored.checksum}};
-  file_.attributes("/", {{"format", checkpoint_format}});
+  const std::uint64_t in_part = part_ ? write_part(file, collective) : 0;
+  file_.attributes("/", {{"format", part_ ? checkpoint_format : checkpoint_format - 1}});
+  if (part_) file_.attributes("/", {{"parts", std::uint32_t(files_)}});
   add_common(file_, "values", compact_json(values_));
   const Stretch text = Stretch::in_turn(comm, std::int64_t(rows.size()));
   file_.dataset("history", {text.total}, Element::byte);
   file_.dataset(checksums, {comm.size()}, Element::count);
   file_.fill([&](SlabWriter& writer) {
     writer.write("history", text.slab(), rows.data());
-    const std::uint64_t sum = writer.checksum();
+    const std::uint64_t sum = writer.checksum() + in_part;
     writer.write(checksums, {{comm.rank()}, {1}}, &sum);
   });
   file_.write(file, {collective, true});
 }
 
-CheckpointReader::CheckpointReader(const Communicator& comm, const Partition& partition, std::filesystem::path file)
-    : comm_(comm),
-      block_(partition.block(comm.rank())),
-      ranks_with_cells_(product(partition.parts())),
-      path_(std::move(file)) {
-  prepare_hdf5();
-  std::uint32_t format = 0;
+CheckpointReader::CheckpointReader(const Communicator& comm, Partition partition, bool keeps_cuts,
+                                   std::filesystem::path file)
+    : comm_(comm), partition_(std::move(partition)), path_(std::move(file)), stored_(open_checkpoint(comm, path_)) {
   std::uint64_t off = 0;
   std::string error;
   try {
-    file_.emplace(H5Fopen(path_.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
-    require_success(H5Aread(Handle(H5Aopen(*file_, "format", H5P_DEFAULT)), H5T_NATIVE_UINT32, &format));
-    if (format <= checkpoint_format) off = discrepancy();
+    off = discrepancy();
   } catch (const std::runtime_error& failure) {
     error = failure.what();
   }
   if (error = comm.first_given(error); !error.empty()) throw DamagedCheckpoint(error);
-  if (format > checkpoint_format)
-    throw Failure(Status::error,
-                  fmt::format("{}: has format {}, and this release reads up to {}; use the release that wrote it",
-                              path_.string(), format, checkpoint_format));
   if (comm.sum(off) != 0) throw DamagedCheckpoint("its data do not match their checksum");
-  values_ = Json::parse(text("values"));
-  same_layout_ = values_["layout"] == layout_of(comm, partition);
-  if (format >= 2) find_stored_rows();
+  std::string values;
+  comm.on_root([&] { values = text("values"); });
+  comm.broadcast(values);
+  values_ = Json::parse(values);
+
+  const Json layout = values_["layout"];
+  if (keeps_cuts && layout.contains("cuts") && layout["blocks"] == Json(partition_.parts())) {
+    const Cuts cuts = layout["cuts"];
+    // A deck with other cells is refused later, with a message.
+    if (Int3{cuts[0].back(), cuts[1].back(), cuts[2].back()} == partition_.mesh().cells)
+      partition_ = {partition_.mesh(), cuts};
+  }
+  same_layout_ = layout == layout_of(comm, partition_);
+  if (values_.contains("stored_rows")) find_stored_rows();
 }
 
 void CheckpointReader::find_stored_rows() {
@@ -111,28 +172,13 @@ void CheckpointReader::find_stored_rows() {
   stored_rows_ = std::move(found).value_or("");
 }
 
-template <class T>
-void CheckpointReader::read(const std::string& name, const Slab& slab, T* values) const {
-  if (elements_in(slab.count) == 0) return;
-  const Handle dataset(H5Dopen2(*file_, name.c_str(), H5P_DEFAULT));
-  const Selection selection(dataset, slab);
-  require_success(
-      H5Dread(dataset, native_type(element_of<T>), selection.in_memory, selection.in_file, H5P_DEFAULT, values));
-}
-
 std::uint64_t CheckpointReader::discrepancy() const {
-  std::vector<std::string> names;
-  const auto list = [](hid_t, const char* name, const H5L_info_t*, void* found) {
-    static_cast<std::vector<std::string>*>(found)->emplace_back(name);
-    return 0;
-  };
-  require_success(H5Literate(*file_, H5_INDEX_NAME, H5_ITER_INC, nullptr, list, &names));
-  if (!shape(checksums)) throw std::runtime_error("it has no checksums");
+  if (!stored_.shape(checksums)) throw std::runtime_error("it has no checksums");
 
   std::uint64_t sum = 0;
-  for (const std::string& name : names) {
+  for (const std::string& name : stored_.names()) {
     // Shares are whole rows along the first axis, read a megabyte or so at a time.
-    const Extents whole = shape_of(Handle(H5Dopen2(*file_, name.c_str(), H5P_DEFAULT)));
+    const Extents whole = *stored_.shape(name);
     if (elements_in(whole) == 0) continue;
     const Stretch share = Stretch::share_of(comm_, whole.at(0));
     const std::int64_t row = elements_in(whole) / whole[0], rows = ceil_div<std::int64_t>(1 << 17, row);
@@ -142,7 +188,7 @@ std::uint64_t CheckpointReader::discrepancy() const {
       slab.count[0] = std::min(rows, share.first + share.count - first);
       const auto load = [&](auto element) {
         std::vector<decltype(element)> values(elements_in(slab.count));
-        read(name, slab, values.data());
+        stored_.read(name, slab, values.data());
         return values;
       };
       const auto add = [&](const auto& values) { sum += checksum(name, first * row, values.data(), values.size()); };
@@ -157,43 +203,40 @@ std::uint64_t CheckpointReader::discrepancy() const {
   return sum;
 }
 
-std::optional<Extents> CheckpointReader::shape(const std::string& name) const {
-  if (H5Lexists(*file_, name.c_str(), H5P_DEFAULT) <= 0) return std::nullopt;
-  return shape_of(Handle(H5Dopen2(*file_, name.c_str(), H5P_DEFAULT)));
-}
-
 std::string CheckpointReader::text(const std::string& name) const {
-  const Extents length = shape(name).value();
+  const Extents length = stored_.shape(name).value();
   std::string bytes(length[0], '\0');
-  read(name, {{0}, length}, bytes.data());
+  stored_.read(name, {{0}, length}, bytes.data());
   return bytes;
 }
 
 std::string CheckpointReader::history() const { return comm_.is_root() ? stored_rows_ + text("history") : ""; }
 
 bool CheckpointReader::lists(const std::string& name, int count, const Stretch& own, std::vector<double>& values) {
-  if (shape(name) != Extents{count * own.total}) return false;
-  for (int n = 0; n < count; ++n) read(name, {{n * own.total + own.first}, {own.count}}, values.data() + n * own.count);
+  if (stored_.shape(name) != Extents{count * own.total}) return false;
+  for (int n = 0; n < count; ++n)
+    stored_.read(name, {{n * own.total + own.first}, {own.count}}, values.data() + n * own.count);
   return true;
 }
 
 bool CheckpointReader::nodes(const std::string& name, const Array<double>& field) {
-  if (shape(name) != node_shape(block_.mesh)) return false;
-  std::vector<double> slab(block_.owned.size()), values(field.size());
-  read(name, owned_slab(block_), slab.data());
+  const Block block = partition_.block(comm_.rank());
+  if (stored_.shape(name) != node_shape(block.mesh)) return false;
+  std::vector<double> slab(block.owned.size()), values(field.size());
+  stored_.read(name, owned_slab(block), slab.data());
   const double* next = slab.data();
-  for_each_owned(block_, [&](const Int3& node) { values[block_.layout(node)] = *next++; });
+  for_each_owned(block, [&](const Int3& node) { values[block.layout(node)] = *next++; });
   copy_to_device(field, values);
   return true;
 }
 
 bool CheckpointReader::own(const std::string& name, const Array<double>& values) {
   const Stretch stretch = Stretch::in_turn(comm_, std::int64_t(values.size()));
-  if (!same_layout_ || shape(name) != Extents{stretch.total}) return false;
+  if (!same_layout_ || stored_.shape(name) != Extents{stretch.total}) return false;
   const Batches batches(comm_, stretch);
   for (std::int64_t n = 0; n < batches.count(); ++n) {
     std::vector<double> batch(batches[n].count);
-    read(name, batches[n].slab(), batch.data());
+    stored_.read(name, batches[n].slab(), batch.data());
     copy_to_device(slice(values, batches[n].first - stretch.first, batch.size()), batch);
   }
   return true;
@@ -203,16 +246,17 @@ void CheckpointReader::particles(const std::string& name, const Store& /*store*/
                                  const std::function<void(const Array<double>&)>& admit) {
   const auto names = column_names(name);
   // A rank without cells has no neighbour to hand particles to.
-  Stretch stretch = Stretch::share_of(comm_.rank(), ranks_with_cells_, shape(names[0]).value()[0]);
+  Stretch stretch = Stretch::share_of(comm_.rank(), product(partition_.parts()), stored_.shape(names[0]).value()[0]);
   if (same_layout_) {
     double count = 0;
-    read(name + ".by_rank", {{comm_.rank()}, {1}}, &count);
+    stored_.read(name + ".by_rank", {{comm_.rank()}, {1}}, &count);
     stretch = Stretch::in_turn(comm_, std::int64_t(count));
   }
   const Batches batches(comm_, stretch);
   for (std::int64_t n = 0; n < batches.count(); ++n) {
     std::vector<double> columns(particle_columns * batches[n].count);
-    for (int c = 0; c < particle_columns; ++c) read(names[c], batches[n].slab(), columns.data() + c * batches[n].count);
+    for (int c = 0; c < particle_columns; ++c)
+      stored_.read(names[c], batches[n].slab(), columns.data() + c * batches[n].count);
     admit(to_device("tuisku::listing::columns", columns));
   }
 }

@@ -1,21 +1,24 @@
-// One checkpoint: an HDF5 file of flat datasets, with a format version and checksums. docs/output.md has the format.
+// One checkpoint: an HDF5 file of flat datasets, with a format version and checksums. The bulk of it may lie in parts,
+// one for each group of ranks. docs/output.md has the format.
 #pragma once
 
 #include <optional>
 
 #include "src/comm/partition.hpp"
 #include "src/io/archive.hpp"
+#include "src/io/catalogue.hpp"
 #include "src/io/datasets.hpp"
 #include "src/io/row_store.hpp"
 
 namespace tuisku {
 
-inline constexpr std::uint32_t checkpoint_format = 2;
+/// A checkpoint without parts keeps the format before this one, which older releases read.
+inline constexpr std::uint32_t checkpoint_format = 3;
 
 /// Holds on to the arrays that it is given, which must not change until `write`.
 class CheckpointWriter : public Archive {
  public:
-  CheckpointWriter(const Communicator& comm, const Partition& partition);
+  CheckpointWriter(const Communicator& comm, const Partition& partition, int files);
 
   [[nodiscard]] bool reading() const override { return false; }
   bool lists(const std::string& name, int count, const Stretch& own, std::vector<double>& values) override;
@@ -30,7 +33,16 @@ class CheckpointWriter : public Archive {
  private:
   Json& values() override { return values_; }
 
+  /// The file of the datasets in which each rank's values follow those of the rank before.
+  SharedFile& bulk() { return part_ ? *part_ : file_; }
+  /// Takes this rank's stretch of such a dataset within its group.
+  void place_among_parts(const std::string& name, const Stretch& own);
+  /// Returns the checksum of what this rank wrote.
+  std::uint64_t write_part(const std::filesystem::path& file, bool collective);
+
   SharedFile file_;
+  int files_, group_;
+  std::optional<SharedFile> part_;
   Block block_;
   Json values_;
 };
@@ -43,7 +55,8 @@ struct DamagedCheckpoint : std::runtime_error {
 class CheckpointReader : public Archive {
  public:
   /// Reads the whole file once, to test it. Throws a DamagedCheckpoint, or a Failure if a later release wrote it.
-  CheckpointReader(const Communicator& comm, const Partition& partition, std::filesystem::path file);
+  /// With `keeps_cuts`, those of the checkpoint replace the partition's, if they are between the same blocks.
+  CheckpointReader(const Communicator& comm, Partition partition, bool keeps_cuts, std::filesystem::path file);
 
   [[nodiscard]] bool reading() const override { return true; }
   bool lists(const std::string& name, int count, const Stretch& own, std::vector<double>& values) override;
@@ -53,6 +66,7 @@ class CheckpointReader : public Archive {
                  const std::function<void(const Array<double>&)>& admit) override;
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] const Partition& partition() const { return partition_; }
   /// The text of history.csv up to the checkpoint, on the root.
   [[nodiscard]] std::string history() const;
   /// Whether the store of rows is damaged, so that they came from history.csv. On the root.
@@ -65,16 +79,12 @@ class CheckpointReader : public Archive {
   [[nodiscard]] std::uint64_t discrepancy() const;
   /// Throws a DamagedCheckpoint if no file has the rows that come before its own.
   void find_stored_rows();
-  [[nodiscard]] std::optional<Extents> shape(const std::string& name) const;
   [[nodiscard]] std::string text(const std::string& name) const;
-  template <class T>
-  void read(const std::string& name, const Slab& slab, T* values) const;
 
   Communicator comm_;
-  Block block_;
-  std::int64_t ranks_with_cells_;
+  Partition partition_;
   std::filesystem::path path_;
-  std::optional<Handle> file_;
+  Catalogue stored_;
   Json values_;
   std::string stored_rows_;
   bool same_layout_ = false, store_damaged_ = false;
@@ -83,6 +93,9 @@ class CheckpointReader : public Archive {
 inline std::filesystem::path checkpoint_folder(const std::filesystem::path& directory) {
   return directory / "checkpoint";
 }
+
+/// The folder of a checkpoint's parts.
+inline std::filesystem::path parts_of(std::filesystem::path file) { return file.replace_extension(".parts"); }
 
 /// The name of a step's checkpoint in a run's output directory, and those that are there, newest first, on all ranks.
 std::filesystem::path checkpoint_path(const std::filesystem::path& directory, std::int64_t step);

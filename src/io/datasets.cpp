@@ -36,7 +36,7 @@ void add_lists(SharedFile& file, const std::string& path, int count, const Stret
   });
 }
 
-void add_in_turn(SharedFile& file, const std::string& path, const Array<double>& values) {
+Stretch add_in_turn(SharedFile& file, const std::string& path, const Array<double>& values) {
   const Stretch own = Stretch::in_turn(file.comm(), std::int64_t(values.size()));
   const Batches batches(file.comm(), own);
   file.dataset(path, {own.total});
@@ -45,6 +45,7 @@ void add_in_turn(SharedFile& file, const std::string& path, const Array<double>&
       writer.write(path, batches[n].slab(),
                    on_host(slice(values, batches[n].first - own.first, batches[n].count)).data());
   });
+  return own;
 }
 
 Stretch add_particles(SharedFile& file, const std::array<std::string, particle_columns>& paths,

@@ -80,10 +80,10 @@ void add_by_rank(SharedFile& file, const std::string& path, T value) {
   file.fill([=](SlabWriter& writer) { writer.write(path, {{rank}, {1}}, &value); });
 }
 
-/// Each rank's array after those of the ranks before it. Collective.
-void add_in_turn(SharedFile& file, const std::string& path, const Array<double>& values);
+/// Each rank's array after those of the ranks before it. Returns this rank's stretch. Collective.
+Stretch add_in_turn(SharedFile& file, const std::string& path, const Array<double>& values);
 
-/// The same for the columns of a list of particles, as offset + scale · particle. Returns this rank's stretch.
+/// The same for the columns of a list of particles, as offset + scale · particle.
 Stretch add_particles(SharedFile& file, const std::array<std::string, particle_columns>& paths,
                       const ParticleList& list, const Particle& scale, const Particle& offset);
 

@@ -60,6 +60,21 @@ std::int64_t elements_in(const Extents& extents) {
   return std::accumulate(extents.begin(), extents.end(), std::int64_t{1}, std::multiplies<>());
 }
 
+void for_each_run(const Extents& shape, const Slab& slab,
+                  const std::function<void(std::int64_t, std::int64_t)>& visit) {
+  // A run reaches across the last axes that the slab spans whole, and along the one before them.
+  std::size_t axis = shape.size() - 1;
+  std::int64_t whole = 1;
+  for (; axis > 0 && slab.count[axis] == shape[axis]; --axis) whole *= shape[axis];
+  const std::int64_t length = whole * slab.count[axis];
+  for (std::int64_t run = 0; run * length < elements_in(slab.count); ++run) {
+    std::int64_t first = whole * slab.start[axis], stride = whole, left = run;
+    for (std::size_t a = axis; a-- > 0; left /= slab.count[a])
+      first += (stride *= shape[a + 1]) * (slab.start[a] + left % slab.count[a]);
+    visit(first, length);
+  }
+}
+
 Selection::Selection(const Handle& dataset, const Slab& slab)
     : in_file(H5Dget_space(dataset)), in_memory(make_dataspace(slab.count)) {
   require_success(elements_in(slab.count) == 0 ? H5Sselect_none(in_file)

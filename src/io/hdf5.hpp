@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -51,6 +52,9 @@ std::int64_t elements_in(const Extents& extents);
 struct Slab {
   Extents start, count;
 };
+
+/// Calls visit(first, count) for each stretch of a dataset's elements that a slab covers, in their order.
+void for_each_run(const Extents& shape, const Slab& slab, const std::function<void(std::int64_t, std::int64_t)>& visit);
 
 /// A slab as the two dataspaces of a transfer.
 struct Selection {

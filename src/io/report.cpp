@@ -62,6 +62,7 @@ Json over_ranks(const Communicator& comm, const PhaseTimes& times, const Report&
   for (const auto& [name, seconds] : phase_seconds(times)) json["seconds"][name] = spread(seconds);
   std::map<std::string, double> values = report.per_rank;
   values.insert({{"messages", traffic.messages},
+                 {"partners", double(traffic.partners.size())},
                  {"bytes", traffic.bytes},
                  {"collectives", traffic.collectives},
                  {"collective_bytes", traffic.collective_bytes},
@@ -142,6 +143,7 @@ Json report_json(const Communicator& comm, const Report& report) {
             {"shapes", parameters_report()},
             {"counts", report.counts},
             {"suspects", Json::array()},
+            {"balance", {{"moves", report.moves}, {"cuts", report.cuts}}},
             {"growth", report.growth},
             {"rules", report.rules},
             {"deck", report.deck},

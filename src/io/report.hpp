@@ -45,6 +45,8 @@ struct Report {
   Status status = Status::valid;
   std::string message;  ///< why the status is not valid
   Json deck, growth, rules;
+  Json cuts;                               ///< at the end
+  int moves = 0;                           ///< of the cuts
   std::int64_t first_step = 0, steps = 0;  ///< where this run began, and the step that it reached
   double particle_steps = 0;
   double earlier_figure = 0;  ///< of the run that wrote the checkpoint

@@ -41,19 +41,6 @@ struct AttributeWriter {
   }
 };
 
-template <class T>
-std::uint64_t slab_checksum(const std::string& name, const Extents& shape, const Slab& slab, const T* values) {
-  const std::int64_t length = slab.count.back(), rows = length == 0 ? 0 : elements_in(slab.count) / length;
-  std::uint64_t sum = 0;
-  for (std::int64_t row = 0; row < rows; ++row) {
-    std::int64_t first = slab.start.back(), stride = 1, left = row;
-    for (std::size_t a = shape.size() - 1; a-- > 0; left /= slab.count[a])
-      first += (stride *= shape[a + 1]) * (slab.start[a] + left % slab.count[a]);
-    sum += checksum(name, first, values + row * length, length);
-  }
-  return sum;
-}
-
 }  // namespace
 
 template <class T>
@@ -63,7 +50,10 @@ void SlabWriter::write(const std::string& path, const Slab& slab, const T* value
     const Handle& dataset = datasets_.at(path);
     const Extents shape = shape_of(dataset);
     if (elements_in(shape) == 0) return;
-    if (with_checksum_) checksum_ += slab_checksum(path, shape, slab, values);
+    if (const auto before = checksummed_.find(path); before != checksummed_.end())
+      for_each_run(shape, slab, [&, next = values](std::int64_t first, std::int64_t count) mutable {
+        checksum_ += tuisku::checksum(path, before->second + first, std::exchange(next, next + count), count);
+      });
     const Selection selection(dataset, slab);
     const T nothing{};
     require_success(H5Dwrite(dataset, native_type(element_of<T>), selection.in_memory, selection.in_file, transfer_,
@@ -114,7 +104,7 @@ std::string SharedFile::fill_in(const std::filesystem::path& file, Options optio
     Handle root(H5Fopen(file.c_str(), H5F_ACC_RDWR, access));
     std::string error;
     {
-      SlabWriter writer(root, transfer, options.durable);
+      SlabWriter writer(root, transfer, options.durable ? elements_before_ : SlabWriter::Places{});
       try {
         for (const auto& work : fills_) work(writer);
       } catch (const std::exception& failure) {

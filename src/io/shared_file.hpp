@@ -17,8 +17,11 @@ namespace tuisku {
 /// This rank's way to the datasets of an open file.
 class SlabWriter {
  public:
-  SlabWriter(const Handle& file, const Handle& transfer, bool with_checksum)
-      : file_(file), transfer_(transfer), with_checksum_(with_checksum) {}
+  /// For each dataset, the number that its first element has in a checksum.
+  using Places = std::map<std::string, std::int64_t>;
+
+  SlabWriter(const Handle& file, const Handle& transfer, Places checksummed)
+      : file_(file), transfer_(transfer), checksummed_(std::move(checksummed)) {}
 
   /// Never throws, since the others may be waiting in the next write: a failure is kept for `error`.
   template <class T>
@@ -30,7 +33,7 @@ class SlabWriter {
 
  private:
   const Handle &file_, &transfer_;
-  bool with_checksum_;
+  Places checksummed_;
   std::map<std::string, Handle> datasets_;
   std::uint64_t checksum_ = 0;
   std::string error_;
@@ -55,7 +58,10 @@ class SharedFile {
 
   void dataset(const std::string& path, const Extents& shape, Element element = Element::real) {
     datasets_[path] = {shape, element};
+    elements_before_[path] = 0;
   }
+  /// Says that a dataset goes on from so many elements in other files, so that its checksum holds it to that place.
+  void continues(const std::string& path, std::int64_t elements) { elements_before_[path] = elements; }
 
   /// A path that is no dataset's is a group's.
   void attributes(const std::string& path, const Attributes& more) {
@@ -76,6 +82,7 @@ class SharedFile {
 
   Communicator comm_;
   std::map<std::string, std::pair<Extents, Element>> datasets_;
+  SlabWriter::Places elements_before_;
   std::map<std::string, Attributes> attributes_;
   std::vector<std::function<void(SlabWriter&)>> fills_;
 };

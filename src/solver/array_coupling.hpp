@@ -1,13 +1,18 @@
-// What a block-diagonal C leaves out: the bodies of an array screen each other. Without it, the iterations would grow
-// with the array's width.
+// What a block-diagonal C leaves out: the bodies of an array screen and polarise each other. Without it, the iterations
+// would grow with the array's width.
 //
-// From afar a copy is its net charge. With c the capacitance of one copy and Λ the 7-point Laplacian on the lattice of
-// unit cells, the potentials u that charges q raise on the copies are about (a + Λ⁻¹) q, where a is 1/c less the part
-// of a copy's own potential that Λ⁻¹ already holds. The block-diagonal C gives q = c u, and this replaces that by
+// From afar a copy is its net charge q and its dipole p. On the lattice of unit cells, with the 7-point Laplacian Λ and
+// central differences D, they raise a mean potential ψ:
 //
-//     q = Λ (1 + aΛ)⁻¹ u.
+//     Λψ = q − D·p.
 //
-// That inverse reaches only a few unit cells, so a few Chebyshev steps between neighbours apply it.
+// A copy of capacitance c is then at the potential u = ψ + aq, where a is 1/c less the part of its own potential that ψ
+// already holds. The block-diagonal C gives q₀ = cu and a dipole p₀, to which the mean field adds −αDψ. So
+//
+//     (1 + aΛ')ψ = u − aD·p₀,     q = Λ'ψ + D·p₀,
+//
+// where Λ' has the permittivity of the polarised array. That inverse reaches only a few unit cells, so a few Chebyshev
+// steps between neighbours apply it.
 #pragma once
 
 #include "src/solver/capacitance.hpp"
@@ -15,34 +20,48 @@
 
 namespace tuisku {
 
+/// How one copy answers a uniform potential, and a uniform field along each axis.
+struct CopyResponse {
+  /// From the copy's own matrix. It needs no other rank.
+  CopyResponse(const CapacitanceMatrix& matrix, const Mesh& unit_cell);
+
+  /// The weights of the Chebyshev steps.
+  [[nodiscard]] std::vector<double> steps() const;
+
+  std::vector<Real3> arms;          ///< of the points, from the centre of the equilibrium charge
+  std::vector<double> equilibrium;  ///< of a unit charge
+  std::vector<Real3> polarised;     ///< the charges that unit gradients of the potential give
+  double capacitance, own_share;    ///< c and a
+  Real3 couplings;                  ///< of Λ', between neighbouring unit cells
+};
+
 class ArrayCoupling {
  public:
   /// Collective, as is `correct`.
-  ArrayCoupling(const Communicator& comm, const CopyOwners& owners, int points, const Capacitance& capacitance);
+  ArrayCoupling(const Communicator& comm, const CopyOwners& owners, const CapacitanceMatrix& matrix);
 
-  struct Stencil {
-    std::vector<Link> neighbours;
-    std::vector<SparseEntry> on_neighbours, on_self;
-  };
-  /// Λ on a rank's copies.
-  static Stencil stencil_of(const CopyOwners& owners, int rank);
-  /// The weights of the Chebyshev steps for copies of this capacitance. Each step takes an exchange.
-  static std::vector<double> steps_for(const Mesh& unit_cell, double capacitance);
+  /// For a plan, which cannot always wait for a copy's matrix.
+  static constexpr int most_steps = 16;
+  static constexpr int exchanges(int steps) { return steps + 1; }
 
-  /// Changes each copy's net charge in σ = C r, by adding the distribution that it has in equilibrium.
+  /// Changes each copy's net charge and dipole in σ = C r.
   void correct(const Vector& sigma) const;
 
  private:
-  ArrayCoupling(const Communicator& comm, int copies, const Stencil& stencil);
+  ArrayCoupling(const Communicator& comm, const CopyOwners& owners, const std::vector<Link>& neighbours,
+                CopyResponse response);
+  void make_stencils(const CopyOwners& owners, const Box& copies);
+  void make_moments(int copies);
 
-  /// y = a Λ x + b y
+  /// y = a Λ' x + b y. It leaves x in at_neighbours_.
   void add_laplacian(double a, const Vector& x, double b, const Vector& y) const;
 
-  Exchange<double> from_neighbours_;
-  SparseMatrix on_neighbours_, on_self_, net_charges_, equilibria_;
-  Vector at_neighbours_, charges_, potentials_, residual_;
-  double capacitance_ = 0, own_share_ = 0;  ///< c and a
+  CopyResponse response_;
   std::vector<double> steps_;
+  Exchange<double> from_neighbours_, facing_dipoles_;
+  SparseMatrix laplacian_, gradient_, divergence_;  ///< from the neighbours' values
+  SparseMatrix net_charges_, net_dipoles_, equilibria_, polarisations_;
+  Vector at_neighbours_, charges_, dipoles_, source_, potentials_, residual_;
 };
 
 }  // namespace tuisku

@@ -18,8 +18,12 @@ void Capacitance::set_plasma(const Vector& susceptibility) {
   take_square_root(root_permittivity_);
   std::array totals{sum(susceptibility), double(z_.size())};
   comm_.sum_each(totals);
-  // More steps than these save no iteration: one up to ε = 2.7, three at the ε = 13 of a surface at ω_p dt = 10.
-  steps_ = totals[0] == 0 ? 0 : 1 + int(std::log2(1 + totals[0] / totals[1]) * 0.7);
+  steps_ = steps_for(totals[0] / totals[1]);
+}
+
+// More steps than these save no iteration: one up to ε = 2.7, three at the ε = 13 of a surface at ω_p dt = 10.
+int Capacitance::steps_for(double susceptibility) {
+  return susceptibility == 0 ? 0 : 1 + int(std::log2(1 + susceptibility) * 0.7);
 }
 
 void Capacitance::apply_in_vacuum(const Vector& potential, const Vector& charge) const {

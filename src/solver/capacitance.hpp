@@ -19,8 +19,10 @@ class Capacitance {
 
   /// Takes ε − 1 at the points.
   void set_plasma(const Vector& susceptibility);
-  /// Whether the mean ε at the points is above 7.
-  [[nodiscard]] bool screened() const { return steps_ >= 3; }
+  /// The steps of CG for a mean of that. From ε = 7 on, a surface counts as screened.
+  static int steps_for(double susceptibility);
+  static constexpr int screened_steps = 3;
+  [[nodiscard]] bool screened() const { return steps_ >= screened_steps; }
   void apply(const Vector& potential, const Vector& charge) const;
   /// One SYMV with C, or the product of its block with each owned copy.
   void apply_in_vacuum(const Vector& potential, const Vector& charge) const;

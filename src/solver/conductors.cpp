@@ -10,8 +10,7 @@ Conductors::Conductors(const Domain& domain, const ConductorSet& set, const Shar
       set_of_(set.groups),
       floating_(set.floating_groups()),
       sets_(floating_ + int(set.any_fixed() && !domain.mesh().grounded())) {
-  if (set.lattice.copies() > 1)
-    coupling_.emplace(domain.comm(), CopyOwners(domain.partition(), set.lattice), int(set.shares.total), capacitance_);
+  if (set.lattice.copies() > 1) coupling_.emplace(domain.comm(), CopyOwners(domain.partition(), set.lattice), *matrix);
   if (sets_ > floating_) std::replace(set_of_.begin(), set_of_.end(), ConductorSet::fixed, floating_);
   if (sets_ == 0) return;
   const std::size_t points = surface_.size();

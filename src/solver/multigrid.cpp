@@ -34,7 +34,11 @@ Multigrid::Level::Level(const LevelPlan& plan, int rank)
       weights(smoother_weights(plan.mesh())),
       swept{plan.unknowns(rank, 0), plan.unknowns(rank, 1), plan.unknowns(rank, 2)},
       own_unknowns(common_part(plan.owned(rank), swept[0])),
-      small(plan.is_whole() && plan.window(0).layout.size() <= most_small_nodes) {}
+      small(is_small(plan)) {}
+
+bool Multigrid::is_small(const LevelPlan& level) {
+  return level.is_whole() && level.window(0).layout.size() <= most_small_nodes;
+}
 
 Multigrid::Multigrid(const Domain& domain) : Multigrid(domain, multigrid_levels(domain.partition())) {}
 

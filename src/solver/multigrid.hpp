@@ -13,6 +13,8 @@ class Multigrid {
  public:
   explicit Multigrid(const Domain& domain);
 
+  /// Whether a level is whole, and little enough for one team.
+  static bool is_small(const LevelPlan& level);
   /// For a block of so many cells, with neighbours on all sides.
   static double bytes_for(const Mesh& mesh, const Int3& block, bool with_anchors);
 
@@ -39,7 +41,7 @@ class Multigrid {
     std::array<float, 2> weights;
     std::array<Box, LevelPlan::depth> swept;  ///< by how far past the solved nodes
     Box own_unknowns;
-    bool small;  ///< whole, and little enough for one team
+    bool small;
 
     [[nodiscard]] const LevelSystem& system_for(bool with_anchors) const {
       return with_anchors ? anchored_system : system;

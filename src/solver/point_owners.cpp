@@ -26,6 +26,27 @@ Link CopyOwners::of_copy(int local, const Int3& copy) const {
   return {local, rank, int(ravel(copy - held.low, held.extent()))};
 }
 
+std::optional<Int3> CopyOwners::next_to(Int3 copy, int wall) const {
+  const int a = wall / 2;
+  copy[a] += wall == low_wall(a) ? -1 : 1;
+  if (mesh().periodic(a)) copy[a] = wrap(copy[a], lattice_.count[a]);
+  return Box{{}, lattice_.count}.contains(copy) ? std::optional(copy) : std::nullopt;
+}
+
+std::vector<Link> CopyOwners::neighbours(int rank) const {
+  const Box held = copies_of(rank);
+  std::vector<Link> links;
+  for_each_index(held, [&](const Int3& copy) {
+    for (int wall = 0; wall < wall_count; ++wall) {
+      const int local = int(links.size());
+      const Int3 next = next_to(copy, wall).value_or(copy);
+      links.push_back(held.contains(next) ? Link{local, rank, int(ravel(next - held.low, held.extent()))}
+                                          : of_copy(local, next));
+    }
+  });
+  return links;
+}
+
 std::vector<PointInCell> points_in_cells(const Domain& domain, const Lattice& lattice,
                                          const CapacitanceMatrix& matrix) {
   const std::vector<NumberedPoint>& points = matrix.points();

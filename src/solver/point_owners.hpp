@@ -17,6 +17,10 @@ class CopyOwners {
   [[nodiscard]] const Mesh& mesh() const { return partition_.mesh(); }
   /// In the order in which the rank keeps them. Without an array, every rank has a part of the one.
   [[nodiscard]] Box copies_of(int rank) const;
+  /// The copy past one face of another's unit cell, round periodic axes; none past a wall.
+  [[nodiscard]] std::optional<Int3> next_to(Int3 copy, int wall) const;
+  /// For each of a rank's copies and each wall, a link to that copy or, for its image in a wall, to itself.
+  [[nodiscard]] std::vector<Link> neighbours(int rank) const;
   /// Links an element `local` to a copy at its owner.
   [[nodiscard]] Link of_copy(int local, const Int3& copy) const;
 

@@ -79,7 +79,6 @@ template <class Stored>
 void SymmetricMatrix<Stored>::apply_to_each(const Vector& x, const Vector& y, std::size_t vectors) const {
   // A vendor's gemm may add in any order, and takes no tiles of 16 bits.
   if constexpr (!is_mixed<Stored>) {
-    constexpr std::size_t least_for_symm = 8;
     if (vectors >= least_for_symm && !parts_[0].plan.mode.reproducible) {
       const PhaseClock::Scope scope(grid_.all.clock(), Phase::symv, "tuisku::symv");
       return symm(tiles_, x, y, symm_work_);

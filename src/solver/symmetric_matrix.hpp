@@ -8,6 +8,9 @@
 
 namespace tuisku {
 
+/// From so many vectors on, one matrix product serves them all.
+inline constexpr int least_for_symm = 8;
+
 /// Of one rank's tiles as they are stored, and of their product with a fixed vector.
 struct MatrixChecksum {
   std::uint64_t words, product;

@@ -122,6 +122,8 @@ conductors: {rod: {cylinder: {from: [1024, 1024, 0], to: [1024, 1024, 1], radius
         (["parallel.ranks=[18, 27, 49]"], "class baseline\n"),
         (["solver.reproducible=true"], "class optimised: it differs in solver.reproducible\n"),
         (["solver.reproducible=true", "time.dt=0.5"], "class changed: it differs in time.dt, solver.reproducible\n"),
+        (["parallel.balance_every=0", "output.checkpoint_files=9"], "class baseline\n"),
+        (["parallel.balance_every=5"], "class changed: it differs in parallel.balance_every\n"),
         (["checks=[]"], "class changed: it differs in checks\n"),
     ],
 )

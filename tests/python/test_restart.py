@@ -54,7 +54,7 @@ def rows_in(path):
     ("ranks", "threads", "changes"),
     [
         (1, 2, ["magnetic_field=[0.2, 0, 0.5]", "species.electrons.particles_per_cell=20"]),
-        (3, 1, []),
+        (3, 1, ["output.checkpoint_files=2"]),
         (2, 1, ["scheme=explicit", "output.collective=false"]),
         (4, 1, ["grid.cells=[3, 1, 1]", "walls={}", "conductors={}"]),
     ],
@@ -83,7 +83,7 @@ def test_another_rank_count_goes_on_as_closely_as_layouts_agree(program):
     common = ["time.steps=14", "output.fields_every=14"]
     program.run("whole", *common, ranks=2)
     program.run("parts", *common, "time.steps=7", "output.checkpoint_every=7", ranks=2)
-    program.run("parts", *common, "time.steps=9", "--restart", ranks=5)
+    program.run("parts", *common, "time.steps=9", "output.checkpoint_files=3", "--restart", ranks=5)
     program.run("parts", *common, "--restart")
     assert_alike(Results(program.directory / "parts").history, Results(program.directory / "whole").history)
     found, expected = (datasets(program.directory / output / "openpmd/data_14.h5") for output in ("parts", "whole"))
@@ -182,6 +182,56 @@ def test_a_run_stops_before_slurms_end_time_and_only_then(program):
     assert "time limit" in log
     assert (program.directory / f"out/checkpoint/step_{report(program, 'out')['steps']}.h5").exists()
     program.run("out", SLURM_JOB_END_TIME=str(int(time.time()) + 100))
+
+
+def test_the_time_that_a_checkpoint_needs_is_kept_free(program):
+    started = time.time()
+    words = ["time.steps=1000000", "output.checkpoint_seconds=1000"]
+    log = program.run("out", *words, status=3, SLURM_JOB_END_TIME=str(int(started) + 8))
+    assert "for which 1000 s are allowed" in log
+    stopped = report(program, "out")
+    assert stopped["steps"] > 0 and stopped["seconds"]["loop"] < 4  # it may take half of the job, and no more
+
+
+def test_a_plan_knows_the_size_of_a_checkpoint(program):
+    words = ["grid.cells=[36, 30, 27]", "grid.size=[36, 30, 27]", "time={dt: 0.8, steps: 1}"]
+    program.run("out", *words, "--dry-run", "--plan", "plan.json")
+    program.run("out", *words, "--restart")
+    planned = json.loads((program.directory / "plan.json").read_bytes())["checkpoint"]["bytes"]
+    assert 1 < planned / (program.directory / "out/checkpoint/step_1.h5").stat().st_size < 1.2
+
+
+def test_a_part_that_is_lost_damaged_or_out_of_place_is_noticed(program):
+    words = ["output.checkpoint_every=10", "output.checkpoint_files=2"]
+    program.run("whole", *words, ranks=2)
+    names = sorted(path.name for path in (program.directory / "whole/checkpoint").glob("step_*"))
+    assert names == ["step_20.h5", "step_20.parts", "step_24.h5", "step_24.parts"]
+
+    def flip(parts):
+        with h5py.File(parts / "1.h5", "r+") as file:
+            file["particles.0.x"][3] += 1e-9
+
+    def swap(parts):
+        for old, new in (("0.h5", "x"), ("1.h5", "0.h5"), ("x", "1.h5")):
+            (parts / old).rename(parts / new)
+
+    for n, spoil in enumerate([flip, swap, lambda parts: (parts / "0.h5").unlink()]):
+        shutil.copytree(program.directory / "whole", program.directory / str(n))
+        spoil(program.directory / str(n) / "checkpoint/step_24.parts")
+        log = program.run(n, *words, "--restart", ranks=2)
+        assert "step_24.h5 is damaged" in log and "from step 20" in log
+        assert history(program, str(n)) == history(program, "whole")
+        assert (program.directory / str(n) / "checkpoint/step_24.parts.damaged/1.h5").exists()
+
+
+def test_a_checkpoint_that_was_compressed_afterwards_opens(program):
+    program.run("whole")
+    program.run("out", "time.steps=12", "--restart")
+    with h5py.File(program.directory / "out/checkpoint/step_12.h5", "r+") as file:
+        for name in ("particles.0.x", "charge", "values"):
+            file.create_dataset(name, data=file.pop(name)[...], compression="gzip")
+    assert "from step 12" in program.run("out", "--restart")
+    assert history(program, "out") == history(program, "whole")
 
 
 def test_a_damaged_checkpoint_is_named_and_the_one_before_is_used(program):

@@ -43,17 +43,17 @@ TEST_CASE("An array gives the history of its copies listed one by one, on any ra
   }
 }
 
-TEST_CASE("An array twice as wide takes at most two iterations more, from zero in a vacuum") {
+TEST_CASE("An array's iterations stop growing with its width, from zero in a vacuum") {
   const auto iterations = [](int n) {
     return run(array_deck,
                {"species={}", "time.steps=1", "solver.tolerance=1.0e-8", "walls={x: &w {potential: 0}, y: *w, z: *w}",
                 fmt::format("grid={{cells: [{0}, {0}, {0}], size: [{0}, {0}, {0}]}}", 8 * n),
                 fmt::format("array=[{0}, {0}, {0}]", n),
-                "conductors.s={sphere: {center: [4, 4, 4], radius: 2}, potential: 1}"})
+                "conductors.s={sphere: {center: [4, 4, 4], radius: 2.4}, potential: 1}"})
         .largest("iterations");
   };
   CHECK(iterations(4) <= iterations(2) + 2);
-  CHECK(iterations(8) <= iterations(4) + 2);
+  CHECK(iterations(12) <= iterations(4) + 1);
 }
 
 TEST_CASE("An array that cannot be laid out is refused") {

@@ -1,6 +1,7 @@
 // What a step asks of the device and the network, counted and not timed.
 #include "kernels/dense/tile_algebra.hpp"
 #include "src/profiler/launch_log.hpp"
+#include "src/sim/planning/iteration.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/trial.hpp"
 
@@ -60,6 +61,62 @@ TEST_CASE("An iteration takes one reduction, and the small levels one launch", "
   if (domain.comm().size() > 1) return;
   // A CPU leaves the products with the Krylov basis to its BLAS, whose calls are no launches.
   CHECK(log.total().calls <= (device_is_host ? 26 : 27) * (convergence.iterations + 1));
+}
+
+TEST_CASE("A plan counts for each rank what an iteration really does", "[ranks][many_ranks]") {
+  const std::string walls = "walls={x: {potential: 0}}", grid = "grid={cells: [51, 48, 50], size: [51, 48, 50]}";
+  const auto sphere = [](const std::string& place, const std::string& potential) {
+    return "conductors.probe={sphere: {" + place + "}, potential: " + potential + "}";
+  };
+  const std::string large = "center: [24, 22, 25], radius: 11", small = "center: [4, 6, 5], radius: 3";
+  const std::vector<Overrides> cases{{grid, walls, sphere(large, "1")},
+                                     {"array=[2, 1, 2]", walls, sphere(small, "1")},
+                                     {"time.dt=8", walls, sphere(small, "floating")},
+                                     {"scheme=explicit", sphere(small, "1")},
+                                     {"grid={cells: [200, 180, 1], size: [200, 180, 1]}"}};
+  const Communicator comm;
+  Overrides overrides = cases[GENERATE(range(0, 5))];
+  overrides.push_back("species.electrons.particles_per_cell=1");
+  CAPTURE(overrides, comm.rank());
+  const Setup setup(costs_deck, overrides, comm);
+  const Problem& problem = setup.problem;
+  Plasma plasma(setup.domain, problem, setup.bodies);
+  plasma.deposit(problem.deposit);
+  setup.domain.sum(plasma.sources().current);
+  const ConductorSet& set = setup.bodies.set;
+  FieldSolver solver(setup.domain, {}, set, true, build_capacitance(comm, problem.mesh, set));
+  const FieldEquation equation{
+      plasma.sources().current,
+      {false, std::vector<double>(set.names.size()), std::vector<double>(set.floating_groups())},
+      problem.deposit.implicit ? &plasma.sources().response : nullptr,
+      implicit_weight};
+
+  enum { exchanges, messages, bytes, reductions, waits, launches, kinds };
+  const auto count = [&](int iterations) {
+    Field field = solver.make_field("tuisku::field");
+    const PhaseClock::Scope scope(comm.clock(), Phase::sparse, "tuisku::step");
+    const Traffic before = comm.traffic(), &after = comm.traffic();
+    const LaunchLog log;
+    CHECK(solver.solve(equation, field, 1e-12, iterations).iterations == iterations);
+    return std::array<double, kinds>{double(log.exchanges),        after.messages - before.messages,
+                                     after.bytes - before.bytes,   after.collectives - before.collectives,
+                                     double(log.synchronisations), double(log.total().calls)};
+  };
+  count(3);  // for what only a first solve does
+  const auto two = count(2), three = count(3);
+  const auto partners = int(comm.traffic().partners.size());
+  const IterationCounts planned = count_iteration(comm, setup)[comm.rank()];
+  CHECK(planned.exchanges == three[exchanges] - two[exchanges]);
+  CHECK(planned.messages == three[messages] - two[messages]);
+  CHECK(planned.bytes == three[bytes] - two[bytes]);
+  CHECK(planned.partners == partners);
+  CHECK(planned.reductions == three[reductions] - two[reductions]);
+  // A rank with no points has none to sum on its device, and a CPU leaves GMRES's products to its BLAS.
+  CHECK(planned.device_waits >= three[waits] - two[waits]);
+  CHECK(comm.max(planned.device_waits) ==
+        comm.max(three[waits] - two[waits]) + int(device_is_host && problem.has_conductors));
+  CHECK(planned.launches >= three[launches] - two[launches]);
+  if (!device_is_host) CHECK(planned.launches < 1.5 * comm.max(three[launches] - two[launches]));
 }
 
 TEST_CASE("On one rank, neither a SYMV nor the phase clock waits for the device") {

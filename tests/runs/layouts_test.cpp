@@ -1,6 +1,8 @@
 // One deck gives one history, however the work is laid out.
 #include <fmt/format.h>
 
+#include "src/comm/balance.hpp"
+#include "src/io/handover.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/trial.hpp"
@@ -57,24 +59,37 @@ TEST_CASE("Blocks, slabs, staged buffers and the team variant all give one rank'
   check_same(run(corner_deck, slabs, world), alone);
 }
 
-TEST_CASE("Uneven cuts give the same history, with the capacitance matrix of the even ones", "[ranks]") {
-  const Setup setup(corner_deck);
+TEST_CASE("A run goes on with the same history after each of many random moves of its cuts", "[ranks][many_ranks]") {
+  const Overrides overrides = GENERATE(
+      Overrides{},
+      Overrides{"array=[1, 2, 1]", "conductors={dust: {sphere: {center: [1, -4, 0], radius: 3}, potential: floating}}"},
+      Overrides{"scheme=explicit", "walls={}", "conductors={}", "grid.cells=[70, 66, 1]"});
+  CAPTURE(overrides);
+  const Setup setup(corner_deck, overrides);
   const Communicator world;
+  const std::vector<Column> columns = history_columns(setup.deck);
   Audit audit(world, setup.problem.tolerance);
-  SimulationOptions options;
-  Table even;
-  {
-    Simulation simulation(setup.domain, setup.problem, setup.bodies, audit);
-    even = run(setup, simulation);
-    options.capacitance = simulation.capacitance();
+  std::optional<Domain> domain(std::in_place, world, setup.partition);
+  std::optional<Simulation> simulation(std::in_place, *domain, setup.problem, setup.bodies, audit);
+  Table moved{{names_of(columns), {row_of(columns, simulation->observe())}}};
+  for (Random random; simulation->steps_done() < setup.problem.steps;) {
+    Cuts cuts;
+    for (int a = 0; a < 3; ++a) {
+      std::vector<double> weights(setup.problem.mesh.cells[a]);
+      for (double& weight : weights) weight = std::pow(random.uniform(), 30);
+      cuts[a] = cuts_by_weight(weights, setup.partition.parts()[a]);
+    }
+    const Partition partition(setup.problem.mesh, cuts);
+    Handover handover(world, domain->partition(), partition);
+    simulation->persist(handover);
+    handover.turn();
+    const SimulationOptions options{&handover, simulation->capacitance()};
+    simulation.reset();
+    simulation.emplace(domain.emplace(world, partition), setup.problem, setup.bodies, audit, options);
+    simulation->step();
+    moved.rows.push_back(row_of(columns, simulation->observe()));
   }
-  Cuts cuts{{{0, 17}, {0, 18}, {0}}};
-  for (int rank = 1; rank < world.size(); ++rank) cuts[2].push_back(2 * rank + 1);
-  cuts[2].push_back(19);
-  const Domain domain(world, {setup.problem.mesh, cuts});
-  Simulation simulation(domain, setup.problem, setup.bodies, audit, options);
-  CHECK(simulation.capacitance() == options.capacitance);
-  check_same(run(setup, simulation), even);
+  check_same(moved, run(corner_deck, overrides));
 }
 
 TEST_CASE("Small tiles and narrow bands give the same history, in both variants") {

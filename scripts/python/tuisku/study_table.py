@@ -11,6 +11,7 @@ from tuisku.study import Run
 from tuisku.study_outcome import SIZES, SPREAD, TRAFFIC, Outcome
 
 TIMES = [f"{phase}_seconds" for phase in PHASES]
+LOADS = {"particles": "particles_max", "sparse": "cells_max", "symv": "matrix_bytes_max"}
 RANGED = ("fom", "step_seconds")
 MEDIANS = [
     *TIMES,
@@ -20,7 +21,7 @@ MEDIANS = [
 COLUMNS = [
     *["ranks", "nodes", "threads", "valid_runs", "invalid_runs", "class"],
     *[f"{name}_{kind}" for name in RANGED for kind in ("median", "min", "max")],
-    *["speedup", "efficiency", *MEDIANS],
+    *["speedup", "efficiency", *MEDIANS, "work"],
 ]
 
 
@@ -45,6 +46,16 @@ def summarise(ranks: int, outcomes: list[Outcome], per_node: int | None) -> Json
     return row
 
 
+def relative_work(row: Json, first: Json) -> float:
+    """How many times longer a step of the first count would take with the loads of this one's fullest rank."""
+    more = sum(
+        first[f"{phase}_seconds"] * (row[load] / first[load] - 1)
+        for phase, load in LOADS.items()
+        if first.get(load) and load in row
+    )
+    return float(1 + more / first["step_seconds_median"])
+
+
 def tabulate(outcomes: dict[Run, Outcome], weak: bool, per_node: int | None) -> list[Json]:
     """A row for each count. The smallest count with a valid run has efficiency 1."""
     rows = [
@@ -55,6 +66,9 @@ def tabulate(outcomes: dict[Run, Outcome], weak: bool, per_node: int | None) -> 
     for row in measured:
         faster = measured[0]["step_seconds_median"] / row["step_seconds_median"]
         larger = row["ranks"] / measured[0]["ranks"]
+        if weak:
+            row["work"] = relative_work(row, measured[0])
+            faster *= row["work"]
         row["speedup"], row["efficiency"] = (faster * larger, faster) if weak else (faster, faster / larger)
     return rows
 

@@ -36,8 +36,11 @@ Snapshots::Snapshots(const Domain& domain, const Settings& deck, const Problem& 
 
 // A sum for each quantity, each species' number as it is now, and one field on its way to the file.
 int Snapshots::vectors(const Problem& problem) {
-  const int species = int(problem.species.size());
-  return problem.writes_fields ? (first_species + species) + species + 1 : 0;
+  return problem.writes_fields ? sums(problem) + int(problem.species.size()) + 1 : 0;
+}
+
+int Snapshots::sums(const Problem& problem) {
+  return problem.writes_fields ? first_species + int(problem.species.size()) : 0;
 }
 
 void Snapshots::take_tally(Simulation& simulation) {

@@ -13,6 +13,8 @@ class Snapshots {
 
   /// How many arrays over the nodes it holds at the most.
   static int vectors(const Problem& problem);
+  /// How many of them are sums, which a checkpoint holds.
+  static int sums(const Problem& problem);
 
   /// After each step, and at step 0 once it has been observed: adds to the averages, and writes a file if one is due.
   void record(Simulation& simulation);

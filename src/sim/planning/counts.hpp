@@ -5,7 +5,7 @@
 
 namespace tuisku {
 
-/// The file of `--plan`. Counts for one rank are the largest that any has.
-Json plan_counts(const Plan& plan);
+/// The file of `--plan`. Counts for one rank are the largest that any has. Collective.
+Json plan_counts(const Communicator& comm, const Plan& plan);
 
 }  // namespace tuisku

@@ -31,4 +31,17 @@ MemoryEstimate estimate_memory(const Problem& problem, const Partition& partitio
   return memory;
 }
 
+CheckpointEstimate estimate_checkpoint(const Settings& deck, const Problem& problem, const Partition& partition,
+                                       int ranks) {
+  // Assumed of the file system, in bytes a second. The total is half of what one of LUMI's is rated at.
+  constexpr double from_a_rank = 0.1e9, in_all = 120e9;
+  constexpr int ranks_per_file = 512, fields = 8;
+  const PlasmaSizes plasma(problem, partition.largest_block(), 0, Tiling::most_cells);
+  const double on_grid = plasma.response + plasma.nodes * (fields + Snapshots::sums(problem));
+  const double bytes =
+      double(product(partition.parts())) * (plasma.particles * sizeof(Particle) + on_grid * sizeof(double));
+  return {bytes, deck.output.checkpoint_seconds.value_or(bytes / std::min(in_all, from_a_rank * ranks)),
+          std::min(ranks, deck.output.checkpoint_files.value_or(ceil_div(ranks, ranks_per_file)))};
+}
+
 }  // namespace tuisku

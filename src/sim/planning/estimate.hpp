@@ -1,4 +1,5 @@
-// The memory that a run needs on its fullest rank, counted before anything is allocated.
+// The memory that a run needs on its fullest rank, and the size of its checkpoints, counted before anything is
+// allocated.
 #pragma once
 
 #include "kernels/particles/tiling.hpp"
@@ -20,5 +21,14 @@ struct MemoryEstimate {
 /// sizes, from beside the code that allocates them.
 MemoryEstimate estimate_memory(const Problem& problem, const Partition& partition, std::int64_t surface_points,
                                int ranks, int tile_cells = Tiling::most_cells);
+
+struct CheckpointEstimate {
+  double bytes, seconds;
+  int files;  ///< among which the bulk of it is split
+};
+
+/// Takes what the deck says of the files and the seconds.
+CheckpointEstimate estimate_checkpoint(const Settings& deck, const Problem& problem, const Partition& partition,
+                                       int ranks);
 
 }  // namespace tuisku

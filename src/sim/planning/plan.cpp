@@ -62,8 +62,9 @@ Plan make_plan(const Communicator& comm, Deck deck, const RunOptions& options) {
   const MemoryEstimate estimate = memory();
   Warnings warnings = range_warnings(deck);
   warnings.insert(warnings.end(), bodies.warnings.begin(), bodies.warnings.end());
-  return {std::move(deck), problem,   std::move(bodies), ranks,           partition,     estimate,
-          growth,          run_class, warnings,          options.restart, options.strict};
+  const CheckpointEstimate checkpoint = estimate_checkpoint(deck, problem, partition, ranks);
+  return {std::move(deck), problem, std::move(bodies), ranks,    partition,       estimate,
+          checkpoint,      growth,  run_class,         warnings, options.restart, options.strict};
 }
 
 }  // namespace tuisku

@@ -33,6 +33,7 @@ struct Plan {
   int ranks;
   Partition partition;
   MemoryEstimate memory;
+  CheckpointEstimate checkpoint;
   std::optional<GrowthSummary> growth;
   std::optional<RunClass> run_class;
   Warnings warnings;

@@ -26,11 +26,15 @@ Interruption::Interruption() {
   }
 }
 
+void Interruption::expect_checkpoint_of(double seconds) {
+  if (end_) checkpoint_ = std::clamp<Seconds>((*end_ - Clock::now()) / 2, Seconds(0), Seconds(seconds));
+}
+
 std::optional<std::string> Interruption::reason(const Communicator& comm) {
   const Clock::time_point now = Clock::now();
   longest_step_ = std::max<Seconds>(longest_step_, now - last_call_.value_or(now));
   last_call_ = now;
-  const bool late = end_ && *end_ - now < margin_ + 2 * longest_step_;
+  const bool late = end_ && *end_ - now < margin_ + checkpoint_ + 2 * longest_step_;
   switch (comm.max(received != 0 ? received.load() : int(late))) {
     case SIGUSR1: return "SIGUSR1";
     case SIGTERM: return "SIGTERM";

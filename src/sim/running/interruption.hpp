@@ -13,6 +13,10 @@ class Interruption {
   /// From here on, SIGUSR1 and SIGTERM only ask for a stop.
   Interruption();
 
+  /// Keeps so many seconds free before the job's end, but at most half of its time. Once a checkpoint has been written,
+  /// the longest step allows for it.
+  void expect_checkpoint_of(double seconds);
+
   /// The reason, if any rank has had a signal or Slurm's end time is near. Call it after each step. Collective.
   std::optional<std::string> reason(const Communicator& comm);
 
@@ -21,7 +25,7 @@ class Interruption {
   using Seconds = std::chrono::duration<double>;
 
   std::optional<Clock::time_point> end_, last_call_;
-  Seconds margin_{}, longest_step_{};  ///< a step's time includes its output and any checkpoint
+  Seconds margin_{}, checkpoint_{}, longest_step_{};  ///< a step's time includes its output and any checkpoint
 };
 
 }  // namespace tuisku

@@ -38,11 +38,12 @@ void require_fit(const Plan& plan, CheckpointReader& checkpoint) {
 
 }  // namespace
 
-void write_checkpoint(const Communicator& comm, const Plan& plan, std::int64_t step, const std::string& history,
+void write_checkpoint(const Domain& domain, const Plan& plan, std::int64_t step, const std::string& history,
                       RowStore* store, const std::function<void(Archive&)>& persist) {
+  const Communicator& comm = domain.comm();
   StoredRows stored;
   if (store != nullptr) comm.on_root([&] { stored = store->extend(history); });
-  CheckpointWriter writer(comm, plan.partition);
+  CheckpointWriter writer(comm, domain.partition(), plan.checkpoint.files);
   Json identity = identity_of(plan);
   writer.value("identity", identity);
   persist(writer);
@@ -50,13 +51,18 @@ void write_checkpoint(const Communicator& comm, const Plan& plan, std::int64_t s
   const std::vector<std::filesystem::path> files = checkpoints_in(comm, plan.directory());
   comm.on_root([&] {
     for (std::size_t n = 2; n < files.size(); ++n) std::filesystem::remove(files[n]);
+    // Also the parts of one that was never finished.
+    for (const std::int64_t n : numbered_files(checkpoint_folder(plan.directory()), "step_", ".parts"))
+      if (const auto file = checkpoint_path(plan.directory(), n); !std::filesystem::exists(file))
+        std::filesystem::remove_all(parts_of(file));
   });
 }
 
 std::unique_ptr<CheckpointReader> find_checkpoint(const Communicator& comm, const Plan& plan, const Log& log) {
   for (const std::filesystem::path& file : checkpoints_in(comm, plan.directory())) {
     try {
-      auto checkpoint = std::make_unique<CheckpointReader>(comm, plan.partition, file);
+      auto checkpoint =
+          std::make_unique<CheckpointReader>(comm, plan.partition, plan.deck.parallel.balance_every > 0, file);
       require_fit(plan, *checkpoint);
       if (checkpoint->store_damaged())
         log.line("  restart     {} is damaged; history.csv has the same rows",
@@ -75,8 +81,13 @@ void return_to_checkpoint(const Communicator& comm, const Plan& plan, Checkpoint
   reopen_directory(comm, plan.directory());
   const std::vector<std::filesystem::path> files = checkpoints_in(comm, plan.directory());
   comm.on_root([&] {
-    for (auto file = files.begin(); file != files.end() && *file != checkpoint.path(); ++file)
-      std::filesystem::rename(*file, file->string() + ".damaged");
+    for (auto file = files.begin(); file != files.end() && *file != checkpoint.path(); ++file) {
+      for (const std::filesystem::path& path : {*file, parts_of(*file)}) {
+        if (!std::filesystem::exists(path)) continue;
+        std::filesystem::remove_all(path.string() + ".damaged");
+        std::filesystem::rename(path, path.string() + ".damaged");
+      }
+    }
   });
   remove_openpmd_after(comm, plan.directory(), step_of(checkpoint));
 }

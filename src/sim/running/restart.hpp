@@ -1,6 +1,7 @@
 // Writing a run's checkpoints, and choosing the one to go on from.
 #pragma once
 
+#include "src/comm/domain.hpp"
 #include "src/io/checkpoint.hpp"
 #include "src/io/log.hpp"
 #include "src/sim/planning/plan.hpp"
@@ -9,7 +10,7 @@ namespace tuisku {
 
 /// Writes what `persist` lists, and then removes all older checkpoints but one. Without a store for its rows, the file
 /// holds the whole history. Collective.
-void write_checkpoint(const Communicator& comm, const Plan& plan, std::int64_t step, const std::string& history,
+void write_checkpoint(const Domain& domain, const Plan& plan, std::int64_t step, const std::string& history,
                       RowStore* store, const std::function<void(Archive&)>& persist);
 
 /// The newest whole checkpoint, if there is one; those that are damaged are named in the log. Throws a Failure that

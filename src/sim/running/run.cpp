@@ -4,11 +4,13 @@
 #include "src/comm/memory.hpp"
 #include "src/deck/document.hpp"
 #include "src/io/files.hpp"
+#include "src/io/handover.hpp"
 #include "src/profiler/tools.hpp"
 #include "src/sim/diagnostics/measures.hpp"
 #include "src/sim/diagnostics/monitor.hpp"
 #include "src/sim/diagnostics/snapshots.hpp"
 #include "src/sim/planning/counts.hpp"
+#include "src/sim/running/balancing.hpp"
 #include "src/sim/running/interruption.hpp"
 #include "src/sim/running/restart.hpp"
 #include "src/sim/running/summary.hpp"
@@ -23,32 +25,52 @@ void refuse_any(const Warnings& warnings) {
                   fmt::format("--strict allows no warning, and there is one of '{}'", warnings.front().name));
 }
 
+/// All that depends on the partition.
+struct State {
+  State(const Communicator& comm, const Plan& plan, const Partition& partition, Audit& audit,
+        const SimulationOptions& options)
+      : domain(comm, partition),
+        simulation(domain, plan.problem, plan.bodies, audit, options),
+        snapshots(domain, plan.deck, plan.problem, plan.bodies) {
+    if (options.saved != nullptr) snapshots.persist(*options.saved, simulation);
+  }
+
+  void save(Archive& archive) {
+    simulation.persist(archive);
+    snapshots.persist(archive, simulation);
+  }
+
+  Domain domain;
+  Simulation simulation;
+  Snapshots snapshots;
+};
+
 /// A run from its set-up to its last step, with all that it writes on the way.
 class Run {
  public:
   Run(const Communicator& comm, const Plan& plan, CheckpointReader* checkpoint, Audit& audit, Report& report)
       : comm_(comm),
         plan_(plan),
+        audit_(audit),
         report_(report),
         columns_(history_columns(plan.deck)),
         history_(comm, plan.directory() / "history.csv", names_of(columns_),
                  checkpoint != nullptr ? checkpoint->history() : ""),
         row_store_(checkpoint_folder(plan.directory())),
-        domain_(comm, plan.partition),
-        simulation_(domain_, plan.problem, plan.bodies, audit, {checkpoint}),
-        snapshots_(domain_, plan.deck, plan.problem, plan.bodies),
+        memory_(comm),
+        state_(std::in_place, comm, plan, checkpoint != nullptr ? checkpoint->partition() : plan.partition, audit,
+               SimulationOptions{checkpoint}),
         monitor_(plan.deck, plan.problem),
         restarted_(checkpoint != nullptr) {
     if (!restarted_) return;
-    snapshots_.persist(*checkpoint, simulation_);
     monitor_.persist(*checkpoint);
     warn(monitor_.seen());
     checkpoint->value("figure_of_merit", report.earlier_figure);
-    report.first_step = simulation_.steps_done();
+    report.first_step = state_->simulation.steps_done();
     report.steps = report.first_step;
-    if (snapshots_.average_from() != plan.deck.time.average_from)
+    if (state_->snapshots.average_from() != plan.deck.time.average_from)
       Log(comm).line("The fields are averaged from step {}, which is what the checkpoint allows.",
-                     snapshots_.average_from());
+                     state_->snapshots.average_from());
   }
 
   /// Throws a Failure if it is interrupted.
@@ -57,11 +79,12 @@ class Run {
     // A checkpoint follows its step's output, so a restart begins with a step.
     for (bool fresh = !restarted_;; fresh = true) {
       write_output(fresh, interruption);
-      if (simulation_.steps_done() == plan_.problem.steps) break;
-      simulation_.step();
-      report_.steps = simulation_.steps_done();
-      report_.particle_steps = simulation_.particle_steps();
-      progress.update(report_.steps, simulation_.iterations());
+      if (state_->simulation.steps_done() == plan_.problem.steps) break;
+      balance();
+      report_.particle_steps += double(state_->simulation.particles());
+      state_->simulation.step();
+      report_.steps = state_->simulation.steps_done();
+      progress.update(report_.steps, state_->simulation.iterations());
     }
     const Table table = history_.table();
     report_.checks = evaluate_checks(plan_.deck, table);
@@ -83,24 +106,44 @@ class Run {
     if (plan_.strict) refuse_any(fresh);
   }
 
+  /// Moves the cuts, if that is due and worth its cost. C stays as it is.
+  void balance() {
+    const std::int64_t every = plan_.deck.parallel.balance_every, step = state_->simulation.steps_done();
+    if (every == 0 || step % every != 0) return;
+    const PhaseClock::Scope scope(comm_.clock(), Phase::particles, "tuisku::balance");
+    const std::optional<Balance> better = worthwhile_balance(plan_, state_->domain, state_->simulation, memory_);
+    if (!better) return;
+    Handover handover(comm_, state_->domain.partition(), better->partition);
+    state_->save(handover);
+    handover.turn();
+    const SimulationOptions options{&handover, state_->simulation.capacitance()};
+    state_.emplace(comm_, plan_, better->partition, audit_, options);
+    ++report_.moves;
+  }
+
   void write_output(bool fresh, Interruption& interruption) {
     const PhaseClock::Scope scope(comm_.clock(), Phase::output, "tuisku::output");
     const auto& output = plan_.deck.output;
-    const std::int64_t step = simulation_.steps_done(), every = output.checkpoint_every;
+    const std::int64_t step = state_->simulation.steps_done(), every = output.checkpoint_every;
     if (fresh && step % output.history_every == 0) {
-      const Observation seen = simulation_.observe();
+      const Observation seen = state_->simulation.observe();
       history_.append(row_of(columns_, seen));
       monitor_.note(seen);
     }
-    if (monitor_.due(step)) warn(monitor_.look(simulation_));
-    fresh ? snapshots_.record(simulation_) : snapshots_.complete(simulation_);
+    if (monitor_.due(step)) warn(monitor_.look(state_->simulation));
+    fresh ? state_->snapshots.record(state_->simulation) : state_->snapshots.complete(state_->simulation);
 
     // With one at the last step, a job that is submitted once more has nothing to do again.
     const bool last = step == plan_.problem.steps;
     const std::optional<std::string> stop = last ? std::nullopt : interruption.reason(comm_);
-    if (fresh && (stop || (every > 0 && step > 0 && step % every == 0) || (last && (every > 0 || plan_.resumable))))
+    if (fresh && (stop || (every > 0 && step > 0 && step % every == 0) || (last && (every > 0 || plan_.resumable)))) {
       save(stop || last);
-    if (stop || last) report_.per_rank = simulation_.load();
+      interruption.expect_checkpoint_of(0);
+    }
+    if (stop || last) {
+      report_.per_rank = state_->simulation.load();
+      report_.cuts = state_->domain.partition().cuts();
+    }
     if (stop)
       throw Failure(Status::interrupted,
                     fmt::format("Stopped by {} at step {}, with a checkpoint. Go on with --restart.", *stop, step));
@@ -108,25 +151,24 @@ class Run {
 
   /// A job's final checkpoint holds the whole history, so that it can be copied alone.
   void save(bool final) {
-    write_checkpoint(comm_, plan_, simulation_.steps_done(), history_.text(), final ? nullptr : &row_store_,
-                     [&](Archive& archive) {
+    write_checkpoint(state_->domain, plan_, state_->simulation.steps_done(), history_.text(),
+                     final ? nullptr : &row_store_, [&](Archive& archive) {
                        double figure = report_.figure_of_merit(comm_.max(comm_.clock().times().loop_seconds()));
                        archive.value("figure_of_merit", figure);
-                       simulation_.persist(archive);
-                       snapshots_.persist(archive, simulation_);
+                       state_->save(archive);
                        monitor_.persist(archive);
                      });
   }
 
   Communicator comm_;
   const Plan& plan_;
+  Audit& audit_;
   Report& report_;
   std::vector<Column> columns_;
   History history_;
   RowStore row_store_;
-  Domain domain_;
-  Simulation simulation_;
-  Snapshots snapshots_;
+  MemoryLimits memory_;
+  std::optional<State> state_;
   Monitor monitor_;
   bool restarted_;
 };
@@ -181,10 +223,12 @@ void run_deck(const Communicator& comm, const RunOptions& options) {
   log.machine(comm);
   print_summary(log, plan);
   print_memory(log, plan.memory, options.dry_run);
+  print_checkpoint(log, plan.checkpoint);
+  interruption.expect_checkpoint_of(plan.checkpoint.seconds);
   for (const Warning& warning : plan.warnings) log.warning(warning);
   if (!options.dry_run) claim_directory(comm, plan.directory());
   std::unique_ptr<CheckpointReader> checkpoint = options.restart ? find_checkpoint(comm, plan, log) : nullptr;
-  if (!options.plan.empty()) write_file(comm, options.plan, json_text(plan_counts(plan)));
+  if (!options.plan.empty()) write_file(comm, options.plan, json_text(plan_counts(comm, plan)));
   if (options.dry_run && plan.strict) refuse_any(plan.warnings);
   if (options.dry_run) return;
   checkpoint ? return_to_checkpoint(comm, plan, *checkpoint) : clear_directory(comm, plan.directory());
@@ -195,7 +239,7 @@ void run_deck(const Communicator& comm, const RunOptions& options) {
   const Json json = write_report(comm, plan.directory(), report);
   if (report.status != Status::error) {
     report_profile(comm, plan.directory());
-    print_results(log, plan, report, json["seconds"]);
+    print_results(log, plan, report, json);
   }
   if (report.status != Status::valid) throw Failure(report.status, report.message);
   log.line("FOM: {:.4e} particle-steps/s", json["fom"]["particle_steps_per_second"].get<double>());

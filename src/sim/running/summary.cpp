@@ -140,12 +140,21 @@ void print_memory(const Log& log, const MemoryEstimate& memory, bool in_detail) 
   for (const auto& [name, bytes] : parts) log.line("                {:<26}{:>9}", name, format_bytes(bytes));
 }
 
-void print_results(const Log& log, const Plan& plan, const Report& report, const Json& seconds) {
-  log.phases(seconds);
+void print_checkpoint(const Log& log, const CheckpointEstimate& checkpoint) {
+  log.line("  checkpoint  about {} in {} file{}, for which {:.0f} s are allowed", format_bytes(checkpoint.bytes),
+           checkpoint.files, checkpoint.files == 1 ? "" : "s", std::ceil(checkpoint.seconds));
+}
+
+void print_results(const Log& log, const Plan& plan, const Report& report, const Json& json) {
+  log.phases(json["seconds"]);
   log.checks(report.checks);
   log.line("");
   print_currents(log, plan.deck, report.currents);
   for (const Warning& warning : report.warnings) log.warning(warning);
+  if (const Json& particles = json["over_ranks"]["particles"]; plan.deck.parallel.balance_every > 0)
+    log.line("The cuts moved {} time{}. The fullest rank has {:.2f} times the mean of the particles.", report.moves,
+             report.moves == 1 ? "" : "s",
+             particles["max"].get<double>() / std::max(1.0, particles["mean"].get<double>()));
   log.line("Iterations a step: {:.1f} on average, {} at most. Results are in {}", report.iterations_mean,
            report.iterations_max, plan.directory().string());
   log.line("For pictures: tuisku-plot {} (from `pip install scripts/python` in Tuisku's source)",

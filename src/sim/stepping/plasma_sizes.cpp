@@ -70,7 +70,7 @@ PlasmaSizes::PlasmaSizes(const Problem& problem, const Box& cells, std::int64_t 
   constexpr double least_share = 0.08, to_gather = 1.125, to_spare = 1.25;
   const Int3 block = tiling.cells.extent(), tile{1 << tiling.bits[0], 1 << tiling.bits[1], 1 << tiling.bits[2]};
   const double in_sheath = sheath_share(problem, block, surface_points);
-  double particles = 0, leavers = 0, arrivals = migrants;
+  double leavers = 0, arrivals = migrants;
   for (const SpeciesSetup& setup : problem.species) {
     const double entries = entering(problem, setup.population, block);
     const double count = setup.fill || entries > 0 ? cells_in(block) * setup.population.per_cell : 0;

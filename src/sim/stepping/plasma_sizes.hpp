@@ -13,12 +13,13 @@ struct PlasmaSizes {
 
   Tiling tiling;
   double tiles, bins;
-  double migrants;       ///< that go to other ranks in a step; as many come from them
-  bool keeps_sums;       ///< from the pass to the assembly
-  double sums;           ///< in Vec
-  double nodes;          ///< in J, and in Σ qS
-  double rho_nodes;      ///< in the ledger's charge, and in the strength of M; zero if the scheme has neither
-  double response;       ///< the entries of M
+  double migrants;   ///< that go to other ranks in a step; as many come from them
+  bool keeps_sums;   ///< from the pass to the assembly
+  double sums;       ///< in Vec
+  double nodes;      ///< in J, and in Σ qS
+  double rho_nodes;  ///< in the ledger's charge, and in the strength of M; zero if the scheme has neither
+  double response;   ///< the entries of M
+  double particles = 0;
   double pages, movers;  ///< at the start; both grow if they must
 
   [[nodiscard]] double store_bytes() const;

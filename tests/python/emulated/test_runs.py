@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from conftest import Program
+from test_balance import CROWDED
 from test_openpmd import datasets
 from test_restart import assert_alike, report
 from tuisku import Results
@@ -48,6 +49,16 @@ def test_a_checkpoint_of_the_cpu_goes_on(program, cpu):
     cpu.run(program.directory / "out", *SHORT, "time.steps=3", ranks=2)
     assert "from step 3" in program.run("out", *SHORT, "--restart")
     assert_as_on_the_cpu(program, cpu)
+
+
+def test_balancing_moves_the_cuts_as_on_the_cpu(program, cpu):
+    words = ["parallel.balance_every=10", "time.steps=30", "grid.cells=[96, 1, 1]", "output={history_every: 10}"]
+    deck = program.directory / "crowded.yaml"
+    deck.write_text(CROWDED)
+    for run in (program, cpu):
+        run.run("balanced", *words, ranks=2, deck=deck)
+    assert report(program, "balanced")["balance"] == {**report(cpu, "balanced")["balance"], "moves": 1}
+    assert_alike(*(Results(run.directory / "balanced").history for run in (program, cpu)))
 
 
 def test_a_stride_picks_as_many_particles_as_on_the_cpu(program, cpu):
