@@ -13,17 +13,21 @@ CROWDED = {
     "OMP_NUM_THREADS": "1",
     "OMPI_ALLOW_RUN_AS_ROOT": "1",
     "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+    "KOKKOS_DISABLE_WARNINGS": "true",
     "OMPI_MCA_btl": "self,vader",
     "OMPI_MCA_mpi_yield_when_idle": "1",
 }
 STEPS = 21  # the last has a Gauss correction
 
 
+def launcher(ranks: int) -> list[str]:
+    return ["mpirun", "--oversubscribe", "--bind-to", "none", "-n", str(ranks)] if ranks > 1 else []
+
+
 def row(program: Path, conductors: str, ranks: int) -> str:
     settings = [f"growth.conductors={conductors}", f"time.steps={STEPS}", "output.history_every=21"]
     with tempfile.TemporaryDirectory() as output:
-        command = ["mpirun", "--oversubscribe", "-n", str(ranks), str(program), "--weak", "--output", output]
-        command += ["--kokkos-disable-warnings"]
+        command = [*launcher(ranks), str(program), "--weak", "--output", output]
         command += [str(ROOT / "inputs/benchmark/balanced.yaml"), *(f"--set={setting}" for setting in settings)]
         subprocess.run(command, env=os.environ | CROWDED, check=True, stdout=subprocess.DEVNULL)
         report = json.loads(Path(output, "report.json").read_bytes())
@@ -33,7 +37,7 @@ def row(program: Path, conductors: str, ranks: int) -> str:
     return (
         f"| {conductors} | {ranks} | {iterations:.1f} | {most['particles'] / 1e3:.0f} "
         f"| {most['matrix_bytes'] / 1e6:.0f} | {most['peak_host_bytes'] / 1e6:.0f} | {most['messages'] / each:.0f} "
-        f"| {most['bytes'] / each / 1e3:.0f} | {most['collectives'] / each:.1f} "
+        f"| {most['partners']:.0f} | {most['bytes'] / each / 1e3:.0f} | {most['collectives'] / each:.1f} "
         f"| {most['collective_bytes'] / each / 1e3:.1f} |"
     )
 
@@ -43,8 +47,10 @@ def main() -> None:
     parser.add_argument("ranks", type=int, nargs="*", default=[1, 8, 27, 64])
     parser.add_argument("--program", type=Path, default=ROOT / "build/bin/tuisku")
     options = parser.parse_args()
-    print("| Conductors | Ranks | Iterations | Particles, 1000s | C, MB | Memory, MB | Messages | kB | Sums | kB |")
-    print("|---" * 10 + "|")
+    print(
+        "| Conductors | Ranks | Iterations | Particles, 1000s | C, MB | Memory, MB | Messages | Partners | kB | Sums | kB |"
+    )
+    print("|---" * 11 + "|")
     for conductors in ("enlarge", "repeat"):
         for ranks in options.ranks:
             print(row(options.program, conductors, ranks), flush=True)

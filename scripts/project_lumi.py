@@ -12,6 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from measure_growth import CROWDED, launcher
+
 ROOT = Path(__file__).resolve().parents[1]
 DECK = str(ROOT / "inputs/benchmark/balanced.yaml")
 Json = dict[str, Any]
@@ -21,23 +23,22 @@ MEMORY_BYTES_PER_SECOND = 1.3e12
 GEMM_PER_SECOND = 20e12
 LINK_BYTES_PER_SECOND = 12.5e9
 LAUNCH_SECONDS = 5e-6
+DEVICE_WAIT_SECONDS = 15e-6
 HOP_SECONDS = 3e-6
 MESSAGE_SECONDS = 1e-6
 
-# Counted in the code, for a multigrid level that is spread over ranks, and for the rest of an iteration.
-LAUNCHES_PER_LEVEL, EXCHANGES_PER_LEVEL = 24, 5
-LAUNCHES_BESIDE, EXCHANGES_BESIDE, SUMS_BESIDE = 35, 5, 2
-ARRAY_LAUNCHES, ARRAY_EXCHANGES = 25, 3
-LAUNCHES_PER_SYMV, NEIGHBOURS = 4, 26
+WINDOW_MARGINS = 8  # the nodes that a multigrid window adds along a divided axis
 
 
 @dataclass
 class Rates:
-    """Of one core here. The first two are the bytes that a triad would move in the time of one piece of work."""
+    """Measured here. The first two are the bytes that a triad would move in the time of one piece of work."""
 
     particle: float
     cell_iteration: float
     iterations: float
+    rounds: float
+    """How many iterations' worth a whole step sends, with its particles, residuals and checks."""
     placing_seconds_per_point: float
     pivot_seconds: float
 
@@ -46,10 +47,10 @@ class Program:
     def __init__(self, path: Path, directory: Path) -> None:
         self.path, self.directory = path.resolve(), directory
 
-    def result(self, file: str, *words: str) -> tuple[Json, float]:
+    def result(self, file: str, *words: str, ranks: int = 1) -> tuple[Json, float]:
         start = time.monotonic()
-        environment = os.environ | {"OMP_NUM_THREADS": "1"}
-        subprocess.run([self.path, *words], cwd=self.directory, env=environment, check=True, stdout=subprocess.DEVNULL)
+        command = [*launcher(ranks), str(self.path), *words]
+        subprocess.run(command, cwd=self.directory, env=os.environ | CROWDED, check=True, stdout=subprocess.DEVNULL)
         return json.loads((self.directory / file).read_bytes()), time.monotonic() - start
 
     def bench(self, name: str, kernel: str, *flags: str) -> Json:
@@ -67,17 +68,20 @@ def measure(program: Program) -> Rates:
     per_step = {phase: triad * seconds / run["steps"] for phase, seconds in run["seconds"].items()}
     held, iterations = run["over_ranks"], run["solver"]["iterations_mean"]
     placed, placing_seconds = program.plan(1, 64, "enlarge")
+    spread = program.result("balanced.out/report.json", DECK, "--weak", ranks=8)[0]
+    planned = program.plan(8, 1, "enlarge")[0]["per_iteration"]
+    rounds = max(
+        spread["over_ranks"][sent]["max"] / spread["steps"] / planned[counted]
+        for sent, counted in (("messages", "messages"), ("bytes", "bytes"), ("collectives", "reductions"))
+    )
     return Rates(
         per_step["particles"] / held["particles"]["max"],
         per_step["sparse"] / held["cells"]["max"] / iterations,
         iterations,
+        rounds,
         placing_seconds / placed["matrix"]["order"],
         program.bench("cholesky", "cholesky", "--n=256")["seconds"],
     )
-
-
-def sum_seconds(ranks: int, size: float) -> float:
-    return 2 * math.log2(ranks) * HOP_SECONDS + (2 * size / LINK_BYTES_PER_SECOND if ranks > 1 else 0)
 
 
 def set_up(plan: Json, rates: Rates) -> dict[str, float]:
@@ -87,7 +91,9 @@ def set_up(plan: Json, rates: Rates) -> dict[str, float]:
     panel = (matrix["row_blocks"] + matrix["column_blocks"]) * matrix["tile_order"] ** 2 * 8 if spread > 1 else 0
     piece = 64**2 * math.sqrt(3) * len(plan["deck"]["conductors"])  # the most points in a piece with its margin
     products = order**3 / spread / GEMM_PER_SECOND
-    in_turn = pivots * (rates.pivot_seconds + 2 * sum_seconds(spread, 0) + panel / LINK_BYTES_PER_SECOND)
+    collectives = 6 * (2 * math.log2(spread) * HOP_SECONDS + DEVICE_WAIT_SECONDS)
+    copies = 2 * (matrix["row_blocks"] + matrix["column_blocks"]) * LAUNCH_SECONDS  # of the tiles that turn
+    in_turn = pivots * (rates.pivot_seconds + collectives + copies + 2 * panel / LINK_BYTES_PER_SECOND)
     return {
         "Placing a piece's points": (min(order, piece) if spread > 1 else order) * rates.placing_seconds_per_point,
         "Inverting C: products": products,
@@ -95,25 +101,51 @@ def set_up(plan: Json, rates: Rates) -> dict[str, float]:
     }
 
 
-def step(plan: Json, rates: Rates) -> dict[str, float]:
-    matrix, ranks = plan["matrix"], plan["ranks"]
-    array, copies = matrix["copies"] > 1, math.ceil(matrix["copies"] / math.prod(plan["parts"]))
-    blocks = [level["block"] for level in plan["levels"] if level["block"] != level["cells"]]
-    launches = LAUNCHES_PER_LEVEL * len(blocks) + LAUNCHES_BESIDE + array * ARRAY_LAUNCHES + LAUNCHES_PER_SYMV * copies
-    exchanges = EXCHANGES_PER_LEVEL * len(blocks) + EXCHANGES_BESIDE + array * ARRAY_EXCHANGES
-    halo_bytes = EXCHANGES_PER_LEVEL * sum(4 * (math.prod(n + 3 for n in block) - math.prod(block)) for block in blocks)
-    vectors = zip(reversed(matrix["grid"]), (matrix["row_blocks"], matrix["column_blocks"]), strict=True)
-    each_iteration = {
-        "Sparse solver": plan["cells"] * rates.cell_iteration / MEMORY_BYTES_PER_SECOND,
-        "SYMV": copies * matrix["bytes"] / MEMORY_BYTES_PER_SECOND,
-        "Launches": launches * LAUNCH_SECONDS,
-        "Halos": exchanges * (HOP_SECONDS + NEIGHBOURS * MESSAGE_SECONDS) + halo_bytes / LINK_BYTES_PER_SECOND,
-        "Sums": SUMS_BESIDE * sum_seconds(ranks, 0)
-        + sum(2 * sum_seconds(line, 8 * count * matrix["tile_order"]) for line, count in vectors),
+def work(plan: Json, rates: Rates) -> dict[str, float]:
+    """What the fullest rank's share would take on a GPU of its own."""
+    matrix = plan["matrix"]
+    copies = math.ceil(matrix["copies"] / math.prod(plan["parts"]))
+    products = 2 * copies * matrix["order"] ** 2 / GEMM_PER_SECOND if matrix["copies"] > 1 else 0
+    symv = max(matrix["bytes"] / MEMORY_BYTES_PER_SECOND, products)
+    return {
+        "Particles": plan["particles"] * rates.particle / MEMORY_BYTES_PER_SECOND,
+        "Sparse solver": rates.iterations * plan["cells"] * rates.cell_iteration / MEMORY_BYTES_PER_SECOND,
+        "SYMV": rates.iterations * plan["per_iteration"]["symvs"] * symv,
     }
-    particles = plan["particles"] * rates.particle / MEMORY_BYTES_PER_SECOND
-    iterations = rates.iterations + math.log2(max(plan["deck"]["array"]))  # see measure_growth.py
-    return {"Particles": particles} | {name: iterations * seconds for name, seconds in each_iteration.items()}
+
+
+def overheads(plan: Json, rates: Rates) -> dict[str, float]:
+    counts = plan["per_iteration"]
+    each_round = {
+        "Launches": counts["launches"] * LAUNCH_SECONDS,
+        "Waits for the device": counts["device_waits"] * DEVICE_WAIT_SECONDS,
+        "Exchanges": counts["exchanges"] * HOP_SECONDS
+        + counts["messages"] * MESSAGE_SECONDS
+        + counts["bytes"] / LINK_BYTES_PER_SECOND,
+        "Reductions": 2 * (counts["reduction_depth"] * HOP_SECONDS + counts["reduction_bytes"] / LINK_BYTES_PER_SECOND),
+    }
+    return {name: rates.rounds * seconds for name, seconds in each_round.items()}
+
+
+def repeated_share(plan: Json) -> float:
+    """The nodes that a rank sweeps for others, in its windows and on merged levels, beside its own."""
+    swept = sum(
+        math.prod(n + WINDOW_MARGINS * (n < whole) for n, whole in zip(level["block"], level["cells"], strict=True))
+        for level in plan["levels"]
+    )
+    own = sum(math.prod(level["cells"]) for level in plan["levels"]) / math.prod(plan["parts"])
+    return float(swept / own - 1)
+
+
+def step(plan: Json, rates: Rates) -> dict[str, float]:
+    parts = work(plan, rates)
+    return parts | {"Repeated sweeps": parts["Sparse solver"] * repeated_share(plan)} | overheads(plan, rates)
+
+
+def efficiency(plan: Json, alone: Json, rates: Rates) -> float:
+    """Against one GPU that has the fullest rank's work. Idle ranks count as lost."""
+    ideal = sum(work(plan, rates).values()) + sum(overheads(alone, rates).values())
+    return float(ideal / sum(step(plan, rates).values()) * math.prod(plan["parts"]) / plan["ranks"])
 
 
 def print_table(title: str, columns: dict[str, dict[str, float]], scale: float) -> None:
@@ -127,18 +159,24 @@ def print_table(title: str, columns: dict[str, dict[str, float]], scale: float) 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--ranks", type=int, default=23_824)
-    parser.add_argument("--factor", type=int, default=64, help="a rank's share, in decks; 64 makes 128³ cells")
+    parser.add_argument("--factor", type=int, default=294, help="a rank's share, in decks; 294 half fills a GCD")
     parser.add_argument("--program", type=Path, default=ROOT / "build/bin/tuisku")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as directory:
         program = Program(options.program, Path(directory))
         rates = measure(program)
         plans = {kind: program.plan(options.ranks, options.factor, kind)[0] for kind in ("enlarge", "repeat")}
+        alone = {kind: program.plan(1, options.factor, kind)[0] for kind in plans}
     print(f"A MODEL of {options.ranks} GCDs, and no measurement of them. Measured here:")
     for name, value in vars(rates).items():
         print(f"  {name:<28}{value:.3g}")
     print_table("Set-up, s", {kind: set_up(plan, rates) for kind, plan in plans.items()}, 1)
     print_table("A step, ms", {kind: step(plan, rates) for kind, plan in plans.items()}, 1e3)
+    for kind, plan in plans.items():
+        print(
+            f"\n{kind}: {plan['bytes'] / 1e9:.1f} GB a rank, weak efficiency {efficiency(plan, alone[kind], rates):.1%}"
+        )
+        print(f"  an iteration: {', '.join(f'{count:.0f} {name}' for name, count in plan['per_iteration'].items())}")
 
 
 if __name__ == "__main__":

@@ -321,7 +321,7 @@ def test_more_steps_other_output_and_another_bias_are_allowed(program):
     assert list(columns["probe.potential"][-7:]) == [2] + [-1] * 6
 
 
-@pytest.mark.parametrize(("version", "step"), [(1, 5), (2, 60)])
+@pytest.mark.parametrize(("version", "step"), [(1, 5), (2, 60), (3, 60)])
 def test_a_checkpoint_of_each_format_opens_and_goes_on(program, version, step):
     sample = Path(__file__).with_name(f"format_{version}")
     shutil.copytree(sample, program.directory / "out/checkpoint", ignore=shutil.ignore_patterns("*.csv", "*.yaml"))

@@ -16,7 +16,7 @@ from conftest import HANG_SECONDS
 from tuisku import scale, study_plot
 from tuisku.drawing import PHASES
 from tuisku.study import Run, Study
-from tuisku.study_outcome import SIZES, TRAFFIC, read_outcome
+from tuisku.study_outcome import SIZES, TRAFFIC, Outcome, read_outcome
 from tuisku.study_table import tabulate
 
 NAME = "it's $x^$ 100%j"
@@ -222,6 +222,17 @@ def test_traffic_is_given_for_a_step_and_sizes_as_they_are(tmp_path):
     (row,) = tabulate({run: read_outcome(run)}, True, None)
     assert [row[key] for key in ("bytes_min", "symv_seconds_mean", "peak_host_bytes_max", "class")] == [1, 2, 20, ""]
     assert [bar.get_height() for bar in study_plot.scaling([row], True, NAME).axes[2].patches] == [25] * 4
+
+
+def test_a_perfect_machine_has_full_weak_efficiency_though_its_ranks_get_more_work():
+    def outcome(particles, matrix):
+        seconds = {"particles_seconds": particles / 100, "sparse_seconds": 2, "symv_seconds": matrix / 10}
+        loads = {"particles_max": particles, "cells_max": 64, "matrix_bytes_max": matrix}
+        report = {"provenance": {"hosts": ["a"]}, "threads": 1}
+        return Outcome("valid", "", report, {"step_seconds": sum(seconds.values()), **seconds, **loads})
+
+    rows = tabulate({Run(1, 1, Path()): outcome(400, 40), Run(1, 27, Path()): outcome(500, 35)}, True, None)
+    assert [rows[1][key] for key in ("work", "efficiency", "speedup")] == pytest.approx([1.05, 1, 27])
 
 
 @pytest.mark.parametrize(("weak", "speedup", "efficiency"), [(True, 8, 2), (False, 2, 0.5)])

@@ -4,7 +4,8 @@
 #   source scripts/sites/lumi/environment.sh
 #
 # The modules' versions are the site's defaults, so the libraries are kept apart by ROCm version.
-module load LUMI partition/G buildtools PrgEnv-amd rocm craype-accel-amd-gfx90a cray-mpich cray-hdf5-parallel || return
+module load LUMI partition/G buildtools PrgEnv-amd rocm craype-accel-amd-gfx90a cray-mpich cray-hdf5-parallel \
+  cray-python || return
 
 TUISKU_ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../../.." && pwd)
 TUISKU_ROCM_VERSION=$(grep -oE '^[0-9]+(\.[0-9]+)+' "$ROCM_PATH/.info/version") || return

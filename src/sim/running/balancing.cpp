@@ -3,9 +3,9 @@
 namespace tuisku {
 namespace {
 
-/// A step's work on a cell, in particles. docs/scaling.md says how this and the next were measured.
-constexpr double cell_cost = 8;
-/// What a move costs, in steps.
+/// A step's work on a cell, in particles, as `tuisku bench solver` and `tuisku bench particles` give it.
+constexpr double cell_cost = 12;
+/// What a move costs at the least, in steps.
 constexpr double move_cost = 10;
 /// A smaller gain may be noise, and would soon be undone.
 constexpr double least_gain = 0.03;

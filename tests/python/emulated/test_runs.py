@@ -52,7 +52,7 @@ def test_a_checkpoint_of_the_cpu_goes_on(program, cpu):
 
 
 def test_balancing_moves_the_cuts_as_on_the_cpu(program, cpu):
-    words = ["parallel.balance_every=10", "time.steps=30", "grid.cells=[96, 1, 1]", "output={history_every: 10}"]
+    words = ["parallel.balance_every=10", "time.steps=40", "grid.cells=[96, 1, 1]", "output={history_every: 10}"]
     deck = program.directory / "crowded.yaml"
     deck.write_text(CROWDED)
     for run in (program, cpu):
