@@ -36,14 +36,12 @@ KOKKOS_FORCEINLINE_FUNCTION void assemble_tile(const A& assembly, const Team& te
 template <class A>
 void assemble_teams(const char* label, const A& assembly) {
   const int tiles = assembly.context.router.tiling.tiles();
-  const auto teams =
-      BoundedTeams(assembly.context.sums.kept ? tiles : std::min(tiles, worker_count(Variant::team)), team_size())
-          .set_scratch_size(0, Kokkos::PerTeam(scratch_bytes<ChunkLists>(1)));
+  const int crew = assembly.context.sums.kept ? tiles : std::min(tiles, worker_count(Variant::team));
+  const auto teams = BoundedTeams(crew, team_size()).set_scratch_size(0, Kokkos::PerTeam(scratch_bytes<ChunkLists>(1)));
   Kokkos::parallel_for(
       label, teams, KOKKOS_LAMBDA(const Team& team) {
         ChunkLists& chunk = *scratch<ChunkLists>(team, 1);
-        for (int tile = team.league_rank(); tile < tiles; tile += team.league_size())
-          assemble_tile(assembly, team, tile, chunk);
+        for (int tile = team.league_rank(); tile < tiles; tile += crew) assemble_tile(assembly, team, tile, chunk);
       });
 }
 

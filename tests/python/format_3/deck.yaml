@@ -1,5 +1,5 @@
-# step_60.h5, rows and history.csv were written from this deck, on two ranks. Every later release must go on from that
-# checkpoint, so it, its rows and the deck may not change.
+# step_60.h5, its parts, rows and history.csv were written from this deck, on two ranks and with checkpoint_files: 2.
+# Every later release must go on from that checkpoint, so its files and the deck may not change.
 units: normalized
 grid: {cells: [7, 6, 5], size: [7, 6, 5]}
 walls: {x: {potential: 0, particles: open}}
