@@ -101,7 +101,7 @@ def test_every_label_is_hierarchical(profiled, program):
     profiles = [profiled.profile, read(out, "profile.1")]
     profiles += [read(program.directory / name) for name in ("out", "explicit", "bench.out")]
     seen = {row["name"] for profile in profiles for row in profile["kernels"] + profile["memory"]}
-    for part in ("particles::inject", "capacitance::fill", "array::volts", "listing::copy", "migration::out"):
+    for part in ("particles::inject", "capacitance::fill", "array::potentials", "listing::copy", "migration::out"):
         assert f"tuisku::{part}" in seen
     assert [bad_labels(profile) for profile in profiles] == [set()] * 5
 

@@ -43,11 +43,12 @@ TEST_CASE("An iteration takes one reduction, and the small levels one launch", "
   plasma.deposit(setup.problem.deposit);
   domain.sum(plasma.sources().current);
   FieldSolver solver(domain, {}, setup.bodies.set, false);
-  Field field = solver.make_field("tuisku::field");
+  const FieldEquation equation{plasma.sources().current, {}, &plasma.sources().response, 0.25};
+  Field first = solver.make_field("tuisku::field"), field = solver.make_field("tuisku::field");
+  solver.solve(equation, first, 1e-8, 1);  // which waits for each new buffer of a staged exchange
 
   const LaunchLog log;
-  const Convergence convergence =
-      solver.solve({plasma.sources().current, {}, &plasma.sources().response, 0.25}, field, 1e-8, 50);
+  const Convergence convergence = solver.solve(equation, field, 1e-8, 50);
   CHECK(convergence.residual < 1e-8);
   // The true residual takes one at the start and one at the end. A level on which ranks merge takes one for each cycle,
   // and one for its permittivity.
@@ -98,9 +99,10 @@ TEST_CASE("A plan counts for each rank what an iteration really does", "[ranks][
     const Traffic before = comm.traffic(), &after = comm.traffic();
     const LaunchLog log;
     CHECK(solver.solve(equation, field, 1e-12, iterations).iterations == iterations);
+    const long kernels = log.total().calls - log.total(HostBuffer::label).calls;  // a plan is for GPU-aware MPI
     return std::array<double, kinds>{double(log.exchanges),        after.messages - before.messages,
                                      after.bytes - before.bytes,   after.collectives - before.collectives,
-                                     double(log.synchronisations), double(log.total().calls)};
+                                     double(log.synchronisations), double(kernels)};
   };
   count(3);  // for what only a first solve does
   const auto two = count(2), three = count(3);

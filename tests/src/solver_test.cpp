@@ -254,7 +254,9 @@ TEST_CASE("The matrix's order of points gives each tile a compact piece of the s
   CHECK(numbers == each);
 
   // No rank holds all points, and the shares together are those that one rank finds alone.
-  CHECK(double(std::max(points.size(), set.points.size())) < double(set.shares.total) / world.size() + tile_order);
+  // The matrix's columns are evened out first, which may give a rank one block of the vector over its share.
+  CHECK(std::int64_t(points.size()) <= tile_order * (ceil_div(grid.map.blocks(), world.size()) + 1));
+  CHECK(double(set.points.size()) < double(set.shares.total) / world.size() + tile_order);
   const Setup alone(grounded_box, {"grid.cells=[60, 60, 60]", sphere("a", {0, 0, 0}, 8, "1")}, world.alone());
   CHECK(std::all_of(set.points.begin(), set.points.end(),
                     [&](const NumberedPoint& point) { return point.x == alone.bodies.set.points[point.number].x; }));

@@ -151,7 +151,9 @@ void print_results(const Log& log, const Plan& plan, const Report& report, const
   log.line("");
   print_currents(log, plan.deck, report.currents);
   for (const Warning& warning : report.warnings) log.warning(warning);
-  if (const Json& particles = json["over_ranks"]["particles"]; plan.deck.parallel.balance_every > 0)
+  // A run that failed on its way has no loads to report.
+  if (const Json particles = json["over_ranks"].value("particles", Json());
+      plan.deck.parallel.balance_every > 0 && !particles.is_null())
     log.line("The cuts moved {} time{}. The fullest rank has {:.2f} times the mean of the particles.", report.moves,
              report.moves == 1 ? "" : "s",
              particles["max"].get<double>() / std::max(1.0, particles["mean"].get<double>()));
