@@ -5,11 +5,13 @@ import copy
 import json
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from datetime import date, timedelta
 from pathlib import Path
 
 import numpy as np
 import pytest
 from tuisku import track, track_check, track_history, track_order
+from tuisku.results import ResultsError
 from tuisku.track_record import Key, Record, read_record
 
 SAMPLE = Path(__file__).with_name("track_format_1")
@@ -199,3 +201,26 @@ def test_compare_gives_ratios_with_their_noise(call, tmp_path):
     assert "1.200 (noise unknown)" in call("compare", "--before", "old/0", "--after", "new/0")
     assert "mixes" in call("compare", "--before", "old/0", "new/0", "--after", "new/1", status=1)
     assert "no kernel in common" in call("compare", "--before", "old", "--after", SAMPLE, status=1)
+
+
+def test_one_build_is_followed_from_week_to_week(call, tmp_path):
+    seconds = changed(times(1, drift=0.01), np.s_[8:], 1.3)
+    days = [date(2027, 1, 4) + timedelta(weeks=week) for week in range(len(seconds))]
+    for week in reversed(range(len(seconds))):
+        for path in write(tmp_path / f"runs/{week}", seconds[week], commit="abc").rglob("report.json"):
+            path.write_text(json.dumps(json.loads(path.read_text()) | {"started": f"{days[week]}T23:00:00Z"}))
+    call("add", "history.jsonl", "runs")
+    call("add", "history.jsonl", write(tmp_path / "other", 9 * seconds[0], commit="def"), "--date", "2027-01-05")
+    call("add", "history.jsonl", write(tmp_path / "undated", 7 * seconds[0], commit="abc"))
+
+    printed = call("check", "history.jsonl", "--by-date", status=5)
+    assert f"first bad day {days[8]}, last good {days[7]}" in printed and "days: 12, runs: 48" in printed
+    assert "no date: 4" in printed and "not the commit abc: 4" in printed
+    assert "days: 4" in call("check", "history.jsonl", "--by-date", "--since", days[8])
+    assert "days: 1" in call("check", "history.jsonl", "--by-date", "--commit", "def")
+
+
+def test_a_drill_is_not_tracked(tmp_path):
+    (tmp_path / "report.json").write_text(json.dumps(DECK | {"accept": {"size": "small", "injected": "slow:1"}}))
+    with pytest.raises(ResultsError, match="drill"):
+        read_record(tmp_path / "report.json")

@@ -3,6 +3,7 @@
 import argparse
 import sys
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 
 from tuisku import track_history
@@ -22,13 +23,14 @@ def add(options: argparse.Namespace) -> int:
     records = {}
     for path, record in found.items():
         if commit := options.commit or record.commit:
-            records[path] = replace(record, commit=commit, key=Key(**record.key._asdict() | labels(options)))
+            key = Key(**record.key._asdict() | labels(options))
+            records[path] = replace(record, commit=commit, key=key, day=options.date or record.day)
         else:
             refusals.append(f"{shown(str(path))} names no commit; give one with --commit")
     if records:
         added, held = track_history.append(options.history, records.values())
         for path, record in records.items():
-            if (old := held[record.id]) != record:
+            if (old := held[record.id]) != replace(record, day=old.day) or options.date not in (None, old.day):
                 where = f"commit {old.commit} of {' | '.join(old.key)}"
                 print(shown(f"Warning: {path} is there already, and stays, as {where}"), file=sys.stderr)
         print(f"{options.history}: {added} added, {len(records) - added} there already, {len(refusals)} refused")
@@ -47,8 +49,11 @@ def check(options: argparse.Namespace) -> int:
     records = [record for record in records if labels(options).items() <= record.key._asdict().items()]
     if not records:
         raise ResultsError(f"{options.history} has no run{' with that key' if labels(options) else ''}")
-    commits = track_order.by_commit(records, options.git, options.since)
-    trends = track_check.check(commits, track_check.Limits(options.tolerance, options.alpha, options.drift))
+    limits = track_check.Limits(options.tolerance, options.alpha, options.drift)
+    if options.by_date:
+        trends = track_check.check(track_order.by_day(records, options.commit, options.since), limits, "day")
+    else:
+        trends = track_check.check(track_order.by_commit(records, options.git, options.since), limits)
     track_check.print_trends(trends)
     track_page.write_page(trends, page)
     return SLOW if any(trend.regressed for trend in trends) else 0
@@ -76,6 +81,10 @@ def name(text: str) -> str:
     return text
 
 
+def day(text: str) -> str:
+    return date.fromisoformat(text).isoformat()
+
+
 def parse(words: list[str] | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="tuisku-track", description=__doc__)
     commands = parser.add_subparsers(required=True, metavar="add|check|compare")
@@ -86,12 +95,16 @@ def parse(words: list[str] | None) -> argparse.Namespace:
     adding.add_argument("reports", type=Path, nargs="+", metavar="report", help=reports)
     for label in ("commit", *LABELS):
         adding.add_argument(f"--{label}", type=name, metavar="NAME", help="in place of the report's own")
+    adding.add_argument("--date", type=day, metavar="YYYY-MM-DD", help="in place of the report's own")
     adding.set_defaults(run=add)
 
     checking = commands.add_parser("check", help=f"find regressions, with status {SLOW}, and draw the trends")
     checking.add_argument("history", type=Path)
-    checking.add_argument("--git", type=Path, metavar="CHECKOUT", help="order the commits as the history of its HEAD")
-    checking.add_argument("--since", type=name, metavar="COMMIT", help="leave out the commits before this one")
+    order = checking.add_mutually_exclusive_group()
+    order.add_argument("--git", type=Path, metavar="CHECKOUT", help="order the commits as the history of its HEAD")
+    order.add_argument("--by-date", action="store_true", help="follow one build from day to day, to watch a machine")
+    checking.add_argument("--commit", type=name, metavar="NAME", help="that build; the newest run's by default")
+    checking.add_argument("--since", type=name, metavar="COMMIT|DATE", help="leave out what comes before this")
     checking.add_argument("--page", type=Path, metavar="FILE", help="the history's name with .html by default")
     for flag, default, meaning in (
         ("--tolerance", 0.05, "the least slowdown that counts"),
@@ -111,6 +124,13 @@ def parse(words: list[str] | None) -> argparse.Namespace:
     options = parser.parse_args(words)
     if options.run is check and options.alpha == 0:
         checking.error("--alpha must be over 0")
+    if options.run is check and options.commit and not options.by_date:
+        checking.error("--commit needs --by-date")
+    if options.run is check and options.by_date and options.since:
+        try:
+            options.since = day(options.since)
+        except ValueError:
+            checking.error("with --by-date, --since takes a date such as 2027-01-31")
     return options
 
 

@@ -47,10 +47,10 @@ def percent(logarithm: float) -> str:
 
 
 class Trend:
-    """The runs with one key."""
+    """The runs with one key. Its `unit` is what each of its commits stands for: a commit or a day."""
 
-    def __init__(self, key: Key, commits: list[Commit]) -> None:
-        self.key = key
+    def __init__(self, key: Key, commits: list[Commit], unit: str) -> None:
+        self.key, self.unit = key, unit
         self.commits = [replace(c, runs=runs) for c in commits if (runs := [r for r in c.runs if r.key == key])]
         self.commit_of_run = np.repeat(np.arange(len(self.commits)), [len(commit.runs) for commit in self.commits])
         self.table = Table([run for commit in self.commits for run in commit.runs])
@@ -110,7 +110,8 @@ class Trend:
         good, bad = (self.commits[n] for n in levels.commits[[step.at - 1, step.at]])
         span = " to ".join(percent(step.size + sign * step.margin(0.025)) for sign in (-1, 1))
         how = "beside its peers" if measure == "ratio" else "in seconds"
-        notes = [f"is {percent(step.size)} slower {how} ({span}); first bad commit {bad.name}, last good {good.name}"]
+        notes = [f"is {percent(step.size)} slower {how} ({span})"]
+        notes.append(f"first bad {self.unit} {bad.name}, last good {good.name}")
         if good.position is not None and bad.position is not None and (gap := bad.position - good.position - 1) > 0:
             notes.append(f"commits between them with no run: {gap}")
         if rivals := levels.commits[levels.rivals(step)].tolist():
@@ -123,17 +124,17 @@ class Trend:
         return "; ".join(notes)
 
     def summary(self) -> str:
-        text = f"commits: {len(self.commits)}, runs: {len(self.commit_of_run)}, series: {len(self.tracks)}. "
+        text = f"{self.unit}s: {len(self.commits)}, runs: {len(self.commit_of_run)}, series: {len(self.tracks)}. "
         measures: dict[Measure, str] = {"ratio": "beside its peers", "seconds": "in seconds"}
         reaches = {how: [t.reach[m] for t in self.tracks if m in t.reach] for m, how in measures.items()}
         middles = {how: float(np.median(values)) for how, values in reaches.items() if values}
         if sizes := [f"{percent(size)} {how}" for how, size in middles.items() if size < math.log(100)]:
-            return f"{text}One new commit raises an alarm when a typical series loses {', or '.join(sizes)}."
-        return f"{text}Not judged: it needs more commits or repeats."
+            return f"{text}One new {self.unit} raises an alarm when a typical series loses {', or '.join(sizes)}."
+        return f"{text}Not judged: it needs more {self.unit}s or repeats."
 
 
-def check(commits: list[Commit], limits: Limits) -> list[Trend]:
-    trends = [Trend(key, commits) for key in sorted({run.key for commit in commits for run in commit.runs})]
+def check(commits: list[Commit], limits: Limits, unit: str = "commit") -> list[Trend]:
+    trends = [Trend(key, commits, unit) for key in sorted({run.key for commit in commits for run in commit.runs})]
     places = sum(max(len(levels) - 1, 0) for t in trends for track in t.tracks for levels in track.levels.values())
     for trend in trends:
         for track in trend.tracks:

@@ -32,7 +32,8 @@ def decode(content: bytes, path: Path) -> dict[str, Record]:
             if row["format"] > FORMAT:
                 raise ResultsError(f"{path}:{number}: format {row['format']} needs a later release of tuisku-track")
             key = Key(*(row["key"][name] for name in Key._fields))
-            record = Record(row["id"], row["commit"], key, row["seconds"], row["peers"], dict(row["context"]))
+            context = dict(row["context"])
+            record = Record(row["id"], row["commit"], key, row["seconds"], row["peers"], context, row.get("day"))
             records.setdefault(record.id, record)
         except (ValueError, KeyError, TypeError, AttributeError):
             damaged[number] = line

@@ -1,4 +1,4 @@
-"""The order of a history's commits."""
+"""The order of a history's runs: by their commits or, for one build, by their days."""
 
 import subprocess
 import sys
@@ -14,6 +14,8 @@ Place = tuple[int, bool]
 
 @dataclass
 class Commit:
+    """The runs of one commit or, in the order of `by_day`, of one day."""
+
     name: str
     position: int | None
     """In git's history, if that is known."""
@@ -60,3 +62,22 @@ def by_commit(records: list[Record], checkout: Path | None, since: str | None) -
     if not commits:
         raise ResultsError("no run is left to check")
     return [commits[place] for place in sorted(commits)]
+
+
+def by_day(records: list[Record], commit: str | None, since: str | None) -> list[Commit]:
+    """The runs of one commit, by default that of the newest run, with the oldest day first."""
+    dated = sorted((record for record in records if record.day), key=lambda record: record.day or "")
+    if not dated:
+        raise ResultsError("no run has a date; add older reports to a new history with --date")
+    commit = commit or dated[-1].commit
+    own = [record for record in dated if record.commit == commit]
+    for count, why in ((len(records) - len(dated), "no date"), (len(dated) - len(own), f"not the commit {commit}")):
+        if count:
+            print(shown(f"Warning: runs left out, since they have {why}: {count}"), file=sys.stderr)
+    days: dict[str, Commit] = {}
+    for record in own:
+        if record.day and record.day >= (since or ""):
+            days.setdefault(record.day, Commit(record.day, None)).runs.append(record)
+    if not days:
+        raise ResultsError("no run is left to check")
+    return list(days.values())

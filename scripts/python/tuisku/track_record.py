@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path, PurePath
 from statistics import geometric_mean
 from typing import Any, NamedTuple
@@ -46,6 +47,8 @@ class Record:
     """Sets of names in `seconds` that were timed in turns, and so met the same machine."""
     context: Json
     """What may explain a change, but does not start a new trend."""
+    day: str | None = None
+    """When it started, in UTC, as 2027-01-31."""
 
     def __post_init__(self) -> None:
         if not all(isinstance(text, str) for text in (self.id, self.commit, *self.key, *self.seconds)):
@@ -54,6 +57,8 @@ class Record:
             raise ValueError("its times are missing, or not positive and finite")
         if not all(name in self.seconds for names in self.peers for name in names):
             raise ValueError("a peer has no time")
+        if self.day is not None:
+            self.day = date.fromisoformat(self.day).isoformat()
 
 
 def shown(text: str) -> str:
@@ -83,14 +88,17 @@ def deck_digest(deck: Json) -> str:
 
 
 def key_of(report: Json) -> Key:
-    origin, deck = report["provenance"], report["deck"]
+    origin, deck = report["provenance"], report.get("deck")
     levels = [flag for flag in origin["flags"].split() if re.fullmatch(r"-O\w*", flag)] or ["-O0"]
     case = f"ranks={report['ranks']} nodes={len(set(origin['hosts']))} threads={report['threads']}"
     name = "bench"
     if deck:
         name = f"accept {report['accept']['size']}" if "accept" in report else deck["name"]
         case += f" cells={'x'.join(map(str, deck['grid']['cells']))} work={deck_digest(deck)}"
-    if report["first_step"]:
+    if "suite" in report:
+        name = "suite {version} {size}".format_map(report["suite"])
+        case += f" class={report['suite']['class']}"
+    elif report["first_step"]:
         case += f" first_step={report['first_step']}"
     return Key(
         machine=" + ".join(sorted({PCI_ID.sub("", device) for device in origin["devices"]})),
@@ -113,10 +121,14 @@ def times_of(report: Json) -> tuple[dict[str, float], list[list[str]]]:
             samples[name].append(seconds / work)
             peers[race].add(name)
 
-    for kernel in report["kernels"]:
+    if suite := report.get("suite"):
+        note("1 / score", 1, suite["score"])
+        for run in suite["runs"]:
+            note("1 / {name} at {size}".format_map(run), 1, run["fom"])
+    for kernel in [] if suite else report["kernels"]:
         name = "{name} {variant} n={n} {precision}".format_map(kernel)
         note(name, kernel["seconds"], kernel["calls"], None if report["deck"] else kernel["n"])
-    if report["deck"]:
+    if not suite and report["deck"]:
         if (steps := report["steps"] - report["first_step"]) <= 0:
             raise ValueError("the run took no step")
         for phase in ("particles", "sparse", "symv", "mpi_wait"):
@@ -139,9 +151,13 @@ def read_record(path: Path) -> Record:
             raise ValueError(f"this release does not know schema {report['schema']}")
         if report["status"] not in ("valid", "slow"):  # a slow machine's answers are right
             raise ValueError(f"its status is '{report['status']}': {report.get('message', '')}".rstrip(": "))
-        origin = report["provenance"]
+        if report.get("accept", {}).get("injected"):
+            raise ValueError("it is of a drill with --inject")
+        if report.get("suite", {}).get("class") == "changed":
+            raise ValueError("it is of a suite whose work was changed")
+        origin, day = report["provenance"], report.get("started", "")[:10] or None
         context = {"flags": origin["flags"], "libraries": origin["libraries"], "shapes": report.get("shapes")}
-        return Record(digest(report)[:32], origin["commit"], key_of(report), *times_of(report), context)
+        return Record(digest(report)[:32], origin["commit"], key_of(report), *times_of(report), context, day)
     except ValueError as error:
         raise ResultsError(f"{path} is refused: {error}") from None
     except (KeyError, TypeError, AttributeError, OverflowError) as error:
