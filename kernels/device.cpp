@@ -145,12 +145,7 @@ double Moment::seconds_since(const Moment& earlier) const {
 
 #else
 
-std::string device_model() {
-  std::ifstream cpus("/proc/cpuinfo");
-  for (std::string line; std::getline(cpus, line);)
-    if (line.rfind("model name", 0) == 0) return line.substr(line.find(':') + 2);
-  return "CPU";
-}
+std::string device_model() { return processor_model(); }
 
 std::string device_name() { return device_model(); }
 
@@ -179,5 +174,12 @@ double Moment::seconds_since(const Moment& earlier) const {
 }
 
 #endif
+
+std::string processor_model() {
+  std::ifstream cpus("/proc/cpuinfo");
+  std::string line;
+  while (std::getline(cpus, line) && line.rfind("model name", 0) != 0) continue;
+  return cpus ? line.substr(line.find(':') + 2) : "CPU";
+}
 
 }  // namespace tuisku

@@ -11,6 +11,8 @@ namespace tuisku {
 /// Starts Kokkos, before MPI, on a GPU or a share of the cores that the node's other ranks leave to this one.
 void start_device(int& argc, char** argv);
 
+/// The model of the host's processor.
+std::string processor_model();
 /// The processor's or the GPU's model; and the same with a GPU's PCI bus id.
 std::string device_model();
 std::string device_name();

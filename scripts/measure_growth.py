@@ -47,9 +47,8 @@ def main() -> None:
     parser.add_argument("ranks", type=int, nargs="*", default=[1, 8, 27, 64])
     parser.add_argument("--program", type=Path, default=ROOT / "build/bin/tuisku")
     options = parser.parse_args()
-    print(
-        "| Conductors | Ranks | Iterations | Particles, 1000s | C, MB | Memory, MB | Messages | Partners | kB | Sums | kB |"
-    )
+    loads = "Conductors | Ranks | Iterations | Particles, 1000s | C, MB | Memory, MB"
+    print(f"| {loads} | Messages | Partners | kB | Collectives | kB |")
     print("|---" * 11 + "|")
     for conductors in ("enlarge", "repeat"):
         for ranks in options.ranks:

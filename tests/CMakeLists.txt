@@ -1,7 +1,7 @@
 find_package(Catch2 REQUIRED)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER test_sources EXCLUDE REGEX "/(emulator/.*|profiler/.*|fuzz/plan_fuzzer|mpich/yield)\\.cpp$")
+list(FILTER test_sources EXCLUDE REGEX "/(emulator/.*|profiler/.*|fuzz/plan_fuzzer|mpich/yield|energy/vendors)\\.cpp$")
 if(Kokkos_EMULATED)
   list(FILTER test_sources INCLUDE REGEX "/tests/(kernels/|support/|src/comm_test|runs/costs_test)")
 endif()
@@ -68,6 +68,10 @@ target_compile_definitions(guest_mpi PRIVATE GUEST_MPI)
 add_library(spoiler MODULE profiler/spoiler.cpp)
 target_include_directories(spoiler SYSTEM PRIVATE $<TARGET_PROPERTY:Kokkos::kokkos,INTERFACE_INCLUDE_DIRECTORIES>)
 
+add_library(energy_vendors MODULE energy/vendors.cpp)
+add_dependencies(tuisku_tests energy_vendors)
+target_compile_definitions(tuisku_tests PRIVATE TUISKU_ENERGY_VENDORS="$<TARGET_FILE:energy_vendors>")
+
 # Long runs on small grids gain nothing from threads, which would starve each other on a busy machine.
 set(long_runs [=[[#convergence_test],[#physics_test],[#random_decks_test],[#surfaces_test]]=])
 string(REPLACE "," "~" all_others "~${long_runs}")
@@ -113,5 +117,11 @@ endforeach()
 foreach(name probe spacecraft)
   tuisku_test(example.${name} THREADS 1 CORES 1 LABEL long COMMAND tuisku ${PROJECT_SOURCE_DIR}/inputs/${name}.yaml)
 endforeach()
+
+tuisku_test(accept.long THREADS 1 CORES 2 LABEL long
+  COMMAND ${CMAKE_COMMAND} -E env TUISKU=$<TARGET_FILE:tuisku> MPIEXEC=${MPIEXEC_EXECUTABLE}
+    ${pytest} ${CMAKE_CURRENT_SOURCE_DIR}/long/test_accept.py)
+set_tests_properties(accept.long PROPERTIES RUN_SERIAL ON)
+tuisku_test(suite.600MB THREADS 1 CORES 2 LABEL long COMMAND ${on_ranks} 2 $<TARGET_FILE:tuisku> suite --size 600MB)
 
 add_subdirectory(sites)

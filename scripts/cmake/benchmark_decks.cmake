@@ -1,5 +1,6 @@
 # Puts the benchmark decks into the program, so that a run can tell what has been changed in its copy.
-file(GLOB decks CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/inputs/benchmark/*.yaml)
+file(GLOB decks CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/inputs/benchmark/*.yaml
+  ${PROJECT_SOURCE_DIR}/inputs/suite/*.yaml)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${decks})
 set(entries "")
 foreach(deck ${decks})

@@ -6,12 +6,14 @@
 #include "src/accept/verdict.hpp"
 #include "src/accept/watchdog.hpp"
 #include "src/comm/gpu_aware.hpp"
-#include "src/comm/memory.hpp"
 #include "src/io/files.hpp"
 #include "src/profiler/tools.hpp"
 
 namespace tuisku {
 namespace {
+
+/// A file system is shared with other jobs, so its speed is shown beside the reference's, but fails no machine.
+bool of_file_system(const std::string& test) { return test == "write" || test == "read"; }
 
 /// The medians of an earlier test that this one can be held to: all of them on as many ranks, and otherwise those of
 /// the ranks alone.
@@ -20,14 +22,14 @@ std::map<std::string, double> reference_speeds(const Communicator& comm, const A
   if (options.reference.empty()) return speeds;
   const auto refuse = [&](const std::string& why) { return Failure(Status::error, options.reference + ": " + why); };
   try {
-    const Json report = Json::parse(read_file(comm, options.reference, 200'000'000));
+    const Json report = read_reference_report(comm, options.reference);
     if (const std::string size = report.at("accept").at("size"); size != options.size)
       throw refuse(fmt::format("is of the size {0}; run with --size {0}", size));
-    if (report.at("status") != "valid" && report.at("status") != "slow")
-      throw refuse("is of a test that did not get its answers right");
-    for (const Json& test : report["accept"].at("speeds"))
-      if (report.at("ranks") == comm.size() || (test.at("name") != "links" && test.at("name") != "coupled"))
-        speeds[test.at("name")] = test.at("median");
+    for (const Json& test : report["accept"].at("speeds")) {
+      const std::string name = test.at("name");
+      if (report.at("ranks") == comm.size() || (name != "links" && name != "coupled" && !of_file_system(name)))
+        speeds[name] = test.at("median");
+    }
   } catch (const Json::exception&) {
     throw refuse("is not the report.json of a `tuisku accept`");
   }
@@ -62,16 +64,20 @@ Json conclude(const Communicator& comm, const AcceptOptions& options, Findings& 
               const std::map<std::string, double>& reference) {
   Json accept{{"size", options.size},
               {"band", options.band},
+              {"injected", options.inject.empty() ? Json() : Json(options.inject)},
+              {"reference", options.reference.empty() ? Json() : Json(options.reference)},
               {"speeds", Json::array()},
               {"jitter", jitter(findings.step_seconds)},
               {"link_latencies", findings.link_latencies},
+              {"stage_seconds", findings.stage_seconds},
+              {"surface_points", findings.surface_points},
               {"exclude", Json::array()}};
   std::vector<std::string> slow;
   if (!findings.suspects.empty())
     slow.push_back(fmt::format("{} of {} ranks are under their peers", findings.suspects.size(), comm.size()));
   for (const Findings::Speeds& test : findings.speeds)
     if (const Json& share = accept["speeds"].emplace_back(describe_speeds(test, reference))["over_reference"];
-        share.is_number() && share < 1 - options.band)
+        share.is_number() && share < 1 - options.band && !of_file_system(test.name))
       slow.push_back(fmt::format("{} is at {:.0f} % of the reference", test.name, 100 * share.get<double>()));
 
   Report& report = findings.report;
@@ -84,6 +90,7 @@ Json conclude(const Communicator& comm, const AcceptOptions& options, Findings& 
   comm.broadcast(text);  // only the root has the hosts
   Json json = Json::parse(text);
   json["accept"] = accept;
+  set_message(json, report.message);
   for (const auto& [rank, suspect] : findings.suspects)
     add_suspect(json, rank, suspect.wrong ? "wrong" : "slow", suspect.detail);
   return json;
@@ -106,24 +113,43 @@ void print_speeds(const Log& log, const Json& accept) {
                     "  Jitter: the slowest coupled steps in a hundred take {:.0f} % longer than the median.\n"));
 }
 
+struct Stage {
+  const char *key, *title;
+  void (*run)(Acceptance&);
+};
+constexpr std::array<Stage, 4> stages{{{"alone", "each rank alone", &screen_ranks},
+                                       {"links", "the links", &time_links},
+                                       {"coupled", "all ranks together", &run_coupled},
+                                       {"file_system", "the file system", &test_file_system}}};
+
 /// Repeats the stages until the minutes are up or an answer is wrong.
-void run_passes(Acceptance& test, double minutes, const Log& log, const std::function<void()>& before_stage) {
+void run_passes(Acceptance& test, const Log& log, const std::function<void(bool of_files)>& before_stage) {
   const Kokkos::Timer timer;
+  const auto seconds = [&] { return test.comm.max(timer.seconds()); };
   Report& report = test.findings.report;
-  for (int pass = 1; report.status == Status::valid && (pass == 1 || test.comm.max(timer.seconds()) < 60 * minutes);
-       ++pass) {
-    for (const auto& [name, stage] : {std::pair("each rank alone", &screen_ranks), std::pair("the links", &time_links),
-                                      std::pair("all ranks together", &run_coupled)}) {
-      if (report.status != Status::valid) return;
+  for (int pass = 1; report.status == Status::valid && (pass == 1 || seconds() < 60 * test.options.minutes); ++pass) {
+    for (const Stage& stage : stages) {
+      const bool of_files = stage.run == &test_file_system;
+      if (report.status != Status::valid || (of_files && test.options.skips_file_system)) break;
       std::optional<PhaseClock::Scope> not_the_loop(std::in_place, test.comm.clock(), Phase::setup,
                                                     "tuisku::accept::screen");
-      before_stage();
-      log.line("  pass {}: {}", pass, name);
-      if (stage == &run_coupled) not_the_loop.reset();
-      stage(test);
+      before_stage(of_files);
+      log.line("  pass {}: {}", pass, stage.title);
+      const double start = seconds();
+      if (stage.run == &run_coupled) not_the_loop.reset();
+      stage.run(test);
+      test.findings.stage_seconds[stage.key] += seconds() - start;
       report.judge();
     }
   }
+}
+
+void print_header(const Communicator& comm, const AcceptOptions& options, const Workload& load) {
+  const Log log(comm);
+  log.machine(comm);
+  log.line("  size        {}: {}³ cells of 32 particles a rank, a SYMV of order {}", options.size, load.edge,
+           load.symv_order);
+  if (!options.inject.empty()) log.line("  drill       with the fault {}", options.inject);
 }
 
 }  // namespace
@@ -132,42 +158,53 @@ void run_acceptance(const Communicator& comm, const AcceptOptions& options) {
   const Log log(comm);
   const std::filesystem::path directory = options.output;
   std::optional<PhaseClock::Scope> setup(std::in_place, comm.clock(), Phase::setup, "tuisku::accept::start");
+  const MemoryLimits limits = options.limits(comm);
+  const Workload load = Workload::of(options.size, limits, options.ranks_for(comm));
+  if (options.dry_run) {
+    print_header(comm, options, load);
+    return plan_stages(comm, options, load);
+  }
   const std::map<std::string, double> reference = reference_speeds(comm, options);
   Fault fault(comm, options.inject);
-  Acceptance test{comm, Workload::of(comm, options.size), options.band, fault, {}};
+  Acceptance test{comm, options, load, fault};
   prepare_directory(comm, directory);
   const std::filesystem::path marks = unused_name(comm, directory, "waiting.");
 
   // A hang leaves no way to gather a report, so every rank keeps one of all that came before the present stage.
   std::mutex mutex;
   Json so_far;
-  const auto keep_report = [&] {
+  bool in_file_system = false;
+  const auto keep_report = [&](bool of_files) {
     Findings findings = test.findings;
     Json json = conclude(comm, options, findings, reference);
     const std::lock_guard lock(mutex);
     so_far = std::move(json);
+    in_file_system = of_files;
   };
-  keep_report();
+  keep_report(false);
   try {
     const Watchdog watchdog(comm.rank(), comm.size(), marks, options.timeout, [&](const std::vector<int>& hung) {
       const std::lock_guard lock(mutex);
       so_far["status"] = "invalid";
       so_far["fom"]["particle_steps_per_second"] = nullptr;
-      so_far["message"] = fmt::format("No progress for {:g} s{}.", options.timeout,
-                                      hung.empty() ? ", with every rank waiting: suspect the network" : "");
-      for (const int rank : hung) add_suspect(so_far, rank, "wrong", "it hung, and gave no answer");
+      // A rank that waits for a storage target is not at fault itself.
+      const char* cause = in_file_system ? " in the checkpoint: suspect the file system"
+                                         : (hung.empty() ? ", with every rank waiting: suspect the network" : "");
+      set_message(so_far, fmt::format("No progress for {:g} s{}.", options.timeout, cause));
+      for (const int rank : in_file_system ? std::vector<int>() : hung)
+        add_suspect(so_far, rank, "wrong", "it hung, and gave no answer");
       std::cerr << so_far["message"].get<std::string>() << '\n' << suspects_text(so_far) << std::flush;
       write_verdict(directory, so_far);
     });
-    MemoryLimits(comm).require(test.load.screening_bytes(), "choose a smaller --size");
+    limits.require(load.screening_bytes(), "choose a smaller --size");
     choose_transport(comm);
-    log.machine(comm);
-    log.line("  size        {}: {}³ cells of 32 particles a rank, a SYMV of order {}\n", options.size, test.load.edge,
-             test.load.symv_order);
+    print_header(comm, options, load);
+    log.line("");
     setup.reset();
-    run_passes(test, options.minutes, log, keep_report);
+    run_passes(test, log, keep_report);
     if (test.findings.report.status == Status::valid && comm.max(int(fault.pending())) == 1)
-      throw Failure(Status::error, "--inject names a rank that holds no tile of C; choose another, or a larger --size");
+      throw Failure(Status::error,
+                    "the fault of --inject was never made: its stage was left out, or its rank holds no tile of C");
   } catch (const Failure& failure) {
     test.findings.report.status = failure.status;
     test.findings.report.message = failure.what();
@@ -179,11 +216,15 @@ void run_acceptance(const Communicator& comm, const AcceptOptions& options) {
   if (report.status != Status::error) report_profile(comm, directory);
   print_speeds(log, json["accept"]);
   log.checks(report.checks);
-  log.line("\n{}The reports are in {}", suspects_text(json), options.output);
+  log.line("");
+  log.energy(json);
+  log.line("{}The reports are in {}", suspects_text(json), options.output);
+  const bool passed = report.status == Status::valid;
   if (const Json& figure = json["fom"]["particle_steps_per_second"]; figure.is_number())
-    log.line("{}FOM: {:.4e} particle-steps/s", report.status == Status::valid ? "Accepted. " : "",
+    log.line("{}FOM: {:.4e} particle-steps/s",
+             !passed ? "" : (options.inject.empty() ? "Accepted. " : "The drill's fault was missed. "),
              figure.get<double>());
-  if (report.status != Status::valid) throw Failure(report.status, report.message);
+  if (!passed) throw Failure(report.status, json["message"]);
 }
 
 }  // namespace tuisku

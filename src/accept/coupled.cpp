@@ -1,5 +1,4 @@
 #include "src/accept/stages.hpp"
-#include "src/comm/memory.hpp"
 #include "src/comm/waiting.hpp"
 #include "src/sim/stepping/simulation.hpp"
 
@@ -9,9 +8,10 @@ void run_coupled(Acceptance& test) {
   const Communicator& comm = test.comm;
   Findings& findings = test.findings;
   std::optional<PhaseClock::Scope> setup(std::in_place, comm.clock(), Phase::setup, "tuisku::setup");
-  const Plan plan = coupled_probe(comm, test.load);
-  MemoryLimits(comm).require(plan.memory.total(), "choose a smaller --size");
+  const Plan plan = coupled_probe(comm, test.load, test.options);
+  plan.limits.require(plan.memory.total(), "choose a smaller --size");
   findings.report.deck = plan.deck.resolved;
+  findings.surface_points = plan.bodies.points();
   const Domain domain(comm, plan.partition);
   Audit audit(comm, plan.problem.tolerance);
   Simulation simulation(domain, plan.problem, plan.bodies, audit);
@@ -22,6 +22,7 @@ void run_coupled(Acceptance& test) {
   setup.reset();
 
   double seconds = 0;
+  test.meter.resume();
   try {
     while (simulation.steps_done() < plan.problem.steps) {
       const Kokkos::Timer timer;
@@ -39,6 +40,7 @@ void run_coupled(Acceptance& test) {
     findings.report.status = failure.status;
     findings.report.message = failure.what();
   }
+  findings.report.energy = test.meter.total();
   findings.report.per_rank = simulation.load();
   findings.report.steps += simulation.steps_done();
   findings.report.particle_steps += simulation.particle_steps();

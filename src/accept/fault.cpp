@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <map>
 #include <regex>
 
 #include "kernels/dense/bits.hpp"
@@ -51,16 +52,20 @@ Fault::Fault(const Communicator& comm, const std::string& text) : tools_(tools::
   if (text.empty()) return;
   std::smatch parts;
   if (text.size() > 99 ||
-      !std::regex_match(text, parts, std::regex("slow:([0-9]{1,9})|flip:([0-9]{1,9})(:particles|:matrix)?")))
-    throw Failure(Status::error, "--inject takes slow:RANK, flip:RANK, flip:RANK:particles or flip:RANK:matrix");
+      !std::regex_match(text, parts,
+                        std::regex("slow:([0-9]{1,9})|flip:([0-9]{1,9})(:particles|:matrix|:checkpoint)?")))
+    throw Failure(Status::error,
+                  "--inject takes slow:RANK, flip:RANK, flip:RANK:particles, flip:RANK:matrix or flip:RANK:checkpoint");
   const int rank = std::stoi(parts.str(1) + parts.str(2));
   if (rank >= comm.size())
     throw Failure(Status::error,
                   fmt::format("--inject names rank {}, and the job's ranks are 0 to {}", rank, comm.size() - 1));
   if (rank != comm.rank()) return;
-  place_ = parts[1].matched
-               ? Place::slow
-               : (!parts[3].matched ? Place::screen : (parts[3] == ":matrix" ? Place::matrix : Place::particles));
+  const std::map<std::string, Place> places{{"", Place::screen},
+                                            {":particles", Place::particles},
+                                            {":matrix", Place::matrix},
+                                            {":checkpoint", Place::checkpoint}};
+  place_ = parts[1].matched ? Place::slow : places.at(parts[3]);
   if (place_ == Place::slow) Brake::apply();
 }
 

@@ -9,9 +9,9 @@ namespace tuisku {
 
 class Fault {
  public:
-  enum class Place { none, slow, screen, particles, matrix };
+  enum class Place { none, slow, screen, particles, matrix, checkpoint };
 
-  /// From `slow:RANK`, `flip:RANK`, `flip:RANK:particles` or `flip:RANK:matrix`, or from nothing. A slow rank waits
+  /// From `slow:RANK`, `flip:RANK` or `flip:RANK:PLACE`, or from nothing. A slow rank waits
   /// after each kernel for as long as that took. Throws a Failure on other text.
   Fault(const Communicator& comm, const std::string& text);
   Fault(const Fault&) = delete;

@@ -24,6 +24,8 @@ struct Findings {
   std::vector<Speeds> speeds;
   std::map<int, Suspect> suspects;
   std::vector<double> step_seconds, link_latencies;
+  std::map<std::string, double> stage_seconds;  ///< over all passes
+  std::int64_t surface_points = 0;              ///< of the coupled run
 
   /// A wrong answer replaces a rank's slowness; otherwise its first fault stands.
   void blame(int rank, bool wrong, const std::string& detail);

@@ -17,7 +17,7 @@ double median(std::vector<double> values) {
 }
 
 Ranking rank_by_speed(const std::function<std::vector<double>()>& round, double band, int most_rounds,
-                      const std::set<int>& named) {
+                      const std::set<int>& named, const std::function<bool(int)>& late) {
   Ranking ranking;
   do {
     const std::vector<double> speeds = round();
@@ -29,7 +29,7 @@ Ranking rank_by_speed(const std::function<std::vector<double>()>& round, double 
     for (int rank = 0; rank < int(speeds.size()); ++rank)
       if (speeds[rank] > 0 && named.count(rank) == 0 && ranking.speeds[rank] < (1 - band) * ranking.peers)
         ranking.slow.push_back(rank);
-  } while (++ranking.rounds < most_rounds && !ranking.slow.empty());
+  } while (++ranking.rounds < most_rounds && !ranking.slow.empty() && !(late && late(ranking.rounds)));
   return ranking;
 }
 

@@ -19,10 +19,10 @@ struct Ranking {
 };
 
 /// Noise only ever slows a rank, so its best turn counts. While any rank is more than `band` under its peers, all take
-/// another round, up to `most_rounds`. A speed of zero, from a rank that cannot take the test, is not judged,
-/// and no round is taken for the ranks already `named`.
+/// another round, up to `most_rounds` or until it is `late`. A speed of zero, from a rank that cannot take the test, is
+/// not judged, and no round is taken for the ranks already `named`.
 Ranking rank_by_speed(const std::function<std::vector<double>()>& round, double band, int most_rounds,
-                      const std::set<int>& named = {});
+                      const std::set<int>& named = {}, const std::function<bool(int rounds)>& late = nullptr);
 
 /// One pair's exchange in one round.
 struct LinkTiming {

@@ -1,9 +1,9 @@
 // The stages of an acceptance test, in their order. Each is collective.
 #pragma once
 
+#include "src/accept/accept.hpp"
 #include "src/accept/fault.hpp"
 #include "src/accept/findings.hpp"
-#include "src/sim/planning/plan.hpp"
 
 namespace tuisku {
 
@@ -16,30 +16,35 @@ struct Workload {
   int steps;      ///< of the coupled run
 
   /// `large` fills two thirds of the smallest device.
-  static Workload of(const Communicator& comm, const std::string& size);
+  static Workload of(const std::string& size, const MemoryLimits& limits, int ranks);
 
   [[nodiscard]] double screening_bytes() const;
 };
 
-/// The decks: a closed box for one rank, and a probe in open plasma that grows with the ranks.
-Plan closed_box(const Communicator& alone, const Workload& load);
-Plan coupled_probe(const Communicator& comm, const Workload& load);
+/// The decks, which grow with the ranks: a closed box, the same at a size that a file system can be asked to hold, and
+/// a probe in open plasma.
+Plan closed_box(const Communicator& comm, const Workload& load, const Planning& machine = {});
+Plan stored_box(const Communicator& comm, const Workload& load, const Planning& machine);
+Plan coupled_probe(const Communicator& comm, const Workload& load, const Planning& machine);
 
 struct Acceptance {
   /// A slow rank gets this many rounds to match its peers once. On a shared host a core can be slow for ten seconds.
   static constexpr int most_rounds = 60;
 
   Communicator comm;
+  const AcceptOptions& options;
   Workload load;
-  double band;
   Fault& fault;
-  Findings findings;
+  Findings findings{};
+  EnergyMeter meter{comm};
 
   /// Takes rounds of a test until its slow ranks are known, and records it.
   void rank(const std::string& name, const std::string& unit, const std::function<std::vector<double>()>& round) {
     std::set<int> named;
     for (const auto& suspect : findings.suspects) named.insert(suspect.first);
-    findings.add(name, unit, rank_by_speed(round, band, most_rounds, named));
+    const Kokkos::Timer timer;  // a very slow link makes each round long
+    const auto late = [&](int rounds) { return rounds >= 10 && comm.max(timer.seconds()) > 45; };
+    findings.add(name, unit, rank_by_speed(round, options.band, most_rounds, named, late));
   }
 };
 
@@ -51,5 +56,11 @@ void time_links(Acceptance& test);
 
 /// One problem on all ranks, with every step's checks.
 void run_coupled(Acceptance& test);
+
+/// Writes a checkpoint, reads it back, and compares every byte.
+void test_file_system(Acceptance& test);
+
+/// In place of them all: prints their sizes and, from a reference, their time.
+void plan_stages(const Communicator& comm, const AcceptOptions& options, const Workload& load);
 
 }  // namespace tuisku

@@ -7,13 +7,16 @@
 
 namespace tuisku {
 
-/// Adds a suspect to a report, with its host and device, and its host to the list to exclude.
+/// Adds a suspect to a report, with its host and device, and outside a drill its host to the list to exclude.
 void add_suspect(Json& report, int rank, const std::string& reason, const std::string& detail);
+
+/// In a drill, the message starts by saying so.
+void set_message(Json& report, const std::string& message);
 
 /// The suspects, and the flag that keeps their nodes out of a job.
 std::string suspects_text(const Json& report);
 
-/// Writes report.json, junit.xml and report.html. Throws the reason if it cannot.
-void write_verdict(const std::filesystem::path& directory, const Json& report);
+/// Adds the table of nodes, and writes report.json, junit.xml and report.html. Throws the reason if it cannot.
+void write_verdict(const std::filesystem::path& directory, Json report);
 
 }  // namespace tuisku

@@ -47,6 +47,9 @@ void Watchdog::watch() {
     if (still < (waiting ? ticks : 3 * ticks / 2)) continue;
     const bool first = std::filesystem::create_directories(marks_ / "told", ignored);
     if (!first && std::filesystem::exists(marks_ / "told", ignored)) {
+      // The teller may be on a node that is cut off, and then nothing that it prints arrives.
+      if (rank_ == 0 || rank_ == ranks_ - 1)
+        std::cerr << "No progress on rank " + std::to_string(rank_) + ". The job ends; see its report.\n";
       std::this_thread::sleep_for(std::chrono::duration<double>(limit_));  // an exit would have the teller killed
       std::_Exit(int(Status::invalid));
     }

@@ -67,6 +67,17 @@ Communicator Communicator::split(int colour, int key) const {
   MPI_Comm comm = MPI_COMM_NULL;
   const Waiting waiting;
   MPI_Comm_split(*comm_, colour, key, &comm);
+  return adopt(comm);
+}
+
+Communicator Communicator::node() const {
+  MPI_Comm comm = MPI_COMM_NULL;
+  const Waiting waiting;
+  MPI_Comm_split_type(*comm_, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &comm);
+  return adopt(comm);
+}
+
+Communicator Communicator::adopt(MPI_Comm comm) const {
   Communicator part(comm);
   part.shared_ = shared_;
   part.comm_.reset(new MPI_Comm(comm), [](MPI_Comm* handle) {
@@ -84,14 +95,7 @@ Communicator Communicator::alone() const {
 }
 
 int Communicator::ranks_on_device() const {
-  MPI_Comm node = MPI_COMM_NULL;
-  {
-    const Waiting waiting;
-    MPI_Comm_split_type(*comm_, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
-  }
-  const int ranks = Communicator(node).split(int(std::hash<std::string>()(device_name()) % INT_MAX), 0).size();
-  MPI_Comm_free(&node);
-  return ranks;
+  return node().split(int(std::hash<std::string>()(device_name()) % INT_MAX), 0).size();
 }
 
 void Communicator::count_collective(std::size_t bytes) const {

@@ -75,6 +75,8 @@ class Communicator {
   [[nodiscard]] Communicator split(int colour, int key) const;
   /// This rank by itself. Unlike a split, it needs no other.
   [[nodiscard]] Communicator alone() const;
+  /// The ranks that share this one's node. Collective.
+  [[nodiscard]] Communicator node() const;
   /// How many ranks share this one's GPU or, without GPUs, its node. Collective.
   [[nodiscard]] int ranks_on_device() const;
 
@@ -199,6 +201,8 @@ class Communicator {
     if (std::is_unsigned_v<T>) return MPI_UINT64_T;
     return sizeof(T) == 8 ? MPI_INT64_T : MPI_INT;
   }
+  /// Takes over a part of this communicator.
+  [[nodiscard]] Communicator adopt(MPI_Comm comm) const;
   void reduce(void* data, std::size_t count, MPI_Datatype type, MPI_Op op) const;
   void count_collective(std::size_t bytes) const;
   void all_gather(const void* own, std::size_t bytes, void* all) const;

@@ -19,6 +19,13 @@ MemoryLimits::MemoryLimits(const Communicator& comm) : warns_(comm.is_root()) {
   granted_ = comm.min((device_is_host && grant > 0 ? std::min(grant, bytes) : bytes) / ranks);
 }
 
+MemoryLimits MemoryLimits::capped(double bytes) const {
+  MemoryLimits less = *this;
+  less.available_ = std::min(available_, bytes);
+  less.granted_ = std::min(granted_, bytes);
+  return less;
+}
+
 void MemoryLimits::require(double bytes, const std::string& advice) const {
   if (bytes > available_)
     throw Failure(Status::error,

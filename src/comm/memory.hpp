@@ -10,6 +10,11 @@ class MemoryLimits {
  public:
   /// Collective. The methods send nothing.
   explicit MemoryLimits(const Communicator& comm);
+  /// Of another machine, on which each rank has so many bytes.
+  explicit MemoryLimits(double bytes) : available_(bytes), granted_(bytes), warns_(false) {}
+
+  /// The same, with at most so many bytes for each rank.
+  [[nodiscard]] MemoryLimits capped(double bytes) const;
 
   /// The smallest share of a device that any rank has.
   [[nodiscard]] double available() const { return available_; }

@@ -1,16 +1,16 @@
 #include "src/deck/run_rules.hpp"
 
 #include "src/deck/read.hpp"
+#include "src/deck/suite.hpp"
 
 namespace tuisku {
 namespace {
 
-/// These only say where the work runs and where its results go, or choose a size that the report states.
+/// These only say where the work runs and where its results go.
 const std::vector<std::string> free_in_baseline{"name",
                                                 "output.directory",
                                                 "parallel.ranks",
                                                 "parallel.gpu_aware_mpi",
-                                                "growth.conductors",
                                                 "output.checkpoint_files",
                                                 "output.checkpoint_seconds"};
 /// These leave the equations, and the tolerance that they are solved to, as they are.
@@ -32,17 +32,38 @@ void add_differences(const Json& now, const Json& released, const std::string& k
     add_differences(entry.value(), released[entry.key()], child_key(key, entry.key()), keys);
 }
 
+/// Adds what gives a rank other work than the benchmark's, and takes out a growth factor that the suite lists.
+void judge_size(const Deck& deck, const Deck& released, const Conduct& conduct, std::vector<std::string>& changed) {
+  const bool in_suite = std::any_of(suite_decks.begin(), suite_decks.end(),
+                                    [&](const SuiteDeck&member) { return member.name == released.name; }),
+             listed = std::any_of(suite_sizes.begin(), suite_sizes.end(),
+                                  [&](const SuiteSize&size) { return size.factor == deck.growth.factor; });
+  if (in_suite && listed) changed.erase(std::remove(changed.begin(), changed.end(), "growth.factor"), changed.end());
+  if (conduct.fills_memory) changed.emplace_back("--memory");
+  if (const bool for_weak = released.growth.factor == 1; conduct.ranks > 1 && conduct.weak != for_weak)
+    changed.emplace_back("--weak");
+  if (in_suite && deck.parallel.ranks) changed.emplace_back("parallel.ranks");  // it would shape the grown box
+  if (conduct.conductors_cramped && (in_suite || deck.parallel.ranks))
+    changed.emplace_back("growth.conductors_cramped");
+}
+
 }  // namespace
+
+std::string wider_class(const std::string& a, const std::string& b) {
+  return *std::max(std::find(run_classes.begin(), run_classes.end(), a),
+                   std::find(run_classes.begin(), run_classes.end(), b));
+}
 
 void to_json(Json& json, const RunClass& run) {
   json = {{"benchmark", run.benchmark}, {"class", run.name}, {"changed_keys", run.changed_keys}};
 }
 
-std::optional<RunClass> judge_by_run_rules(const Deck& deck) {
+std::optional<RunClass> judge_by_run_rules(const Deck& deck, const Conduct& conduct) {
   const Json& given = deck.resolved;
   if (!given.contains("benchmark")) return std::nullopt;
   const std::string name = given["benchmark"];
-  Json released = parse_deck(name, benchmark_decks().at(name), {}).resolved;
+  const Deck original = parse_deck(name, benchmark_decks().at(name), {});
+  Json released = original.resolved;
   std::vector<std::string> keys, changed;
   // These sections have keys with no default, which are off when they are left out.
   for (const std::string section : {"output", "parallel"})
@@ -53,8 +74,10 @@ std::optional<RunClass> judge_by_run_rules(const Deck& deck) {
     return [&](const std::string& key) { return std::count(list.begin(), list.end(), key) > 0; };
   };
   std::remove_copy_if(keys.begin(), keys.end(), std::back_inserter(changed), among(free_in_baseline));
+  judge_size(deck, original, conduct, changed);
   const bool optimised = std::all_of(changed.begin(), changed.end(), among(free_when_optimised));
-  return RunClass{name, changed.empty() ? "baseline" : (optimised ? "optimised" : "changed"), changed};
+  const char* by_deck = changed.empty() ? "baseline" : (optimised ? "optimised" : "changed");
+  return RunClass{name, wider_class(by_deck, conduct.declared), changed};
 }
 
 }  // namespace tuisku

@@ -170,4 +170,9 @@ void reserve_space(const fs::path& file, std::size_t bytes) {
 
 void write_to_disk(const fs::path& file) { with_descriptor(file, O_RDONLY, fsync); }
 
+void forget_cached(const fs::path& file) {
+  with_descriptor(file, O_RDONLY,
+                  [](int descriptor) { return errno = posix_fadvise(descriptor, 0, 0, POSIX_FADV_DONTNEED); });
+}
+
 }  // namespace tuisku

@@ -48,6 +48,9 @@ void reserve_space(const std::filesystem::path& file, std::size_t bytes);
 /// Returns once what this node has written to a file or directory is on the disk.
 void write_to_disk(const std::filesystem::path& file);
 
+/// Drops this node's copy of a file that is on the disk, so that the next read comes from there.
+void forget_cached(const std::filesystem::path& file);
+
 /// The message for a failed operation on a file, with the system's reason.
 std::runtime_error file_error(const std::string& verb, const std::filesystem::path& file);
 

@@ -17,11 +17,6 @@ bool writes_to_terminal() {
   return isatty(STDERR_FILENO) != 0 || launcher.rfind("/dev/pts/", 0) == 0;
 }
 
-std::string format_duration(double seconds) {
-  const long whole = std::lround(seconds);
-  return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
-}
-
 }  // namespace
 
 void Log::write(const std::string& text) const {
@@ -53,8 +48,8 @@ void Log::checks(const std::vector<Check>& checks) const {
          c.passed() ? "passed" : "FAILED", c.source.empty() ? "" : "  " + c.source);
 }
 
-Progress::Progress(const Log& log, std::int64_t first_step, std::int64_t steps)
-    : log_(log), first_step_(first_step), steps_(steps), terminal_(writes_to_terminal()) {}
+Progress::Progress(const Log& log, std::int64_t first_step, std::int64_t steps, bool brief)
+    : log_(log), first_step_(first_step), steps_(steps), brief_(brief), terminal_(writes_to_terminal()) {}
 
 Progress::~Progress() {
   if (bar_open_) log_.write("\n");
@@ -63,7 +58,7 @@ Progress::~Progress() {
 void Progress::update(std::int64_t step, int iterations) {
   const auto now = Clock::now();
   const auto since = [&](Clock::time_point then) { return std::chrono::duration<double>(now - then).count(); };
-  const bool new_tenth = 10 * step / steps_ != 10 * (step - 1) / steps_;
+  const bool new_tenth = !brief_ && 10 * step / steps_ != 10 * (step - 1) / steps_;
   if (!new_tenth && since(shown_) < (terminal_ ? 0.1 : 60)) return;
   shown_ = now;
   const std::string state =
@@ -73,6 +68,17 @@ void Progress::update(std::int64_t step, int iterations) {
   bar_open_ = terminal_;
   log_.write(terminal_ ? fmt::format("\r  [{:<{}}] {}\033[K", std::string(width * step / steps_, '='), width, state)
                        : "  " + state + "\n");
+}
+
+std::string format_duration(double seconds) {
+  const long whole = std::lround(seconds);
+  return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
+}
+
+std::string describe_energy(const Json& report) {
+  const Json& energy = report["energy"];
+  if (energy.is_null()) return fmt::format("not measured ({})", report["energy_missing"].get<std::string>());
+  return fmt::format("{:.4g} J, by {}", energy["joules"].get<double>(), energy["source"].get<std::string>());
 }
 
 std::string format_bytes(double bytes) {

@@ -9,6 +9,11 @@
 
 namespace tuisku {
 
+std::string format_bytes(double bytes);
+std::string format_duration(double seconds);
+/// A report's joules and their source, or why it has none.
+std::string describe_energy(const Json& report);
+
 class Log {
  public:
   explicit Log(const Communicator& comm) : root_(comm.is_root()) {}
@@ -21,6 +26,7 @@ class Log {
 
   void machine(const Communicator& comm) const;
   void phases(const Json& seconds) const;
+  void energy(const Json& report) const { line("Energy to solution: {}", describe_energy(report)); }
   void warning(const Warning& warning) const { line("Warning ({}): {}", warning.name, warning.message); }
   void checks(const std::vector<Check>& checks) const;
 
@@ -28,10 +34,11 @@ class Log {
   bool root_;
 };
 
-/// A bar that redraws itself on a terminal; in a job log, a line at each tenth of the run and at least each minute.
+/// A bar that redraws itself on a terminal; in a job log, a line each minute and, unless it is brief, at each tenth of
+/// the run.
 class Progress {
  public:
-  Progress(const Log& log, std::int64_t first_step, std::int64_t steps);
+  Progress(const Log& log, std::int64_t first_step, std::int64_t steps, bool brief);
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress();
@@ -43,10 +50,8 @@ class Progress {
 
   Log log_;
   std::int64_t first_step_, steps_;
-  bool terminal_, bar_open_ = false;
+  bool brief_, terminal_, bar_open_ = false;
   Clock::time_point start_ = Clock::now(), shown_ = start_;
 };
-
-std::string format_bytes(double bytes);
 
 }  // namespace tuisku

@@ -1,11 +1,9 @@
 #include "src/io/report.hpp"
 
-#include <H5public.h>
 #include <fmt/ranges.h>
 #include <sys/resource.h>
 
 #include "kernels/device.hpp"
-#include "src/io/build_info.hpp"
 #include "src/io/files.hpp"
 #include "src/io/parameter_file.hpp"
 
@@ -16,34 +14,6 @@ std::int64_t peak_host_bytes() {
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
   return 1024 * usage.ru_maxrss;
-}
-
-Json library_versions() {
-  std::array<char, MPI_MAX_LIBRARY_VERSION_STRING> mpi{};
-  int length = 0;
-  MPI_Get_library_version(mpi.data(), &length);
-  std::array<unsigned, 3> hdf5{};
-  H5get_libversion(hdf5.data(), &hdf5[1], &hdf5[2]);
-  return {{"kokkos", build_info.kokkos},
-          {"kokkos_kernels", build_info.kokkos_kernels},
-          {"mpi", mpi.data()},
-          {"hdf5", fmt::format("{}", fmt::join(hdf5, "."))},
-          {"yaml_cpp", build_info.yaml_cpp}};
-}
-
-Json provenance(const Communicator& comm) {
-  const char* job = std::getenv("SLURM_JOB_ID");
-  return {{"version", build_info.version},
-          {"commit", build_info.commit},
-          {"compiler", build_info.compiler},
-          {"flags", build_info.flags},
-          {"libraries", library_versions()},
-          {"backend", Device::name()},
-          {"runtime", device_runtime()},
-          {"staged_mpi", comm.staged()},
-          {"hosts", comm.gather(host_name())},
-          {"devices", comm.gather(device_name())},
-          {"slurm_job", job != nullptr ? Json(job) : Json()}};
 }
 
 std::vector<std::pair<std::string, double>> phase_seconds(const PhaseTimes& times) {
@@ -99,13 +69,6 @@ Json suspect_entry(const Json& provenance, int rank, const std::string& reason) 
       {"rank", rank}, {"host", provenance["hosts"][rank]}, {"device", provenance["devices"][rank]}, {"reason", reason}};
 }
 
-std::string host_name() {
-  std::array<char, MPI_MAX_PROCESSOR_NAME> name{};
-  int length = 0;
-  MPI_Get_processor_name(name.data(), &length);
-  return name.data();
-}
-
 void Report::judge() {
   for (const Check& check : checks) {
     if (status != Status::valid || check.passed()) continue;
@@ -119,16 +82,21 @@ Json report_json(const Communicator& comm, const Report& report) {
   const PhaseTimes times = comm.clock().times();
   const Json seconds = seconds_by_phase(comm, times), origin = provenance(comm);
   const double loop = seconds["loop"];
+  const Energy& energy = report.energy;
   const bool has_figure = (report.status == Status::valid || report.status == Status::slow) && !report.deck.is_null();
   Json json{{"schema", 1},
             {"status", status_names[int(report.status)]},
             {"message", report.message},
+            {"started", invocation().started},
+            {"command", invocation().command},
             {"ranks", comm.size()},
             {"threads", thread_count()},
             {"steps", report.steps},
             {"first_step", report.first_step},
             {"fom", {{"particle_steps_per_second", has_figure ? Json(report.figure_of_merit(loop)) : Json()}}},
             {"seconds", seconds},
+            {"energy", energy.joules ? Json{{"joules", *energy.joules}, {"source", energy.source}} : Json()},
+            {"energy_missing", energy.joules ? Json() : Json(energy.missing)},
             {"over_ranks", over_ranks(comm, times, report)},
             {"peak_host_bytes", comm.max(peak_host_bytes())},
             {"peak_device_bytes", peak_device_bytes() ? Json(comm.max(*peak_device_bytes())) : Json()},
@@ -181,6 +149,17 @@ Json write_report(const Communicator& comm, const std::filesystem::path& directo
     throw Failure(Status::error, (report.message.empty() ? "" : report.message + "\n") + failure.what());
   }
   return json;
+}
+
+Json read_reference_report(const Communicator& comm, const std::filesystem::path& file) {
+  Json report = Json::parse(read_file(comm, file, 200'000'000), nullptr, false);
+  if (!report.contains("status") || !report.contains("provenance"))
+    throw Failure(Status::error, file.string() + ": is not the report.json of a run of Tuisku");
+  if (report["status"] != "valid" && report["status"] != "slow")
+    throw Failure(Status::error, file.string() + ": is of a run that did not finish with the right answers");
+  if (report.contains("accept") && report["accept"].contains("injected") && !report["accept"]["injected"].is_null())
+    throw Failure(Status::error, file.string() + ": is of a drill with --inject");
+  return report;
 }
 
 }  // namespace tuisku

@@ -6,7 +6,8 @@
 #include "src/base/failure.hpp"
 #include "src/base/json.hpp"
 #include "src/base/warning.hpp"
-#include "src/comm/communicator.hpp"
+#include "src/io/energy.hpp"
+#include "src/io/provenance.hpp"
 
 namespace tuisku {
 
@@ -52,6 +53,7 @@ struct Report {
   double earlier_figure = 0;  ///< of the run that wrote the checkpoint
   double iterations_mean = 0, residual_max = 0;
   int iterations_max = 0;
+  Energy energy;
   std::vector<Check> checks;
   Warnings warnings;
   std::vector<MeanCurrent> currents;
@@ -69,8 +71,6 @@ struct Report {
   void judge();
 };
 
-std::string host_name();
-
 /// As the report, a plan and a checkpoint hold it. JSON has no infinity, so such a value is the largest number.
 void to_json(Json& json, const Warning& warning);
 void from_json(const Json& json, Warning& warning);
@@ -83,5 +83,8 @@ Json report_json(const Communicator& comm, const Report& report);
 
 /// Writes that, and returns it. Collective.
 Json write_report(const Communicator& comm, const std::filesystem::path& directory, const Report& report);
+
+/// An earlier command's report, on all ranks. Throws a Failure unless it is one whose answers were right, and no drill.
+Json read_reference_report(const Communicator& comm, const std::filesystem::path& file);
 
 }  // namespace tuisku

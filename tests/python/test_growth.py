@@ -125,10 +125,51 @@ conductors: {rod: {cylinder: {from: [1024, 1024, 0], to: [1024, 1024, 1], radius
         (["parallel.balance_every=0", "output.checkpoint_files=9"], "class baseline\n"),
         (["parallel.balance_every=5"], "class changed: it differs in parallel.balance_every\n"),
         (["checks=[]"], "class changed: it differs in checks\n"),
+        (["--memory", "1e-4"], "class changed: it differs in --memory\n"),
+        (["growth.conductors=repeat"], "class changed: it differs in growth.conductors\n"),
+        (["growth.factor=8"], "class changed: it differs in growth.factor\n"),
+        (["--class", "ported"], "class ported\n"),
+        (["--class", "ported", "solver.reproducible=true"], "class optimised"),
     ],
 )
 def test_run_rules_class_a_benchmark(program, settings, expected):
     assert expected in program.run("out", "--dry-run", "--weak", *settings, deck=BENCHMARKS / "solver.yaml")
+
+
+@pytest.mark.parametrize(
+    ("deck", "words", "expected"),
+    [
+        ("balanced", ["--ranks", "8"], "changed: it differs in --weak"),
+        ("strong_1", ["--ranks", "8"], "baseline"),
+        ("strong_1", ["--ranks", "8", "--weak"], "changed: it differs in --weak"),
+        ("balanced", ["--weak", "parallel.ranks=[64, 1, 1]"], "changed: it differs in growth.conductors_cramped"),
+        ("../suite/dust_1", ["--weak", "--ranks", "8", "growth.factor=8"], "baseline"),
+        ("../suite/dust_1", ["--weak", "--ranks", "8", "growth.factor=9"], "changed: it differs in growth.factor"),
+        ("../suite/wave_1", ["--weak", "parallel.ranks=[1, 1, 8]"], "changed: it differs in parallel.ranks"),
+        ("../suite/dust_1", ["--weak", "--ranks", "23"], "changed: it differs in growth.conductors_cramped"),
+    ],
+)
+def test_only_a_benchmarks_own_growth_is_baseline(program, deck, words, expected):
+    assert f"class {expected}" in program.run("out", "--dry-run", *words, deck=BENCHMARKS / f"{deck}.yaml")
+
+
+def test_a_plan_is_for_the_memory_given(program):
+    flags = ["--weak", "--ranks", 64, "--memory", 0.5, "--device-memory"]
+    assert 0.85 < plan(program, BENCHMARKS / "balanced.yaml", *flags, "512GB")["bytes"] / 256e9 <= 1.03
+    assert "too little memory" in program.run("out", "--dry-run", "--device-memory", "1MB", status=1)
+    assert "too little memory" in program.run("out", "--device-memory", "1MB", status=1)
+
+
+def test_a_plan_scales_a_references_phases_by_their_work(program):
+    program.deck.write_text(ONE_RANK)
+    program.run("out")
+    earlier = report(program)["seconds"]
+    more = ["--set", "time.steps=40", "--set", "species.ions.particles_per_cell=12", "--reference", "out/report.json"]
+    seconds = plan(program, program.deck, *more)["seconds"]
+    assert seconds["loop"] == pytest.approx(10 * (earlier["loop"] + earlier["particles"]))
+    assert seconds["setup"] == pytest.approx(2 * earlier["setup"])
+    program.run("bare", "conductors={}", "checks=[]")
+    assert "without conductors" in program.run("out", "--dry-run", "--reference", "bare/report.json", status=1)
 
 
 def test_an_edited_copy_of_a_benchmark_marks_the_report(program):
@@ -136,6 +177,12 @@ def test_an_edited_copy_of_a_benchmark_marks_the_report(program):
     program.run("out")
     changed = {"benchmark": "solver", "class": "changed", "changed_keys": ["time.steps", "time.average_from"]}
     assert report(program)["rules"] == changed
+
+
+def test_a_restarted_benchmark_is_no_result(program):
+    program.run("out", "--restart", "time.steps=39", deck=BENCHMARKS / "solver.yaml")
+    program.run("out", "--restart", deck=BENCHMARKS / "solver.yaml")
+    assert report(program)["rules"] == {"benchmark": "solver", "class": "changed", "changed_keys": ["--restart"]}
 
 
 def test_growth_keeps_a_wavelength(program):

@@ -35,6 +35,7 @@ def test_includes_run_one_way(folder, allowed):
 def test_the_folders_of_src_include_only_those_below_them():
     next_below = {"base": "", "comm": "base", "geometry": "comm", "solver": "geometry", "deck": "comm", "io": "deck"}
     next_below |= {"profiler": "io", "sim": "solver profiler", "bench": "sim", "accept": "bench", "tune": "bench"}
+    next_below |= {"suite": "sim"}
 
     def allowed(folder):
         return {folder}.union(*map(allowed, next_below[folder].split()))
@@ -59,6 +60,12 @@ def test_each_folder_keeps_to_its_job(folder, pattern):
 def test_only_the_decks_own_folder_looks_its_keys_up():
     lookup = r"resolved(\[|\.(at|value|contains|find)\()"
     assert [path for path, text in sources("src").items() if path.parts[1] != "deck" and re.search(lookup, text)] == []
+
+
+def test_the_files_that_the_manual_names_exist():
+    pattern = r"`((?:src|kernels|physics|tests|scripts)/[\w./]+)`"
+    named = {name for page in ROOT.glob("docs/*.md") for name in re.findall(pattern, page.read_text())}
+    assert named and [name for name in named if not (ROOT / name).exists()] == []
 
 
 def test_the_manuals_links_lead_somewhere():

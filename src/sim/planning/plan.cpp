@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "kernels/tuning.hpp"
-#include "src/comm/memory.hpp"
 #include "src/deck/range.hpp"
 #include "src/sim/planning/sizing.hpp"
 
@@ -11,7 +10,7 @@ namespace tuisku {
 namespace {
 
 int ranks_to_plan_for(const Communicator& comm, Deck& deck, const RunOptions& options) {
-  const int ranks = options.ranks > 0 ? options.ranks : comm.size();
+  const int ranks = options.ranks_for(comm);
   if (!deck.parallel.ranks) return ranks;
   const std::int64_t named = product(*deck.parallel.ranks);
   if (named != ranks && (!options.dry_run || options.ranks > 0 || named > 100'000'000))
@@ -21,6 +20,11 @@ int ranks_to_plan_for(const Communicator& comm, Deck& deck, const RunOptions& op
 }
 
 }  // namespace
+
+MemoryLimits Planning::limits(const Communicator& comm) const {
+  if (device_memory == 0) return MemoryLimits(comm);
+  return dry_run ? MemoryLimits(device_memory) : MemoryLimits(comm).capped(device_memory);
+}
 
 void to_json(Json& json, const GrowthSummary& growth) {
   json = {{"weak", growth.weak},
@@ -32,17 +36,20 @@ void to_json(Json& json, const GrowthSummary& growth) {
 }
 
 Plan make_plan(const Communicator& comm, Deck deck, const RunOptions& options) {
-  const std::optional<RunClass> run_class = judge_by_run_rules(deck);
   const int ranks = ranks_to_plan_for(comm, deck, options);
-  const MemoryLimits limits(comm);
+  const MemoryLimits limits = options.limits(comm);
   Int3 parts = parts_for(deck, ranks);
+  std::optional<SizedDeck> sized;
+  if (const Sizing sizing{ranks, options.weak, options.memory * limits.granted()}; sizing.changes(deck))
+    sized = resize(deck, make_bodies(comm, deck, make_problem(deck), Placing::unless_large), sizing);
+  const std::optional<RunClass> run_class = judge_by_run_rules(
+      deck, {ranks, options.weak, options.memory > 0, sized && sized->bodies_cramped, options.declared_class});
   std::optional<GrowthSummary> growth;
-  if (const Sizing sizing{ranks, options.weak, options.memory * limits.granted()}; sizing.changes(deck)) {
-    SizedDeck sized = resize(deck, make_bodies(comm, deck, make_problem(deck), Placing::unless_large), sizing);
-    growth = {options.weak,     options.memory,       deck.growth.factor,
-              sized.body_scale, sized.bodies_cramped, sized.checks_left_out};
-    parts = sized.parts;
-    deck = std::move(sized.deck);
+  if (sized) {
+    growth = {options.weak,      options.memory,        deck.growth.factor,
+              sized->body_scale, sized->bodies_cramped, sized->checks_left_out};
+    parts = sized->parts;
+    deck = std::move(sized->deck);
   }
   for (int a = 0; a < 3; ++a)
     if (const int cells = deck.grid.cells[a]; parts[a] > cells)
@@ -63,7 +70,7 @@ Plan make_plan(const Communicator& comm, Deck deck, const RunOptions& options) {
   Warnings warnings = range_warnings(deck);
   warnings.insert(warnings.end(), bodies.warnings.begin(), bodies.warnings.end());
   const CheckpointEstimate checkpoint = estimate_checkpoint(deck, problem, partition, ranks);
-  return {std::move(deck), problem, std::move(bodies), ranks,    partition,       estimate,
+  return {std::move(deck), problem, std::move(bodies), ranks,    partition,       estimate,      limits,
           checkpoint,      growth,  run_class,         warnings, options.restart, options.strict};
 }
 

@@ -1,18 +1,30 @@
 // Everything about a run that is known before anything large is allocated.
 #pragma once
 
+#include "src/comm/memory.hpp"
 #include "src/deck/run_rules.hpp"
 #include "src/sim/bodies/bodies.hpp"
 #include "src/sim/planning/estimate.hpp"
 
 namespace tuisku {
 
-struct RunOptions {
-  std::string deck, output, plan;
+/// The machine that a command is for: this one or, in a dry run, any.
+struct Planning {
+  bool dry_run = false;
+  int ranks = 0;             ///< that a dry run plans for, or zero
+  double device_memory = 0;  ///< the bytes of each rank, or zero. Outside a dry run it can only lower the real ones
+  std::string reference;     ///< an earlier report, by which a dry run estimates the time
+
+  [[nodiscard]] int ranks_for(const Communicator& comm) const { return ranks > 0 ? ranks : comm.size(); }
+  /// Collective.
+  [[nodiscard]] MemoryLimits limits(const Communicator& comm) const;
+};
+
+struct RunOptions : Planning {
+  std::string deck, output, plan, declared_class = "baseline";
   std::vector<std::string> overrides;
-  bool dry_run = false, restart = false, weak = false, strict = false;
+  bool restart = false, weak = false, strict = false;
   double memory = 0;  ///< the share of each device to fill, or zero
-  int ranks = 0;      ///< that a dry run plans for, or zero
 };
 
 /// The report's `growth`.
@@ -33,6 +45,7 @@ struct Plan {
   int ranks;
   Partition partition;
   MemoryEstimate memory;
+  MemoryLimits limits;
   CheckpointEstimate checkpoint;
   std::optional<GrowthSummary> growth;
   std::optional<RunClass> run_class;

@@ -12,6 +12,8 @@ class Interruption {
  public:
   /// From here on, SIGUSR1 and SIGTERM only ask for a stop.
   Interruption();
+  /// One that leaves the signals and the time limit to end the job.
+  static Interruption never() { return Interruption(std::nullopt); }
 
   /// Keeps so many seconds free before the job's end, but at most half of its time. Once a checkpoint has been written,
   /// the longest step allows for it.
@@ -23,6 +25,8 @@ class Interruption {
  private:
   using Clock = std::chrono::system_clock;
   using Seconds = std::chrono::duration<double>;
+
+  explicit Interruption(std::nullopt_t /*end*/) {}
 
   std::optional<Clock::time_point> end_, last_call_;
   Seconds margin_{}, checkpoint_{}, longest_step_{};  ///< a step's time includes its output and any checkpoint

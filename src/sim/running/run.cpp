@@ -1,7 +1,6 @@
 #include "src/sim/running/run.hpp"
 
 #include "src/comm/gpu_aware.hpp"
-#include "src/comm/memory.hpp"
 #include "src/deck/document.hpp"
 #include "src/io/files.hpp"
 #include "src/io/handover.hpp"
@@ -10,6 +9,7 @@
 #include "src/sim/diagnostics/monitor.hpp"
 #include "src/sim/diagnostics/snapshots.hpp"
 #include "src/sim/planning/counts.hpp"
+#include "src/sim/planning/wall_time.hpp"
 #include "src/sim/running/balancing.hpp"
 #include "src/sim/running/interruption.hpp"
 #include "src/sim/running/restart.hpp"
@@ -23,6 +23,10 @@ void refuse_any(const Warnings& warnings) {
   if (!warnings.empty())
     throw Failure(Status::invalid,
                   fmt::format("--strict allows no warning, and there is one of '{}'", warnings.front().name));
+}
+
+void require_memory(const Plan& plan) {
+  plan.limits.require(plan.memory.total(), "use more nodes, or fewer cells or particles");
 }
 
 /// All that depends on the partition.
@@ -57,7 +61,6 @@ class Run {
         history_(comm, plan.directory() / "history.csv", names_of(columns_),
                  checkpoint != nullptr ? checkpoint->history() : ""),
         row_store_(checkpoint_folder(plan.directory())),
-        memory_(comm),
         state_(std::in_place, comm, plan, checkpoint != nullptr ? checkpoint->partition() : plan.partition, audit,
                SimulationOptions{checkpoint}),
         monitor_(plan.deck, plan.problem),
@@ -74,12 +77,13 @@ class Run {
   }
 
   /// Throws a Failure if it is interrupted.
-  void finish(Interruption& interruption) {
-    Progress progress(Log(comm_), report_.first_step, plan_.problem.steps);
+  void finish(Interruption& interruption, EnergyMeter& meter, bool brief) {
+    Progress progress(Log(comm_), report_.first_step, plan_.problem.steps, brief);
     // A checkpoint follows its step's output, so a restart begins with a step.
     for (bool fresh = !restarted_;; fresh = true) {
-      write_output(fresh, interruption);
+      write_output(fresh, interruption, meter);
       if (state_->simulation.steps_done() == plan_.problem.steps) break;
+      meter.resume();
       balance();
       report_.particle_steps += double(state_->simulation.particles());
       state_->simulation.step();
@@ -111,7 +115,7 @@ class Run {
     const std::int64_t every = plan_.deck.parallel.balance_every, step = state_->simulation.steps_done();
     if (every == 0 || step % every != 0) return;
     const PhaseClock::Scope scope(comm_.clock(), Phase::particles, "tuisku::balance");
-    const std::optional<Balance> better = worthwhile_balance(plan_, state_->domain, state_->simulation, memory_);
+    const std::optional<Balance> better = worthwhile_balance(plan_, state_->domain, state_->simulation, plan_.limits);
     if (!better) return;
     Handover handover(comm_, state_->domain.partition(), better->partition);
     state_->save(handover);
@@ -121,11 +125,15 @@ class Run {
     ++report_.moves;
   }
 
-  void write_output(bool fresh, Interruption& interruption) {
+  void write_output(bool fresh, Interruption& interruption, EnergyMeter& meter) {
     const PhaseClock::Scope scope(comm_.clock(), Phase::output, "tuisku::output");
     const auto& output = plan_.deck.output;
     const std::int64_t step = state_->simulation.steps_done(), every = output.checkpoint_every;
-    if (fresh && step % output.history_every == 0) {
+    const bool last = step == plan_.problem.steps;
+    const auto due = [&](std::int64_t period) { return period > 0 && step % period == 0; };
+    // A row of the history is too short for the counters to tell from the steps around it.
+    if (last || due(output.fields_every) || due(output.particles_every) || due(every)) meter.pause();
+    if (fresh && due(output.history_every)) {
       const Observation seen = state_->simulation.observe();
       history_.append(row_of(columns_, seen));
       monitor_.note(seen);
@@ -134,9 +142,9 @@ class Run {
     fresh ? state_->snapshots.record(state_->simulation) : state_->snapshots.complete(state_->simulation);
 
     // With one at the last step, a job that is submitted once more has nothing to do again.
-    const bool last = step == plan_.problem.steps;
     const std::optional<std::string> stop = last ? std::nullopt : interruption.reason(comm_);
-    if (fresh && (stop || (every > 0 && step > 0 && step % every == 0) || (last && (every > 0 || plan_.resumable)))) {
+    if (fresh && (stop || (step > 0 && due(every)) || (last && (every > 0 || plan_.resumable)))) {
+      meter.pause();
       save(stop || last);
       interruption.expect_checkpoint_of(0);
     }
@@ -167,7 +175,6 @@ class Run {
   std::vector<Column> columns_;
   History history_;
   RowStore row_store_;
-  MemoryLimits memory_;
   std::optional<State> state_;
   Monitor monitor_;
   bool restarted_;
@@ -175,16 +182,17 @@ class Run {
 
 /// Any failure goes into the report.
 Report simulate(const Communicator& comm, const Plan& plan, std::unique_ptr<CheckpointReader> checkpoint,
-                Interruption& interruption) {
+                Interruption& interruption, bool brief) {
   Report report;
   report.deck = plan.deck.resolved;
   report.growth = json_or_null(plan.growth);
   report.rules = json_or_null(plan.run_class);
   report.warnings = plan.warnings;
   Audit audit(comm, plan.problem.tolerance);
+  EnergyMeter meter(comm);
   try {
     if (plan.strict) refuse_any(plan.warnings);
-    MemoryLimits(comm).require(plan.memory.total(), "use more nodes, or fewer cells or particles");
+    require_memory(plan);
     if (plan.memory.nodes > 2e9)
       throw Failure(Status::error, "more than 2e9 nodes on one rank, the limit; use more ranks");
     std::optional<PhaseClock::Scope> setup(std::in_place, comm.clock(), Phase::setup, "tuisku::setup");
@@ -192,11 +200,12 @@ Report simulate(const Communicator& comm, const Plan& plan, std::unique_ptr<Chec
     checkpoint.reset();
     comm.barrier();
     setup.reset();
-    run.finish(interruption);
+    run.finish(interruption, meter, brief);
   } catch (const Failure& failure) {
     report.status = failure.status;
     report.message = failure.what();
   }
+  report.energy = meter.total();
   if (report.status != Status::error) audit.fill(report);
   report.judge();
   const std::int64_t calls = comm.clock().entries(Phase::symv);
@@ -209,14 +218,35 @@ Report simulate(const Communicator& comm, const Plan& plan, std::unique_ptr<Chec
   return report;
 }
 
+void finish_dry_run(const Communicator& comm, const Plan& plan, const RunOptions& options) {
+  std::optional<WallTime> time;
+  if (!options.reference.empty()) {
+    time = estimate_wall_time(plan, read_reference_report(comm, options.reference), options.reference);
+    Log(comm).line("  wall time   about {}: {} of set-up, {} of steps and {} of output", format_duration(time->total()),
+                   format_duration(time->setup), format_duration(time->loop), format_duration(time->output));
+  }
+  if (!options.plan.empty()) {
+    Json counts = plan_counts(comm, plan);
+    counts["seconds"] = time ? Json{{"setup", time->setup}, {"loop", time->loop}, {"output", time->output}} : Json();
+    write_file(comm, options.plan, json_text(counts));
+  }
+  if (options.device_memory > 0) require_memory(plan);
+  if (plan.strict) refuse_any(plan.warnings);
+}
+
 }  // namespace
+
+Report run_plan(const Communicator& comm, const Plan& plan) {
+  Interruption none = Interruption::never();
+  return simulate(comm, plan, nullptr, none, true);
+}
 
 void run_deck(const Communicator& comm, const RunOptions& options) {
   Interruption interruption;
   const Log log(comm);
   std::optional<PhaseClock::Scope> setup(std::in_place, comm.clock(), Phase::setup, "tuisku::plan");
   const std::string text = read_file(comm, options.deck, most_deck_bytes);
-  const Plan plan = make_plan(comm, parse_deck(options.deck, text, options.overrides, options.output), options);
+  Plan plan = make_plan(comm, parse_deck(options.deck, text, options.overrides, options.output), options);
   if (!options.dry_run) choose_transport(comm, plan.deck.parallel.gpu_aware_mpi);
   if (Kokkos::Tools::profileLibraryLoaded())
     Kokkos::Tools::declareMetadata("tuisku.deck", json_text(plan.deck.resolved));
@@ -228,14 +258,17 @@ void run_deck(const Communicator& comm, const RunOptions& options) {
   for (const Warning& warning : plan.warnings) log.warning(warning);
   if (!options.dry_run) claim_directory(comm, plan.directory());
   std::unique_ptr<CheckpointReader> checkpoint = options.restart ? find_checkpoint(comm, plan, log) : nullptr;
-  if (!options.plan.empty()) write_file(comm, options.plan, json_text(plan_counts(comm, plan)));
-  if (options.dry_run && plan.strict) refuse_any(plan.warnings);
-  if (options.dry_run) return;
+  if (checkpoint && plan.run_class) {
+    plan.run_class->name = run_classes.back();
+    plan.run_class->changed_keys.emplace_back("--restart");
+    log.line("  benchmark   now of the class changed, since it times only some of its steps");
+  }
+  if (options.dry_run) return finish_dry_run(comm, plan, options);
   checkpoint ? return_to_checkpoint(comm, plan, *checkpoint) : clear_directory(comm, plan.directory());
   setup.reset();
   log.line("");
 
-  const Report report = simulate(comm, plan, std::move(checkpoint), interruption);
+  const Report report = simulate(comm, plan, std::move(checkpoint), interruption, false);
   const Json json = write_report(comm, plan.directory(), report);
   if (report.status != Status::error) {
     report_profile(comm, plan.directory());

@@ -67,16 +67,6 @@ void print_currents(const Log& log, const Settings& deck, const std::vector<Mean
                current.name, current.change, current.mean, unit);
 }
 
-/// As one word of a shell's command.
-std::string shell_word(const std::string& text) {
-  const auto plain = [](unsigned char c) {
-    return c > 127 || std::isalnum(c) != 0 || std::strchr("_./-", c) != nullptr;
-  };
-  std::string quoted = "'";
-  for (const char c : text) quoted += c == '\'' ? "'\\''" : std::string(1, c);
-  return std::all_of(text.begin(), text.end(), plain) ? text : quoted + "'";
-}
-
 }  // namespace
 
 void print_summary(const Log& log, const Plan& plan) {
@@ -157,6 +147,7 @@ void print_results(const Log& log, const Plan& plan, const Report& report, const
     log.line("The cuts moved {} time{}. The fullest rank has {:.2f} times the mean of the particles.", report.moves,
              report.moves == 1 ? "" : "s",
              particles["max"].get<double>() / std::max(1.0, particles["mean"].get<double>()));
+  log.energy(json);
   log.line("Iterations a step: {:.1f} on average, {} at most. Results are in {}", report.iterations_mean,
            report.iterations_max, plan.directory().string());
   log.line("For pictures: tuisku-plot {} (from `pip install scripts/python` in Tuisku's source)",

@@ -1,0 +1,173 @@
+#include "src/suite/suite.hpp"
+
+#include "src/comm/gpu_aware.hpp"
+#include "src/io/files.hpp"
+#include "src/io/log.hpp"
+#include "src/sim/planning/wall_time.hpp"
+#include "src/sim/running/run.hpp"
+#include "src/suite/score.hpp"
+#include "src/suite/suite_page.hpp"
+
+namespace tuisku {
+namespace {
+
+/// The size that is scored, and then the smaller ones that are run for the plot, falling. Those are at most a third of
+/// it, so that together they take less time.
+std::vector<SuiteSize> choose_sizes(const SuiteOptions& options, const MemoryLimits& limits) {
+  SuiteSize scored = suite_sizes.front();
+  for (const SuiteSize& size : suite_sizes)
+    if (options.size.empty() ? size.bytes <= 0.8 * limits.granted() : size.name == options.size) scored = size;
+  std::vector<SuiteSize> sizes{scored};
+  std::copy_if(suite_sizes.rbegin(), suite_sizes.rend(), std::back_inserter(sizes),
+               [&](const SuiteSize& size) { return !options.score_only && 3 * size.factor <= scored.factor; });
+  return sizes;
+}
+
+Plan plan_member(const Communicator& comm, RunOptions options, const SuiteDeck& member, const SuiteSize& size) {
+  options.weak = true;
+  options.overrides.insert(options.overrides.begin(), fmt::format("growth.factor={}", size.factor));
+  const std::filesystem::path directory =
+      std::filesystem::path(options.output) / fmt::format("{}.{}", member.name, size.name);
+  Deck deck = parse_deck(member.name, benchmark_decks().at(member.name), options.overrides, directory);
+  const int factor = deck.growth.factor;
+  Plan plan = make_plan(comm, std::move(deck), options);
+  if (factor != size.factor || !plan.run_class || plan.run_class->benchmark != member.name)
+    throw Failure(Status::error, "--set cannot change a suite's growth.factor or benchmark; choose a --size");
+  return plan;
+}
+
+/// Null if none is given. A score compares only with one of its own version and size, while any size can give a time.
+Json read_reference(const Communicator& comm, const SuiteOptions& options, const SuiteSize& size) {
+  if (options.reference.empty()) return {};
+  const auto refuse = [&](const std::string& why) { return Failure(Status::error, options.reference + ": " + why); };
+  try {
+    Json suite = read_reference_report(comm, options.reference).at("suite");
+    if (const int version = suite.at("version"); version != suite_version)
+      throw refuse(fmt::format("is of version {} of the suite, and this is version {}", version, suite_version));
+    if (const std::string name = suite.at("size"); name != size.name && !options.dry_run)
+      throw refuse(fmt::format("is of the size {0}; run with --size {0}", name));
+    if (!suite.at("score").is_number() || suite.at("class") == "changed")
+      throw refuse("is of the class changed, which is no benchmark result");
+    return suite;
+  } catch (const Json::exception&) {
+    throw refuse("is not the report.json of a `tuisku suite`");
+  }
+}
+
+/// From the reference's run of the same deck at the nearest size.
+double estimate_seconds(const Plan& plan, const Json& reference, const std::string& file) {
+  Json nearest;
+  double least = std::numeric_limits<double>::infinity();
+  for (const Json& run : reference.value("runs", Json::array())) {
+    const double distance = std::abs(std::log(run.value("factor", 0.0) / plan.growth.value().factor));
+    if (run.value("name", "") != plan.run_class.value().benchmark || distance >= least) continue;
+    least = distance;
+    nearest = run.value("timing", Json());
+  }
+  return estimate_wall_time(plan, nearest, file).total();
+}
+
+/// Prints every run's size, and refuses before the first one what a later one could not do.
+void plan_suite(const Communicator& comm, const SuiteOptions& options, const std::vector<SuiteSize>& sizes,
+                const Json& reference) {
+  const Log log(comm);
+  SuiteOptions sketch = options;
+  sketch.dry_run = true;  // so that no large conductor is placed twice
+  log.line("\n  {:<10}{:>7}{:>14}{:>14}{:>16}{:>10}  {:<11}{}", "deck", "size", "cells a rank", "particles",
+           "surface points", "memory", "class", reference.is_null() ? "" : "wall time");
+  double seconds = 0, most_bytes = 0;
+  for (const SuiteSize& size : sizes) {
+    for (const SuiteDeck& member : suite_decks) {
+      const Plan plan = plan_member(comm, sketch, member, size);
+      const std::int64_t cells = plan.partition.largest_block().size();
+      const double time = reference.is_null() ? 0 : estimate_seconds(plan, reference, options.reference);
+      log.line("  {:<10}{:>7}{:>14}{:>14.0f}{:>16}{:>10}  {:<11}{}", member.name, size.name, cells,
+               double(cells) * plan.problem.particles_per_cell(), plan.bodies.points(),
+               format_bytes(plan.memory.total()), plan.run_class.value().name,
+               reference.is_null() ? "" : format_duration(time));
+      seconds += time;
+      most_bytes = std::max(most_bytes, plan.memory.total());
+    }
+  }
+  if (!reference.is_null()) log.line("  wall time   about {}", format_duration(seconds));
+  if (!options.dry_run || options.device_memory > 0)
+    options.limits(comm).require(most_bytes, "choose a smaller --size");
+}
+
+/// Each run has a communicator of its own, and so its own clock and counts. Returns its report.
+Json run_member(const Communicator& world, const SuiteOptions& options, const SuiteDeck& member,
+                const SuiteSize& size) {
+  const Communicator comm(world.handle());
+  std::optional<PhaseClock::Scope> setup(std::in_place, comm.clock(), Phase::setup, "tuisku::plan");
+  const Plan plan = plan_member(comm, options, member, size);
+  choose_transport(comm, plan.deck.parallel.gpu_aware_mpi);
+  prepare_directory(comm, plan.directory());
+  setup.reset();
+  return write_report(comm, plan.directory(), run_plan(comm, plan));
+}
+
+void print_score(const Log& log, const Json& report, const std::string& directory) {
+  const Json& suite = report["suite"];
+  log.line("");
+  log.energy(report);
+  log.line("The reports are in {}", directory);
+  if (const std::vector<std::string> keys = suite["changed_keys"]; !keys.empty())
+    log.line("The runs differ from the suite's in {}.", fmt::join(keys, ", "));
+  if (const Json& share = suite["over_reference"]; share.is_number())
+    log.line("The score is {:.3f} times the reference's.", share.get<double>());
+  log.line("Score: {:.4e} particle-steps/s (suite {}, size {}, class {})", suite["score"].get<double>(), suite_version,
+           suite["size"].get<std::string>(), suite["class"].get<std::string>());
+}
+
+}  // namespace
+
+std::vector<std::string> suite_size_names() {
+  std::vector<std::string> names(suite_sizes.size());
+  std::transform(suite_sizes.begin(), suite_sizes.end(), names.begin(),
+                 [](const SuiteSize& size) { return size.name; });
+  return names;
+}
+
+void run_suite(const Communicator& comm, const SuiteOptions& options) {
+  const Log log(comm);
+  const std::vector<SuiteSize> sizes = choose_sizes(options, options.limits(comm));
+  const Json reference = read_reference(comm, options, sizes.front());
+  if (!options.dry_run) choose_transport(comm);
+  log.machine(comm);
+  log.line("  suite       version {}, scored at {} on {} rank{}", suite_version, sizes.front().name,
+           options.ranks_for(comm), options.ranks_for(comm) == 1 ? "" : "s");
+  plan_suite(comm, options, sizes, reference);
+  if (options.dry_run) return;
+
+  const std::filesystem::path directory = options.output;
+  prepare_directory(comm, directory);
+  Json report = start_suite_report(report_json(comm, {}), sizes.front(), options.reference);
+  const auto write = [&] {
+    comm.on_root([&] {
+      replace_file(directory / "report.json", json_text(report));
+      replace_file(directory / "report.html", suite_page(report));
+    });
+  };
+  log.line("\n  {:<10}{:>7}{:>20}{:>12}{:>10}{:>10}", "deck", "size", "particle-steps/s", "iterations", "set-up",
+           "loop");
+  for (const SuiteSize& size : sizes) {
+    for (const SuiteDeck& member : suite_decks) {
+      write();  // a job that is killed leaves what it has
+      const Json run = run_member(comm, options, member, size);
+      add_run(report, member, size, run, reference);
+      if (run["status"] != "valid") {
+        write();
+        throw Failure(run["status"] == "invalid" ? Status::invalid : Status::error, report["message"]);
+      }
+      log.line("  {:<10}{:>7}{:>20.4e}{:>12.1f}{:>8.1f} s{:>8.1f} s", member.name, size.name,
+               run["fom"]["particle_steps_per_second"].get<double>(), run["solver"]["iterations_mean"].get<double>(),
+               run["seconds"]["setup"].get<double>(), run["seconds"]["loop"].get<double>());
+    }
+  }
+  report["status"] = "valid";
+  report["message"] = "";
+  write();
+  print_score(log, report, options.output);
+}
+
+}  // namespace tuisku
