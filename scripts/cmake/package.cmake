@@ -17,6 +17,12 @@ install(FILES ${schema} DESTINATION share/tuisku)
 install(DIRECTORY inputs DESTINATION share/tuisku PATTERN *.out EXCLUDE)
 install(FILES README.md LICENSE CITATION.cff DESTINATION share/doc/tuisku)
 install(DIRECTORY docs DESTINATION share/doc/tuisku)
+install(DIRECTORY scripts/sites DESTINATION share/tuisku/scripts USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
+# The manual links to these folders as they lie in the source.
+foreach(folder inputs scripts)
+  file(CREATE_LINK ../../tuisku/${folder} ${PROJECT_BINARY_DIR}/generated/${folder} SYMBOLIC)
+  install(FILES ${PROJECT_BINARY_DIR}/generated/${folder} DESTINATION share/doc/tuisku)
+endforeach()
 
 set(CPACK_PACKAGE_NAME tuisku)
 set(CPACK_PACKAGE_VENDOR "The Tuisku authors")

@@ -34,6 +34,20 @@ def test_the_installed_program_runs_an_installed_deck_with_its_profiler(program,
     assert "tuisku::particles::advance" in program.run("out", "--profile", *short, deck=probe)
 
 
+def test_the_installed_manuals_links_lead_somewhere(prefix):
+    pages = list((prefix / "share/doc/tuisku").glob("**/*.md"))
+    links = [(page, to) for page in pages for to in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())]
+    assert links and [link for link in links if not (link[0].parent / link[1]).exists()] == []
+
+
+def test_the_installed_job_scripts_find_the_installed_program(prefix, tmp_path):
+    (tmp_path / ".info").mkdir()
+    (tmp_path / ".info/version").write_text("6.3.4")
+    script = 'module() { :; } && source "$0/share/tuisku/scripts/sites/lumi/job.sh" && command -v tuisku'
+    found = subprocess.check_output(["bash", "-c", script, prefix], env=os.environ | {"ROCM_PATH": str(tmp_path)})
+    assert found.decode().strip() == str(prefix / "bin/tuisku")
+
+
 def test_the_schema_takes_every_deck_and_a_reports_own(program, prefix, schema):
     Draft7Validator.check_schema(schema)
     decks = list((prefix / "share/tuisku/inputs").rglob("*.yaml"))

@@ -49,6 +49,11 @@ def test_a_run_resumes_after_the_time_limit_signal(lumi):
     assert [int(row["step"]) for row in lumi.table("out/history.csv")] == list(range(last + 1))
 
 
+def test_the_suites_job_gives_a_score(lumi):
+    job = ["--ntasks-per-node=2", lumi.sites / "lumi/suite.sbatch", "--size", "100MB"]
+    assert "size 100MB, class baseline" in lumi.job(*job)
+
+
 def test_the_acceptance_job_passes_and_names_a_wrong_rank(lumi):
     job = ["--ntasks-per-node=2", lumi.sites / "lumi/accept.sbatch", "--size", "small", "--band", "0.99"]
     assert "Accepted" in lumi.job(*job)

@@ -17,4 +17,5 @@ for word; do
     --output | --output=*) output=() ;;
   esac
 done
+stripe_output "${output[@]}" "$@"
 srun "${TUISKU:-tuisku}" accept "${size[@]}" "${output[@]}" "$@"

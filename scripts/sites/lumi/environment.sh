@@ -11,4 +11,7 @@ TUISKU_ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../../.." && pwd)
 TUISKU_ROCM_VERSION=$(grep -oE '^[0-9]+(\.[0-9]+)+' "$ROCM_PATH/.info/version") || return
 export TUISKU_ROOT TUISKU_ROCM_VERSION
 export TUISKU_SPACK_ENV=$TUISKU_ROOT/build-spack/rocm-$TUISKU_ROCM_VERSION
-export PATH=$TUISKU_ROOT/build-lumi-g/bin:$PATH
+case $TUISKU_ROOT in
+  */share/tuisku) export PATH=${TUISKU_ROOT%/share/tuisku}/bin:$PATH ;;
+  *) export PATH=$TUISKU_ROOT/build-lumi-g/bin:$PATH ;;
+esac
