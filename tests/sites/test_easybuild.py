@@ -18,7 +18,8 @@ class cpeGNU(CrayGNU):
     NAME = "cpeGNU"
 """
 TOOLCHAIN_RECIPE = """
-easyblock, name, version, toolchain = 'Toolchain', 'cpeGNU', '24.03', SYSTEM
+easyblock = 'Toolchain'
+name, version, toolchain = 'cpeGNU', '24.03', SYSTEM
 homepage = description = '(none)'
 """
 
