@@ -40,5 +40,6 @@ alone='^(src/[^/]*$|tests/|kernels/models/)'
 # shellcheck disable=SC2016 # the inner shell expands it
 {
   files '*.cpp' | grep -vE "$alone" | awk -F / '{ key = $0; sub("[^/]*$", "", key); line[key] = line[key] " " $0 } END { for (key in line) print line[key] }'
-  files '*.cpp' | grep -E "$alone"
+  files '*.cpp' | grep -E "$alone" | grep -v ^tests/fuzz/
+  echo tests/support/trial.cpp tests/fuzz/*.cpp # this build has no flags for the fuzzer
 } | xargs -P "$(nproc)" -L 1 bash -c 'tidy "$@"' tidy

@@ -96,12 +96,13 @@ TEST_CASE("A plan counts for each rank what an iteration really does", "[ranks][
   const auto count = [&](int iterations) {
     Field field = solver.make_field("tuisku::field");
     const PhaseClock::Scope scope(comm.clock(), Phase::sparse, "tuisku::step");
-    const Traffic before = comm.traffic(), &after = comm.traffic();
+    const Traffic& traffic = comm.traffic();
+    const std::array before{traffic.messages, traffic.bytes, traffic.collectives};
     const LaunchLog log;
     CHECK(solver.solve(equation, field, 1e-12, iterations).iterations == iterations);
     const long kernels = log.total().calls - log.total(HostBuffer::label).calls;  // a plan is for GPU-aware MPI
-    return std::array<double, kinds>{double(log.exchanges),        after.messages - before.messages,
-                                     after.bytes - before.bytes,   after.collectives - before.collectives,
+    return std::array<double, kinds>{double(log.exchanges),        traffic.messages - before[0],
+                                     traffic.bytes - before[1],    traffic.collectives - before[2],
                                      double(log.synchronisations), double(kernels)};
   };
   count(3);  // for what only a first solve does
