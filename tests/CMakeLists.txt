@@ -88,6 +88,8 @@ foreach(ranks 8 27)
     COMMAND ${on_ranks} ${ranks} $<TARGET_FILE:tuisku_tests> [many_ranks])
 endforeach()
 
+set_tests_properties(unit.4_ranks unit.27_ranks PROPERTIES LABELS long)
+
 tuisku_test(command_line THREADS 1 CORES 2
   COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/runs/command_line.sh $<TARGET_FILE:tuisku> ${MPIEXEC_EXECUTABLE})
 
@@ -113,6 +115,8 @@ endforeach()
 foreach(name particles solver symv balanced)
   tuisku_test(benchmark.${name} THREADS 1 CORES 1 COMMAND tuisku ${PROJECT_SOURCE_DIR}/inputs/benchmark/${name}.yaml)
 endforeach()
+
+set_tests_properties(benchmark.particles benchmark.symv PROPERTIES LABELS long)  # the suite has their like
 
 foreach(name probe spacecraft)
   tuisku_test(example.${name} THREADS 1 CORES 1 LABEL long COMMAND tuisku ${PROJECT_SOURCE_DIR}/inputs/${name}.yaml)

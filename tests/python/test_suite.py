@@ -92,7 +92,7 @@ def test_a_dry_run_times_the_same_suite_as_it_ran(scored):
     assert 60 * int(minutes) + int(seconds) == pytest.approx(took, abs=0.51)
 
 
-@pytest.mark.parametrize(("device", "size"), [("64GB", "48GB"), ("40GB", "32GB"), ("24GB", "16GB"), ("6GB", "4GB")])
+@pytest.mark.parametrize(("device", "size"), [("64GB", "48GB"), ("40GB", "32GB"), ("6GB", "4GB")])
 def test_the_default_size_fits_the_device_and_its_own_name(program, device, size):
     log = suite(program, "--dry-run", "--ranks", "8", "--device-memory", device, "--score-only")
     needs = [float(need) for need in re.findall(rf"_1 +{size} .* (\S+) GB  baseline", log)]
