@@ -140,7 +140,7 @@ std::vector<Piece> LevelPlan::wraps(int rank) const {
   for (int a = 0; a < 3; ++a) {
     const bool wraps = mesh_.periodic(a) && groups(a) == 1;
     if (!wraps) undivided.walls[low_wall(a)] = FieldWall::fixed;
-    own[a] = {wraps ? Span{0, mesh_.cells[a]} : Span{layout.box.low[a], layout.box.high[a]}};
+    own[a].push_back(wraps ? Span{0, mesh_.cells[a]} : Span{layout.box.low[a], layout.box.high[a]});
   }
   std::vector<Piece> pieces;
   for_each_overlap(undivided, own, layout.box, [&](const Int3& /*at*/, const Box& nodes, const Int3& shift) {
