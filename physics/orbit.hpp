@@ -97,7 +97,7 @@ KOKKOS_FORCEINLINE_FUNCTION Arc<T> next_arc(const Triple<T>& p, const Triple<T>&
   for (int a = 0; a < 3; ++a) {
     const T end = p[a] + arc.time * (velocity[a] + arc.time / 2 * pull[a]);
     arc.end[a] =
-        arc.face == high_wall(a) ? one : ((arc.face == low_wall(a)) | (end < 0) ? zero : (end > 1 ? one : end));
+        arc.face == high_wall(a) ? one : (((arc.face == low_wall(a)) | (end < 0)) ? zero : (end > 1 ? one : end));
   }
   return arc;
 }
