@@ -88,7 +88,7 @@ foreach(ranks 8 27)
     COMMAND ${on_ranks} ${ranks} $<TARGET_FILE:tuisku_tests> [many_ranks])
 endforeach()
 
-set_tests_properties(unit.4_ranks unit.27_ranks PROPERTIES LABELS long)
+set_tests_properties(unit.4_ranks unit.6_ranks unit.27_ranks PROPERTIES LABELS long)
 
 tuisku_test(command_line THREADS 1 CORES 2
   COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/runs/command_line.sh $<TARGET_FILE:tuisku> ${MPIEXEC_EXECUTABLE})
@@ -100,7 +100,7 @@ foreach(script ${scripts})
 endforeach()
 set_tests_properties(python.restart PROPERTIES COST 120)  # the longest, so it must not start last
 
-set(long_decks cube probe_1 probe_5 floating_sphere repelled_plate_1 repelled_plate_20
+set(long_decks cube disc probe_1 probe_5 floating_sphere repelled_plate_1 repelled_plate_20
   repelled_sphere_1 repelled_sphere_10 repelled_sphere_20)
 file(GLOB decks CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/inputs/validation/*.yaml)
 foreach(deck ${decks})
