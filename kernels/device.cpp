@@ -100,8 +100,6 @@ std::string device_runtime() {
 
 double device_memory() { return double(gpu().properties.totalGlobalMem); }
 
-int device_lanes() { return gpu().properties.warpSize; }
-
 void note_device_memory() {
   std::size_t free = 0, total = 0;
   (void)TUISKU_GPU(MemGetInfo)(&free, &total);
@@ -109,6 +107,8 @@ void note_device_memory() {
 }
 
 std::optional<std::int64_t> peak_device_bytes() { return peak_bytes; }
+
+void forget_peak_device_bytes() { peak_bytes = 0; }
 
 std::shared_ptr<const Device> make_urgent_queue() {
   if (KOKKOS_VERSION < 30600) return std::make_shared<Device>();
@@ -132,6 +132,7 @@ struct Moment::Event {
 };
 
 void Moment::record() {
+  flush_batch();
   if (!event_) event_ = std::make_shared<Event>();
   (void)TUISKU_GPU(EventRecord)(event_->handle, gpu().stream);
 }
@@ -159,11 +160,11 @@ std::string device_runtime() {
 
 double device_memory() { return double(sysconf(_SC_PHYS_PAGES)) * double(sysconf(_SC_PAGESIZE)); }
 
-int device_lanes() { return 32; }
-
 void note_device_memory() {}
 
 std::optional<std::int64_t> peak_device_bytes() { return std::nullopt; }
+
+void forget_peak_device_bytes() {}
 
 std::shared_ptr<const Device> make_urgent_queue() { return std::make_shared<Device>(); }
 

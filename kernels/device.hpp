@@ -4,7 +4,7 @@
 #include <chrono>
 #include <optional>
 
-#include "kernels/portability.hpp"
+#include "kernels/arrays.hpp"
 
 namespace tuisku {
 
@@ -18,23 +18,11 @@ std::string device_model();
 std::string device_name();
 /// The version of HIP, CUDA or OpenMP that runs the kernels.
 std::string device_runtime();
-/// The width of a GPU's warp or wavefront. A host gives 32.
-int device_lanes();
 /// The bytes of a GPU's memory, or of the node's.
 double device_memory();
 /// The most of a GPU's memory that has been in use, also by its runtime and by other processes.
 std::optional<std::int64_t> peak_device_bytes();
-
-/// The host's memory that a GPU can copy to and from while the host goes on.
-#if defined(KOKKOS_ENABLE_CUDA)
-using PinnedSpace = Kokkos::CudaHostPinnedSpace;
-#elif defined(KOKKOS_ENABLE_HIP) && KOKKOS_VERSION >= 40000
-using PinnedSpace = Kokkos::HIPHostPinnedSpace;
-#elif defined(KOKKOS_ENABLE_HIP)
-using PinnedSpace = Kokkos::Experimental::HIPHostPinnedSpace;
-#else
-using PinnedSpace = Kokkos::HostSpace;
-#endif
+void forget_peak_device_bytes();
 
 /// A second queue, whose work a GPU does beside the default queue's, and sooner. It is the default queue on a host, and
 /// before Kokkos Kernels 3.6, whose gemm knows no other.

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "kernels/device.hpp"
+#include "kernels/launch.hpp"
 
 namespace tuisku {
 namespace {
@@ -12,15 +12,23 @@ namespace tools = Kokkos::Tools::Experimental;
 std::vector<StoredParameters> stored;
 std::map<std::pair<Tunable, std::int64_t>, ParameterChoice> chosen;
 
-std::vector<Knob> symv_knobs(int team_columns) {
+std::vector<Knob> symv_knobs() {
   if (device_is_host) return {{"columns", {4, 8, 16}, 8}, {"prefetch_bytes", {128, 256, 512, 1024, 2048}, 512}};
-  return {{"columns", {8, 16, 32}, team_columns}, {"longest_run", {2, 4, 8, 16, 32}, 16}};
+  return {{"columns_per_warp", {32, 64, 128, 256}, 128},
+          {"loads_per_thread", {8, 16}, 8},
+          {"team_size", {64, 128, 256}, 128}};
 }
 
 std::vector<Knob> deposit_knobs() {
-  const Knob tile_cells{"tile_cells", {8, 16, 32, 64}, 64};
-  if (device_is_host) return {tile_cells, {"runs_per_thread", {2, 4, 8, 16}, 8}};
-  return {tile_cells, {"waves_of_teams", {1, 2, 4}, 1}};
+  const Knob deposits_from{"deposits_from", {1, planned_deposits_from, 1'000'000}, planned_deposits_from};
+  if (device_is_host)
+    return {{"tile_cells", {8, 16, 32, 64}, 64}, {"runs_per_thread", {2, 4, 8, 16}, 8}, deposits_from};
+  return {{"pages_per_thread", {1, 2}, 1}, deposits_from};
+}
+
+std::vector<Knob> stencil_knobs() {
+  if (device_is_host) return {{"band_rows", {4, 8, 16, 32, 64, 4096}, 32}};
+  return {{"nodes_per_thread", {1, 4, 8}, 8}, {"team_size", {64, 128, 256}, 128}};
 }
 
 ParameterChoice look_up(Tunable kernel, std::int64_t size) {
@@ -81,11 +89,11 @@ void ask_tool(std::size_t context, Tunable kernel, std::int64_t size, ParameterC
 
 const std::array<TunableKernel, 5>& tunable_kernels() {
   static const std::array<TunableKernel, 5> kernels{{
-      {"symv_single", "bytes", symv_knobs(16)},
-      {"symv_double", "bytes", symv_knobs(device_lanes() == 32 ? 32 : 16)},
+      {"symv_single", "bytes", symv_knobs()},
+      {"symv_double", "bytes", symv_knobs()},
       {"deposit", "particles_per_cell", deposit_knobs()},
-      {"stencil", "nodes", {{"band_rows", {4, 8, 16, 32, 64, 4096}, device_is_host ? 32 : 4096}}},
-      {"symv_mixed", "bytes", symv_knobs(32)},
+      {"stencil", "nodes", stencil_knobs()},
+      {"symv_mixed", "bytes", symv_knobs()},
   }};
   return kernels;
 }
@@ -100,6 +108,12 @@ KernelParameters default_parameters(Tunable kernel) {
 void use_parameters(std::vector<StoredParameters> choices) {
   stored = std::move(choices);
   chosen.clear();
+}
+
+const std::vector<StoredParameters>& stored_parameters() { return stored; }
+
+bool has_stored_parameters(Tunable kernel, std::int64_t size) {
+  return look_up(kernel, size).source == std::string("stored");
 }
 
 const std::map<std::pair<Tunable, std::int64_t>, ParameterChoice>& parameters_that_ran() { return chosen; }

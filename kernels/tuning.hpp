@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "kernels/portability.hpp"
+
 namespace tuisku {
 
 enum class Tunable { symv_single, symv_double, deposit, stencil, symv_mixed };
@@ -27,7 +29,7 @@ struct TunableKernel {
 const std::array<TunableKernel, 5>& tunable_kernels();
 
 /// A value for each of a kernel's knobs.
-using KernelParameters = std::array<int, 2>;
+using KernelParameters = std::array<int, 3>;
 KernelParameters default_parameters(Tunable kernel);
 
 struct StoredParameters {
@@ -38,6 +40,9 @@ struct StoredParameters {
 
 /// From here on a kernel takes the parameters stored for the size nearest its own, if within a factor of three.
 void use_parameters(std::vector<StoredParameters> choices);
+
+const std::vector<StoredParameters>& stored_parameters();
+bool has_stored_parameters(Tunable kernel, std::int64_t size);
 
 struct ParameterChoice {
   KernelParameters parameters;
@@ -63,10 +68,18 @@ class TunedParameters {
   std::size_t context_ = 0;  ///< zero without a tool
 };
 
+/// With fewer particles in a cell, they are fewer bytes than its sums. The pass then deposits nothing, and the assembly
+/// reads them again. Memory is planned for this value of the knob `deposits_from`.
+inline constexpr int planned_deposits_from = 25;
+
+/// Each kernel's knobs on a host, and then on a GPU.
 namespace knob {
-enum : int { columns = 0, reach = 1 };       // of the SYMV
-enum : int { tile_cells = 0, workers = 1 };  // of the deposit
-enum : int { band_rows = 0 };                // of the stencil
+enum : int { columns, prefetch_bytes };
+enum : int { columns_per_warp, loads_per_thread, symv_team_size };
+enum : int { tile_cells, runs_per_thread };
+enum : int { pages_per_thread, deposits_from = device_is_host ? 2 : 1 };
+enum : int { band_rows };
+enum : int { nodes_per_thread, stencil_team_size };
 }  // namespace knob
 
 }  // namespace tuisku

@@ -19,6 +19,11 @@ struct Mesh {
 
   [[nodiscard]] constexpr bool periodic(int axis) const { return walls[low_wall(axis)] == FieldWall::periodic; }
   [[nodiscard]] constexpr bool fixed(int wall) const { return walls[wall] == FieldWall::fixed; }
+  [[nodiscard]] constexpr bool on_fixed_wall(const Int3& node) const {
+    for (int a = 0; a < 3; ++a)
+      if ((node[a] == 0 && fixed(low_wall(a))) || (node[a] == cells[a] && fixed(high_wall(a)))) return true;
+    return false;
+  }
   /// Nothing varies along a periodic axis of one cell.
   [[nodiscard]] constexpr bool flat(int axis) const { return cells[axis] == 1 && periodic(axis); }
   [[nodiscard]] constexpr int dimensions() const { return 3 - int(flat(0)) - int(flat(1)) - int(flat(2)); }

@@ -126,12 +126,10 @@ KOKKOS_FORCEINLINE_FUNCTION auto is_within(const Triple<T>& distance, const Real
   return (room > 0) & (dot(step, step) < room * room);
 }
 
-/// Whether such a move from x also ends in the box, as most do, so that it needs no `travel`.
-KOKKOS_FORCEINLINE_FUNCTION bool is_free(const Real3& x, const Real3& distance, const Mesh& mesh, double room) {
-  const Real3 end = x + distance, size = to_real(mesh.cells);
-  const bool in_box =
-      (end[0] >= 0) & (end[0] < size[0]) & (end[1] >= 0) & (end[1] < size[1]) & (end[2] >= 0) & (end[2] < size[2]);
-  return in_box && is_within(distance, mesh.h, room);
+/// Of a position in cells.
+KOKKOS_FORCEINLINE_FUNCTION bool is_in_box(const Real3& x, const Mesh& mesh) {
+  const Real3 size = to_real(mesh.cells);
+  return (x[0] >= 0) & (x[0] < size[0]) & (x[1] >= 0) & (x[1] < size[1]) & (x[2] >= 0) & (x[2] < size[2]);
 }
 
 /// Where a straight path meets a conductor.

@@ -1,7 +1,7 @@
 // Arrays as bits, for the acceptance test.
 #pragma once
 
-#include "kernels/portability.hpp"
+#include "kernels/arrays.hpp"
 
 namespace tuisku {
 

@@ -2,7 +2,7 @@
 // whatever its index type, so these take several launches.
 #pragma once
 
-#include "kernels/portability.hpp"
+#include "kernels/arrays.hpp"
 
 namespace tuisku {
 
@@ -12,7 +12,7 @@ inline constexpr std::int64_t longest_launch = std::int64_t{1} << 30;
 template <class Visit>
 void long_for(const char* label, std::int64_t count, Visit visit) {
   for (std::int64_t first = 0; first < count; first += longest_launch)
-    Kokkos::parallel_for(
+    launch(
         label, Range(0, std::min(longest_launch, count - first)), KOKKOS_LAMBDA(std::int64_t n) { visit(first + n); });
 }
 
@@ -22,6 +22,7 @@ Total long_sum(const char* label, const T* values, std::int64_t count) {
   Total total = 0;
   for (std::int64_t first = 0; first < count; first += longest_launch) {
     Total part = 0;
+    flush_batch();
     Kokkos::parallel_reduce(
         label, Range(0, std::min(longest_launch, count - first)),
         KOKKOS_LAMBDA(std::int64_t n, Total & sum) { sum += values[first + n]; }, part);

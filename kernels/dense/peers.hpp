@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "kernels/portability.hpp"
+#include "kernels/arrays.hpp"
 
 namespace tuisku {
 

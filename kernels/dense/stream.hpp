@@ -1,7 +1,7 @@
 // The memory's speed, measured with the kernels of McCalpin's STREAM and one that only reads.
 #pragma once
 
-#include "kernels/portability.hpp"
+#include "kernels/arrays.hpp"
 
 namespace tuisku {
 

@@ -13,7 +13,7 @@ void symm(const MatrixTiles<Real>& tiles, const Array<double>& x, const Array<do
   const std::int64_t blocks = ceil_div<std::int64_t>(order, tile_order), size = vectors * blocks * tile_order;
   reserve(work, 2 * size);
   Real *const in = work.data(), *const out = in + size;
-  Kokkos::parallel_for(
+  launch(
       "tuisku::symm::spread", Range(0, size), KOKKOS_LAMBDA(int n) {
         const int entry = n / int(vectors), vector = n % int(vectors);
         in[n] = entry < order ? Real(x(vector * order + entry)) : 0;
@@ -26,7 +26,7 @@ void symm(const MatrixTiles<Real>& tiles, const Array<double>& x, const Array<do
                {out + own, vectors, tile_order});
     gemm<Real>(Device(), 1, {in + own, vectors, tile_order}, {row, tile_order, width}, 1, {out, vectors, width});
   }
-  Kokkos::parallel_for(
+  launch(
       "tuisku::symm::collect", Range(0, y.size()),
       KOKKOS_LAMBDA(int n) { y(n) = out[n % int(order) * vectors + n / int(order)]; });
 }

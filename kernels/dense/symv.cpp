@@ -1,68 +1,26 @@
 #include "kernels/dense/symv.hpp"
 
-#include "kernels/dense/symv_team.hpp"
+#include "kernels/dense/symv_tasks.hpp"
 #if TUISKU_CPU_VARIANT
 #include "kernels/dense/symv_cpu.hpp"
+#else
+#include "kernels/dense/symv_team.hpp"
 #endif
 
 namespace tuisku {
-namespace {
-
-/// Calls visit(block, i) for each entry of some blocks. A host does the few that a vector has on one thread, sooner
-/// than it could wake the others.
-template <class Visit>
-void for_each_entry(const char* label, std::size_t blocks, Visit visit) {
-  if (device_is_host) {
-    for (int block = 0; block < int(blocks); ++block)
-      for (int i = 0; i < tile_order; ++i) visit(block, i);
-  } else {
-    Kokkos::parallel_for(
-        label, Range(0, blocks * tile_order),
-        KOKKOS_LAMBDA(std::int64_t n) { visit(int(n / tile_order), int(n % tile_order)); });
-  }
-}
-
-template <class Real>
-void join(const SymvPlan<Real>& plan, Real* y) {
-  const int *targets = plan.join.targets.data(), *first = plan.join.first.data(), *slots = plan.join.slots.data();
-  const Real* partial = plan.partial.data();
-  for_each_entry(
-      "tuisku::symv::join", plan.join.targets.size(), KOKKOS_LAMBDA(int n, int i) {
-        Real total = 0;
-        for (int k = first[n]; k < first[n + 1]; ++k) total += partial[std::int64_t{slots[k]} * tile_order + i];
-        y[targets[n] * tile_order + i] += total;
-      });
-}
-
-template <class Stored, int Lanes>
-auto team_kernel(bool reproducible, int columns) {
-  if (reproducible) return symv_team<Stored, Lanes, 16, true>;
-  if (columns <= 8) return symv_team<Stored, Lanes, 8, false>;
-  return columns == 16 ? symv_team<Stored, Lanes, 16, false> : symv_team<Stored, Lanes, 32, false>;
-}
-
-#if TUISKU_CPU_VARIANT
-template <class Stored>
-auto cpu_kernel(int columns) {
-  return columns == 4 ? symv_cpu<Stored, 4> : (columns == 8 ? symv_cpu<Stored, 8> : symv_cpu<Stored, 16>);
-}
-#endif
-
-}  // namespace
 
 template <class Real>
 SymvPlan<Real> plan_symv(const std::vector<TileIndex>& index, int first_column, int end_column,
                          const SymvVectors<Real>& vectors, SymvMode mode) {
   std::vector<int> tiles, targets;
-  for (int n = 0; n < int(index.size()); ++n)
-    if (index[n].column >= first_column && index[n].column < end_column) tiles.push_back(n);
-  if (mode.variant != SymvVariant::cpu)
-    std::stable_sort(tiles.begin(), tiles.end(), [&](int a, int b) { return index[a].column < index[b].column; });
-  for (const int n : tiles)
-    targets.insert(targets.end(), {index[n].local_row, vectors.row_blocks + index[n].local_column});
-
-  std::size_t partial = mode.reproducible ? targets.size() * tile_order : 0;
-  if (mode.variant == SymvVariant::cpu) partial = (thread_count() - 1) * vectors.y.size();
+  for (int n = 0; n < int(index.size()); ++n) {
+    const TileIndex& at = index[n];
+    if (at.column < first_column || at.column >= end_column) continue;
+    tiles.push_back(n);
+    targets.insert(targets.end(), {at.local_row, at.local_row, vectors.row_blocks + at.local_column});
+  }
+  const std::size_t partial = device_is_host ? (thread_count() - 1) * vectors.y.size()
+                                             : std::size_t(mode.reproducible) * targets.size() * tile_order;
   return {mode, to_device("tuisku::symv::tiles", tiles), zeros<Real>("tuisku::symv::partial", partial),
           plan_sum(targets)};
 }
@@ -73,41 +31,26 @@ void symv(const MatrixTiles<Stored>& tiles, const SymvPlan<Real>& plan, const Sy
   if (plan.tiles.size() == 0) return;
   const TunedParameters parameters(symv_tunable(precision_of<Stored>),
                                    std::int64_t(tiles.values.size() * sizeof(Stored)));
-  const int columns = parameters[knob::columns], reach = parameters[knob::reach];
-  const SymvMode mode = plan.mode;
 #if TUISKU_CPU_VARIANT
-  if (mode.variant == SymvVariant::cpu) return cpu_kernel<Stored>(columns)(tiles, plan, vectors, reach, now_and_then);
+  const int columns = parameters[knob::columns];
+  const auto kernel = columns == 4 ? symv_cpu<Stored, 4> : (columns == 8 ? symv_cpu<Stored, 8> : symv_cpu<Stored, 16>);
+  kernel(tiles, plan, vectors, parameters[knob::prefetch_bytes], now_and_then);
+#else
+  symv_team(tiles, plan, vectors, parameters);
 #endif
-  const auto kernel = mode.variant == SymvVariant::wavefront ? team_kernel<Stored, 64>(mode.reproducible, columns)
-                                                             : team_kernel<Stored, 32>(mode.reproducible, columns);
-  kernel(tiles, plan, vectors, reach);
-  if (mode.reproducible) join(plan, vectors.y.data());
 }
 
 template <class Real>
 void spread(const Array<double>& owned, const Array<int>& owned_block, const SymvVectors<Real>& vectors) {
-  const double* from = owned.data();
-  const int *place = owned_block.data(), size = int(owned.size());
-  Real *x = vectors.x.data(), *y = vectors.y.data();
-  for_each_entry(
-      "tuisku::symv::spread", owned_block.size(), KOKKOS_LAMBDA(int block, int i) {
-        const int source = place[block] * tile_order + i;
-        x[block * tile_order + i] = source >= 0 && source < size ? Real(from[source]) : 0;
-        y[block * tile_order + i] = 0;
-      });
+  const Spread<Real> task{{int(vectors.x.size())}, owned.data(),     owned_block.data(),
+                          int(owned.size()),       vectors.x.data(), vectors.y.data()};
+  submit("tuisku::symv::spread", task, task.size / 2);
 }
 
 template <class Real>
 void collect(const SymvVectors<Real>& vectors, const Array<int>& places, const Array<double>& owned) {
-  const Real* y = vectors.y.data();
-  const int *place = places.data(), size = int(owned.size());
-  double* to = owned.data();
-  for_each_entry(
-      "tuisku::symv::collect", places.size() / 2, KOKKOS_LAMBDA(int block, int i) {
-        if (block * tile_order + i < size)
-          to[block * tile_order + i] =
-              double(y[place[2 * block] * tile_order + i]) + y[place[2 * block + 1] * tile_order + i];
-      });
+  const Collect<Real> task{{int(owned.size())}, vectors.y.data(), places.data(), owned.data()};
+  submit("tuisku::symv::collect", task, task.size);
 }
 
 template SymvPlan<float> plan_symv(const std::vector<TileIndex>&, int, int, const SymvVectors<float>&, SymvMode);

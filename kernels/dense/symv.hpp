@@ -4,7 +4,6 @@
 #include <functional>
 
 #include "kernels/dense/tiles.hpp"
-#include "kernels/device.hpp"
 #include "kernels/grid/indexed.hpp"
 #include "kernels/tuning.hpp"
 
@@ -15,12 +14,7 @@ constexpr Tunable symv_tunable(Precision precision) {
   return precision == Precision::single ? Tunable::symv_single : Tunable::symv_double;
 }
 
-/// For a CPU, for a GPU with warps of 32 lanes, and for one with wavefronts of 64. A host runs all three.
-enum class SymvVariant { cpu, warp, wavefront };
-
 struct SymvMode {
-  SymvVariant variant =
-      device_is_host ? SymvVariant::cpu : (device_lanes() == 64 ? SymvVariant::wavefront : SymvVariant::warp);
   /// Adds in a fixed order, so that a layout gives the same bits every time. The cpu variant always does.
   bool reproducible = false;
 };
@@ -32,7 +26,7 @@ struct SymvVectors {
   int row_blocks = 0;
 };
 
-/// Some of a rank's tiles, in the order that a variant reads them, with room for its partial sums.
+/// Some of a rank's tiles, with room for the partial sums.
 template <class Real>
 struct SymvPlan {
   SymvMode mode;

@@ -102,7 +102,7 @@ void symv_cpu(const MatrixTiles<Stored>& tiles, const SymvPlan<RealFor<Stored>>&
   const Pointer<Real> x = pointer(vectors.x), y = pointer(vectors.y), partial = pointer(plan.partial);
   const auto block = [](Pointer<Real> first) { return span(first, tile_order); };
 
-  Kokkos::parallel_for("tuisku::symv::strips", HostRange(0, threads), [&](std::int64_t thread) {
+  launch("tuisku::symv::strips", HostRange(0, threads), [&](std::int64_t thread) {
     const Pointer<Real> sums = thread == 0 ? y : partial + (thread - 1) * size;
     if (thread > 0) std::fill_n(span(sums, size), size, Real{0});
     for (std::int64_t strip = strips * thread / threads, end = strips * (thread + 1) / threads; strip < end; ++strip) {
@@ -127,7 +127,7 @@ void symv_cpu(const MatrixTiles<Stored>& tiles, const SymvPlan<RealFor<Stored>>&
   };
   constexpr std::int64_t worth_threads = 64;  // blocks to add
   if (std::int64_t(blocks.size()) * (threads - 1) > worth_threads)
-    Kokkos::parallel_for("tuisku::symv::join", HostRange(0, blocks.size()), join);
+    launch("tuisku::symv::join", HostRange(0, blocks.size()), join);
   else
     for (int n = 0; n < int(blocks.size()); ++n) join(n);
 }

@@ -1,88 +1,137 @@
-// The SYMV's variants for a GPU.
+// The SYMV's variant for a GPU.
 #pragma once
 
 #include "kernels/dense/symv.hpp"
-#include "physics/real3.hpp"
+#include "kernels/warp.hpp"
 
 namespace tuisku {
 
-/// A team of four warps takes a strip of columns down a run of tiles, one row to a thread at a time, so that
-/// neighbouring threads read neighbouring elements. The column sums stay in registers until the run ends.
-///
-/// In the fast mode each strip is a team of its own, and a row costs one atomic addition. In the reproducible mode
-/// one team does all the strips of its run in turn, and writes two blocks of partial sums for each tile, which
-/// `join` adds in a fixed order; they are under 2 % of the bytes.
-template <class Stored, int Lanes, int Columns, bool Reproducible>
-struct TeamStrips {
-  using Real = RealFor<Stored>;
-  static constexpr int threads = 4 * Lanes;
-  static constexpr int columns = Columns;
-  static constexpr int strips = tile_order / columns;
-  static constexpr int teams_per_run = Reproducible ? 1 : strips;
+/// In the reproducible mode a warp has half a tile. A tile's partial sums are then three blocks: those of the rows from
+/// each half, and those of the columns. `join` adds them in a fixed order.
+inline constexpr int reproducible_columns = tile_order / 2, partial_blocks = 3;
 
-  MatrixTiles<Stored> tiles;
-  Array<int> order;
-  int run_length, row_blocks;
+/// A warp takes neighbouring columns of one tile, which are one run of memory, in loads of 16 bytes. A lane has eight
+/// rows, whose sums stay in its registers to the end. It needs no barrier and no scratch memory.
+template <class Stored, int Packets, bool Reproducible>
+struct WarpColumns {
+  using Real = RealFor<Stored>;
+  struct alignas(16) Packet {
+    Stored elements[16 / sizeof(Stored)];
+  };
+  static constexpr int rows = tile_order / warp_lanes, in_packet = 16 / sizeof(Stored);
+  static constexpr int column_packets = rows / in_packet, columns_at_once = Packets / column_packets;
+
+  const Stored* values;
+  const TileIndex* index;
+  const int* order;
+  int warps, warps_per_tile, row_blocks;
   const Real* x;
   Real *y, *partial;
 
-  KOKKOS_INLINE_FUNCTION void operator()(const Team& team) const {
-    const int first = team.league_rank() / teams_per_run * run_length,
-              end = std::min(first + run_length, int(order.size()));
-    for (int strip = team.league_rank() % teams_per_run; strip < strips; strip += teams_per_run)
-      multiply(team, strip * columns, first, end);
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
+    const int warp = team.league_rank() * (team.team_size() / warp_lanes) + team.team_rank() / warp_lanes;
+    if (warp >= warps) return;
+    const int lane = team.team_rank() % warp_lanes, place = warp / warps_per_tile, part = warp % warps_per_tile;
+    const int tile = order[place], width = tile_order / warps_per_tile;
+    const int row = index[tile].local_row * tile_order, column = (row_blocks + index[tile].local_column) * tile_order;
+    const auto own_row = [lane](int k) { return (k / in_packet * warp_lanes + lane) * in_packet + k % in_packet; };
+    Real* const own = partial + (Reproducible ? std::int64_t{partial_blocks} * place * tile_order : 0);
+
+    Real x_rows[rows], y_rows[rows] = {};
+    TUISKU_UNROLL
+    for (int k = 0; k < rows; ++k) x_rows[k] = x[row + own_row(k)];
+    for (int first = part * width; first < (part + 1) * width; first += columns_at_once) {
+      const auto* packets = reinterpret_cast<const Packet*>(values + tile * tile_size + first * tile_order) + lane;
+      const Real total = multiply(packets, x_rows, x + column + first, y_rows, lane);
+      constexpr int lanes_per_column = warp_lanes / columns_at_once;
+      if (lane % lanes_per_column != 0) continue;
+      if constexpr (Reproducible)
+        own[2 * tile_order + first + lane / lanes_per_column] = total;
+      else
+        add_atomically(y[column + first + lane / lanes_per_column], total);
+    }
+    TUISKU_UNROLL
+    for (int k = 0; k < rows; ++k) {
+      if constexpr (Reproducible)
+        own[part * tile_order + own_row(k)] = y_rows[k];
+      else
+        add_atomically(y[row + own_row(k)], y_rows[k]);
+    }
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void multiply(const Team& team, int first_column, int first, int end) const {
-    Real dots[columns] = {};
-    for (int k = first; k < end; ++k) {
-      const TileIndex at = tiles.index(order(k));
-      const int row = at.local_row * tile_order, column = (row_blocks + at.local_column) * tile_order + first_column;
-      const Stored* a = tiles.tile(order(k)) + first_column * tile_order;
-      Real* const own = partial + (Reproducible ? std::int64_t{2} * k * tile_order : 0);
-      for (int i = team.team_rank(); i < tiles.extent(at.row); i += team.team_size()) {
-        if (at.row == at.column && i < first_column) continue;
-        const Real x_row = x[row + i];
-        Real y_row = 0;
-        TUISKU_UNROLL
-        for (int c = 0; c < columns; ++c) {
-          const Real element = a[c * tile_order + i];
-          dots[c] += element * x_row;
-          y_row += element * x[column + c];
-        }
-        if constexpr (Reproducible)
-          own[i] = first_column == 0 ? y_row : own[i] + y_row;
-        else
-          add_atomically(y[row + i], y_row);
-      }
-      if (k + 1 < end && tiles.index(order(k + 1)).column == at.column) continue;
+  /// Adds a few columns to the rows' sums. The lanes are dealt to those columns in turn, and each returns the sum of
+  /// its own.
+  KOKKOS_FORCEINLINE_FUNCTION static Real multiply(const Packet* packets, const Real (&x_rows)[rows],
+                                                   const Real* x_columns, Real (&y_rows)[rows], int lane) {
+    Packet loaded[Packets];
+    TUISKU_UNROLL
+    for (int p = 0; p < Packets; ++p) loaded[p] = packets[p * warp_lanes];
+    Real dots[columns_at_once] = {};
+    TUISKU_UNROLL
+    for (int c = 0; c < columns_at_once; ++c) {
+      const Real factor = x_columns[c];
       TUISKU_UNROLL
-      for (int c = 0; c < columns; ++c) {
-        const Real total = team_sum(team, dots[c]);
-        dots[c] = 0;
-        if (team.team_rank() != 0) continue;
-        if constexpr (Reproducible)
-          own[tile_order + first_column + c] = total;
-        else
-          add_atomically(y[column + c], total);
+      for (int k = 0; k < rows; ++k) {
+        const Real element = loaded[c * column_packets + k / in_packet].elements[k % in_packet];
+        dots[c] += element * x_rows[k];
+        y_rows[k] += element * factor;
       }
     }
+    // The columns share their shuffles: at each, a lane passes on half of its sums and keeps the other half.
+    TUISKU_UNROLL
+    for (int apart = warp_lanes / 2; apart > 0; apart /= 2) {
+      const int kept = columns_at_once * apart / warp_lanes;
+      const bool upper = (lane & apart) != 0;
+      if (kept == 0) dots[0] += from_partner(dots[0], apart);
+      TUISKU_UNROLL
+      for (int c = 0; c < columns_at_once / 2; ++c)
+        if (c < kept)
+          dots[c] = (upper ? dots[c + kept] : dots[c]) + from_partner(upper ? dots[c] : dots[c + kept], apart);
+    }
+    return dots[0];
   }
 };
 
-template <class Stored, int Lanes, int Columns, bool Reproducible>
+template <class Stored, int Packets, bool Reproducible>
+void launch_warps(const MatrixTiles<Stored>& tiles, const SymvPlan<RealFor<Stored>>& plan,
+                  const SymvVectors<RealFor<Stored>>& vectors, int columns, int threads) {
+  const int warps_per_tile = tile_order / columns, warps = int(plan.tiles.size()) * warps_per_tile;
+  launch("tuisku::symv::strips", Teams<device_team_size>(ceil_div(warps, threads / warp_lanes), threads),
+         WarpColumns<Stored, Packets, Reproducible>{tiles.values.data(), tiles.index.data(), plan.tiles.data(), warps,
+                                                    warps_per_tile, vectors.row_blocks, vectors.x.data(),
+                                                    vectors.y.data(), plan.partial.data()});
+}
+
+template <class Real>
+void join(const SymvPlan<Real>& plan, Real* y) {
+  const int *targets = plan.join.targets.data(), *first = plan.join.first.data(), *slots = plan.join.slots.data();
+  const Real* partial = plan.partial.data();
+  for_each_piece(
+      "tuisku::symv::join", int(plan.join.targets.size()) * tile_order, KOKKOS_LAMBDA(int n) {
+        const int block = n / tile_order, i = n % tile_order;
+        Real total = 0;
+        for (int k = first[block]; k < first[block + 1]; ++k) total += partial[std::int64_t{slots[k]} * tile_order + i];
+        y[targets[block] * tile_order + i] += total;
+      });
+}
+
+/// The parameters set the order of the sums, so a reproducible product is not tuned.
+template <class Stored>
 void symv_team(const MatrixTiles<Stored>& tiles, const SymvPlan<RealFor<Stored>>& plan,
-               const SymvVectors<RealFor<Stored>>& vectors, int longest_run) {
-  using S = TeamStrips<Stored, Lanes, Columns, Reproducible>;
-  // Long runs spread the cost of the column sums; a small matrix takes shorter ones, to keep every team busy.
-  // The runs set the order of the sums, and which blocks of `partial` stay zero, so a reproducible one is not tuned.
-  const int count = int(plan.tiles.size()), longest = Reproducible ? 16 : longest_run;
-  const int run_length = std::clamp(count * S::teams_per_run / (4 * worker_count(Variant::team)), 1, longest);
-  const Kokkos::TeamPolicy<Device, Kokkos::LaunchBounds<S::threads, 1>> teams(
-      ceil_div(count, run_length) * S::teams_per_run, device_is_host ? team_size() : S::threads);
-  Kokkos::parallel_for(
-      "tuisku::symv::strips", teams,
-      S{tiles, plan.tiles, run_length, vectors.row_blocks, vectors.x.data(), vectors.y.data(), plan.partial.data()});
+               const SymvVectors<RealFor<Stored>>& vectors, const TunedParameters& parameters) {
+  const int threads = parameters[knob::symv_team_size];
+  if (plan.mode.reproducible) {
+    launch_warps<Stored, 8, true>(tiles, plan, vectors, reproducible_columns, threads);
+    return join(plan, vectors.y.data());
+  }
+  // Many columns spread the cost of the rows' atomics. A small matrix takes fewer, to keep the device busy.
+  constexpr int least_columns = 16;
+  int columns = parameters[knob::columns_per_warp];
+  while (columns > least_columns &&
+         std::int64_t(plan.tiles.size()) * tile_order / columns * warp_lanes < device_threads() / 4)
+    columns /= 2;
+  (parameters[knob::loads_per_thread] == 16 ? launch_warps<Stored, 16, false>
+                                            : launch_warps<Stored, 8, false>)(tiles, plan, vectors, columns, threads);
 }
 
 }  // namespace tuisku

@@ -39,20 +39,20 @@ void tile_product(const Device& queue, double alpha, const double* a, Transposed
 }
 
 void copy_tile(const Device& queue, const double* from, double* to) {
-  Kokkos::deep_copy(queue, FlatTile<double>(to, tile_size), FlatTile<const double>(from, tile_size));
+  deep_copy_in_turn(queue, FlatTile<double>(to, tile_size), FlatTile<const double>(from, tile_size));
 }
 
 int invert_cholesky_factor(const Device& queue, const double* tile, double* inverse) {
   std::vector<double> factor(tile_size);
   const HostSpan<double> on_host(factor.data(), tile_size);
-  Kokkos::deep_copy(queue, on_host, FlatTile<const double>(tile, tile_size));
+  deep_copy_in_turn(queue, on_host, FlatTile<const double>(tile, tile_size));
   wait_for(queue);
   int info = 0;
   dpotrf_("L", &tile_order, factor.data(), &tile_order, &info, 1);
   if (info != 0) return info - 1;
   dtrtri_("L", "N", &tile_order, factor.data(), &tile_order, &info, 1, 1);
   for (std::ptrdiff_t j = 1; j < tile_order; ++j) std::fill_n(factor.begin() + j * tile_order, j, 0.0);
-  Kokkos::deep_copy(queue, FlatTile<double>(inverse, tile_size), on_host);
+  deep_copy_in_turn(queue, FlatTile<double>(inverse, tile_size), on_host);
   wait_for(queue);
   return -1;
 }

@@ -1,8 +1,8 @@
 // One rank's tiles of the lower triangle of a symmetric matrix.
 #pragma once
 
+#include "kernels/arrays.hpp"
 #include "kernels/dense/precision.hpp"
-#include "kernels/portability.hpp"
 
 namespace tuisku {
 

@@ -1,40 +1,59 @@
 #include "kernels/grid/algebra.hpp"
 
-#include <KokkosBlas1_axpby.hpp>
-#include <KokkosBlas1_mult.hpp>
-#include <KokkosBlas1_nrminf.hpp>
-#include <KokkosBlas1_scal.hpp>
-#include <KokkosBlas1_sum.hpp>
-#include <KokkosSparse_CrsMatrix.hpp>
-#include <KokkosSparse_spmv.hpp>
 #include <numeric>
 
-namespace tuisku {
+#include "kernels/grid/algebra_tasks.hpp"
 
-double sum(const Vector& x) { return x.size() == 0 ? 0 : KokkosBlas::sum(x); }
-double largest_magnitude(const Vector& x) { return x.size() == 0 ? 0 : KokkosBlas::nrminf(x); }
-void axpby(double a, const Vector& x, double b, const Vector& y) { KokkosBlas::axpby(a, x, b, y); }
-void scale(double a, const Vector& x, const Vector& y) { KokkosBlas::scal(y, a, x); }
+namespace tuisku {
+namespace {
+
+template <class Task>
+void submit_elements(const char* label, const Task& task) {
+  submit(label, task, task.size);
+}
+
+Elements all_of(const Vector& x) { return {int(x.size())}; }
+
+}  // namespace
+
+void axpby(double a, const Vector& x, double b, const Vector& y) {
+  submit_elements("tuisku::algebra::axpby", Combination{all_of(y), a, nullptr, x.data(), b, y.data()});
+}
+
+void scale(double a, const Vector& x, const Vector& y) { axpby(a, x, 0, y); }
+
 void multiply(double a, const Vector& d, const Vector& x, double b, const Vector& y) {
-  KokkosBlas::mult(b, y, a, d, x);
+  submit_elements("tuisku::algebra::multiply", Combination{all_of(y), a, d.data(), x.data(), b, y.data()});
 }
 
 void take_square_root(const Vector& x) {
-  Kokkos::parallel_for(
-      "tuisku::algebra::square_root", Range(0, x.size()), KOKKOS_LAMBDA(std::int64_t i) { x(i) = std::sqrt(x(i)); });
+  submit_elements("tuisku::algebra::square_root", SquareRoot{all_of(x), x.data()});
 }
 
-void add_constant(double value, const Vector& x) {
-  Kokkos::parallel_for(
-      "tuisku::algebra::add_constant", Range(0, x.size()), KOKKOS_LAMBDA(std::int64_t i) { x(i) += value; });
+void add_constant(double value, const Vector& x) { add_constant(value, {}, x); }
+
+void add_constant(double a, const Vector& factor, const Vector& x) {
+  submit_elements("tuisku::algebra::add_constant",
+                  Combination{all_of(x), a, nullptr, nullptr, 1, x.data(), factor.data()});
 }
 
 void convert(double a, const Array<float>& x, const Vector& y) {
-  Kokkos::parallel_for(
-      "tuisku::algebra::convert", Range(0, y.size()), KOKKOS_LAMBDA(std::int64_t i) { y(i) = a * x(i); });
+  submit_elements("tuisku::algebra::convert", Conversion{all_of(y), a, x.data(), y.data()});
 }
 
-SparseMatrix make_sparse(int rows, int columns, std::vector<SparseEntry> entries) {
+void upload(const std::vector<double>& values, const Vector& to) {
+  constexpr int most_in_one_launch = 25 * Upload::most;
+  const auto count = int(values.size());
+  if (count > most_in_one_launch) return copy_to_device(to, values);
+  const Batch batch;
+  for (int first = 0; first < count; first += Upload::most) {
+    Upload task{std::min(count - first, int{Upload::most}), to.data() + first, {}};
+    std::copy_n(values.begin() + first, task.count, task.values);
+    submit("tuisku::algebra::upload", task, task.count);
+  }
+}
+
+SparseMatrix make_sparse(int rows, std::vector<SparseEntry> entries) {
   std::stable_sort(entries.begin(), entries.end(), [](const auto& a, const auto& b) { return a.row < b.row; });
   std::vector<int> row_start(rows + 1), column;
   std::vector<double> value;
@@ -43,18 +62,24 @@ SparseMatrix make_sparse(int rows, int columns, std::vector<SparseEntry> entries
     column.push_back(entry.column);
     value.push_back(entry.value);
   }
+  const int longest = *std::max_element(row_start.begin(), row_start.end());
   std::partial_sum(row_start.begin(), row_start.end(), row_start.begin());
-  return {columns, to_device("tuisku::sparse::row_start", row_start), to_device("tuisku::sparse::column", column),
-          to_device("tuisku::sparse::value", value)};
+  return {to_device("tuisku::sparse::row_start", row_start), to_device("tuisku::sparse::column", column),
+          to_device("tuisku::sparse::value", value), longest};
 }
 
 void multiply(double a, const SparseMatrix& matrix, const Vector& x, double b, const Vector& y) {
-  if (y.size() == 0) return;
-  if (matrix.value.size() == 0) return scale(b, y, y);
-  using Crs = KokkosSparse::CrsMatrix<double, int, Vector::device_type, void, int>;
-  const Crs crs("tuisku::sparse::matrix", int(y.size()), matrix.columns, int(matrix.value.size()), matrix.value,
-                matrix.row_start, matrix.column);
-  KokkosSparse::spmv("N", a, crs, x, b, y);
+  const int rows = int(matrix.row_start.size()) - 1;
+  submit("tuisku::algebra::sparse_product",
+         SparseProduct{rows, matrix.row_start.data(), matrix.column.data(),
+                       matrix.rows.size() > 0 ? matrix.rows.data() : nullptr, matrix.value.data(), x.data(), a, b,
+                       y.data()},
+         rows);
+}
+
+void multiply_dense(double a, const Vector& matrix, const Vector& x, double b, const Vector& y) {
+  submit_elements("tuisku::algebra::dense_product",
+                  DenseProduct{all_of(y), int(x.size()), matrix.data(), x.data(), a, b, y.data()});
 }
 
 }  // namespace tuisku

@@ -1,7 +1,7 @@
 // One rank's part of a mesh, and how its nodes lie in memory.
 #pragma once
 
-#include "kernels/portability.hpp"
+#include "kernels/arrays.hpp"
 #include "physics/mesh.hpp"
 
 namespace tuisku {

@@ -1,43 +1,64 @@
 #include "kernels/grid/boltzmann.hpp"
 
-namespace tuisku {
+#include "kernels/grid/boltzmann_tasks.hpp"
+#include "kernels/summation.hpp"
 
-void add_tangent(const BoltzmannSpecies& species, const Array<double>& volumes, const Array<double>& potential,
-                 const Array<double>& source, const Array<double>& screening) {
-  Kokkos::parallel_for(
-      "tuisku::boltzmann::tangent", Range(0, volumes.size()), KOKKOS_LAMBDA(std::int64_t i) {
-        const double charge = species.charge_density * volumes(i), density = species.density(potential(i));
-        source(i) += charge * (density - species.slope(density) * potential(i));
-        screening(i) -= charge * species.slope(density);
-      });
+namespace tuisku {
+namespace {
+
+/// Σ volume · density or Σ volume · free energy, over a box of nodes.
+template <bool FreeEnergy>
+struct BoltzmannSum : Summation<1> {
+  static constexpr bool takes_vectors = false;
+  BoltzmannSpecies species;
+  Layout layout;
+  Box nodes;
+  const double *volumes, *potential;
+
+  KOKKOS_FORCEINLINE_FUNCTION void add(int /*group*/, Access<double> at, double* sums) const {
+    const std::ptrdiff_t i = FreeEnergy ? at.i : layout(nodes[at.i]);
+    sums[0] += volumes[i] * (FreeEnergy ? species.free_energy(potential[i]) : species.density(potential[i]));
+  }
+};
+
+}  // namespace
+
+void set_tangent(const std::vector<BoltzmannSpecies>& species, const Array<double>& volumes,
+                 const Array<double>& potential, const Array<double>& other_charge, const Array<double>& source,
+                 const Array<double>& screening) {
+  for (std::size_t s = 0; s < species.size(); ++s) {
+    const Tangent task{{int(volumes.size())},
+                       species[s],
+                       volumes.data(),
+                       potential.data(),
+                       (s == 0 ? other_charge : source).data(),
+                       s == 0,
+                       source.data(),
+                       screening.data()};
+    submit("tuisku::boltzmann::tangent", task, task.size);
+  }
 }
 
 void add_density(double factor, const BoltzmannSpecies& species, const Array<double>& volumes,
                  const Array<double>& potential, const Array<double>& y) {
-  Kokkos::parallel_for(
+  launch(
       "tuisku::boltzmann::density", Range(0, volumes.size()),
       KOKKOS_LAMBDA(std::int64_t i) { y(i) += factor * volumes(i) * species.density(potential(i)); });
 }
 
 double sum_density(const BoltzmannSpecies& species, const Layout& layout, const Box& nodes,
                    const Array<double>& volumes, const Array<double>& potential) {
-  double total = 0;
-  Kokkos::parallel_reduce(
-      "tuisku::boltzmann::sum_density", Range(0, nodes.size()),
-      KOKKOS_LAMBDA(std::int64_t n, double& part) {
-        const int i = layout(nodes[n]);
-        part += volumes(i) * species.density(potential(i));
-      },
-      total);
-  return total;
+  launch_sum("tuisku::boltzmann::sum_density",
+             BoltzmannSum<false>{
+                 {int(nodes.size()), spare_sums().outlet()}, species, layout, nodes, volumes.data(), potential.data()});
+  return spare_sums().read()[0];
 }
 
 double sum_free_energy(const BoltzmannSpecies& species, const Array<double>& volumes, const Array<double>& potential) {
-  double total = 0;
-  Kokkos::parallel_reduce(
-      "tuisku::boltzmann::free_energy", Range(0, volumes.size()),
-      KOKKOS_LAMBDA(std::int64_t i, double& part) { part += volumes(i) * species.free_energy(potential(i)); }, total);
-  return total;
+  launch_sum("tuisku::boltzmann::free_energy",
+             BoltzmannSum<true>{
+                 {int(volumes.size()), spare_sums().outlet()}, species, {}, {}, volumes.data(), potential.data()});
+  return spare_sums().read()[0];
 }
 
 }  // namespace tuisku

@@ -6,10 +6,11 @@
 
 namespace tuisku {
 
-/// Adds the species' charge as a line in φ through the given potential: ρ(φ) ≈ source − screening · φ.
-/// 48 bytes a node.
-void add_tangent(const BoltzmannSpecies& species, const Array<double>& volumes, const Array<double>& potential,
-                 const Array<double>& source, const Array<double>& screening);
+/// Some species' charge and another, as a line in φ through the given potential: ρ(φ) ≈ source − screening · φ.
+/// 40 bytes a node for the first species, and 48 for each other.
+void set_tangent(const std::vector<BoltzmannSpecies>& species, const Array<double>& volumes,
+                 const Array<double>& potential, const Array<double>& other_charge, const Array<double>& source,
+                 const Array<double>& screening);
 
 /// y += factor · volume · density. 32 bytes a node.
 void add_density(double factor, const BoltzmannSpecies& species, const Array<double>& volumes,

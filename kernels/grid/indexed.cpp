@@ -2,17 +2,14 @@
 
 #include <numeric>
 
-#include "kernels/grid/batch.hpp"
+#include "kernels/grid/indexed_tasks.hpp"
 
 namespace tuisku {
 namespace {
 
-template <template <class> class Task, class T>
-void start(const char* label, const Task<T>& task, [[maybe_unused]] Batch* batch = nullptr) {
-  if constexpr (std::is_same_v<T, float>)
-    submit(label, task, batch);
-  else
-    for_each_piece(label, task.pieces(), task);
+template <class Task>
+void start(const char* label, const Task& task) {
+  submit(label, task, task.pieces());
 }
 
 template <class T>
@@ -49,11 +46,9 @@ SumPlan plan_sum(const std::vector<int>& targets, const std::vector<int>& copies
 
 template <class T>
 void pack_and_copy(const Array<T>& from, const Array<int>& sources, const Array<T>& buffer, const Array<int>& targets,
-                   const Array<T>& to, Batch* batch) {
-  start("tuisku::exchange::pack",
-        IndexedCopy<T>{from.data(), buffer.data(), to.data(), sources.data(), targets.data(), int(buffer.size()),
-                       int(sources.size()), false},
-        batch);
+                   const Array<T>& to) {
+  start("tuisku::exchange::pack", IndexedCopy<T>{from.data(), buffer.data(), to.data(), sources.data(), targets.data(),
+                                                 int(buffer.size()), int(sources.size()), false});
 }
 
 template <class T>
@@ -74,21 +69,20 @@ void scatter_sum(const Array<T>& buffer, const Array<T>& copies, const SumPlan& 
   start("tuisku::exchange::sum", sum_task(buffer, copies, plan, to, true));
 }
 
-void set_to_sums(const Array<float>& buffer, const Array<float>& copies, const SumPlan& plan, const Array<float>& to,
-                 Batch* batch) {
-  start("tuisku::exchange::sum", sum_task(buffer, copies, plan, to, false), batch);
+void set_to_sums(const Array<float>& buffer, const Array<float>& copies, const SumPlan& plan, const Array<float>& to) {
+  start("tuisku::exchange::sum", sum_task(buffer, copies, plan, to, false));
 }
 
 void clear(const Array<int>& indices, const Array<double>& to) {
-  for_each_piece(
-      "tuisku::exchange::clear", int(indices.size()), KOKKOS_LAMBDA(int n) { to(indices(n)) = 0; });
+  start("tuisku::exchange::clear",
+        IndexedCopy<double>{nullptr, nullptr, to.data(), nullptr, indices.data(), 0, int(indices.size()), false});
 }
 
 using Floats = const Array<float>&;
 using Doubles = const Array<double>&;
 using Indices = const Array<int>&;
-template void pack_and_copy(Floats, Indices, Floats, Indices, Floats, Batch*);
-template void pack_and_copy(Doubles, Indices, Doubles, Indices, Doubles, Batch*);
+template void pack_and_copy(Floats, Indices, Floats, Indices, Floats);
+template void pack_and_copy(Doubles, Indices, Doubles, Indices, Doubles);
 template void drain(Floats, Indices, Floats);
 template void drain(Doubles, Indices, Doubles);
 template void unpack(Floats, Indices, Floats);

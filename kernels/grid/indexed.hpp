@@ -1,11 +1,9 @@
-// Moving values by lists of indices: the packing and unpacking of every exchange. Only floats can go in a Batch.
+// Moving values by lists of indices: the packing and unpacking of every exchange.
 #pragma once
 
-#include "kernels/portability.hpp"
+#include "kernels/arrays.hpp"
 
 namespace tuisku {
-
-class Batch;
 
 /// For each distinct target, what adds to it, in a fixed order: slots of a buffer, and as ~index elements of an array.
 struct SumPlan {
@@ -18,7 +16,7 @@ SumPlan plan_sum(const std::vector<int>& targets, const std::vector<int>& copies
 /// Copies the elements that `sources` lists: the first to `buffer` until it is full, and the rest to their `targets`.
 template <class T>
 void pack_and_copy(const Array<T>& from, const Array<int>& sources, const Array<T>& buffer, const Array<int>& targets,
-                   const Array<T>& to, Batch* batch);
+                   const Array<T>& to);
 
 /// Moves the elements that `sources` lists to `buffer`, and leaves zeros.
 template <class T>
@@ -32,8 +30,7 @@ void unpack(const Array<T>& buffer, const Array<int>& targets, const Array<T>& t
 template <class T>
 void scatter_sum(const Array<T>& buffer, const Array<T>& copies, const SumPlan& plan, const Array<T>& to);
 /// Replaces each target by the sum of its terms, and leaves `copies` alone.
-void set_to_sums(const Array<float>& buffer, const Array<float>& copies, const SumPlan& plan, const Array<float>& to,
-                 Batch* batch);
+void set_to_sums(const Array<float>& buffer, const Array<float>& copies, const SumPlan& plan, const Array<float>& to);
 
 /// to[indices[n]] = 0
 void clear(const Array<int>& indices, const Array<double>& to);

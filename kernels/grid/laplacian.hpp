@@ -25,14 +25,10 @@ struct Laplacian {
   Pointer<const Real> permittivity;
   std::ptrdiff_t sy, sz;
   Real element[8];
-  bool cubes;
 
   Laplacian() = default;
   Laplacian(const Block& block, const Array<Real>& cells)
-      : permittivity(pointer(cells)),
-        sy(block.layout.stride[1]),
-        sz(block.layout.stride[2]),
-        cubes(has_cubes(block.mesh)) {
+      : permittivity(pointer(cells)), sy(block.layout.stride[1]), sz(block.layout.stride[2]) {
     const std::array<double, 8> k = element_stiffness(block.mesh);
     for (int n = 0; n < 8; ++n) element[n] = Real(k[n]);
   }
@@ -83,19 +79,6 @@ template <class Real>
 struct CubeLaplacian : Laplacian<Real> {
   KOKKOS_FORCEINLINE_FUNCTION Real operator()(Pointer<const Real> x, std::ptrdiff_t i) const {
     return this->element[7] * cube_laplacian(this->permittivity, x, i, this->sy, this->sz);
-  }
-};
-
-/// A row of the Laplacian plus a diagonal matrix, which draws nodes toward zero.
-template <class Row>
-struct Anchored : Row {
-  Pointer<const float> anchors;
-
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION float diagonal(std::ptrdiff_t i) const {
-    return Row::diagonal(i) + anchors[i];
-  }
-  KOKKOS_FORCEINLINE_FUNCTION float operator()(Pointer<const float> x, std::ptrdiff_t i) const {
-    return Row::operator()(x, i) + anchors[i] * x[i];
   }
 };
 

@@ -12,6 +12,12 @@ struct Region {
 
   constexpr Region() = default;
   constexpr Region(const Box& box) : boxes{box} {}
+
+  [[nodiscard]] constexpr std::int64_t size() const {
+    std::int64_t nodes = 0;
+    for (const Box& box : boxes) nodes += box.size();
+    return nodes;
+  }
 };
 
 /// `rim` holds every node that other ranks share or lie next to.

@@ -1,7 +1,7 @@
 // The last part of the Gauss correction: where ρ is brought to the particles' charge.
 #pragma once
 
-#include "kernels/portability.hpp"
+#include "kernels/arrays.hpp"
 
 namespace tuisku {
 

@@ -5,8 +5,6 @@
 
 namespace tuisku {
 
-class Batch;
-
 /// One level's system A x = b, where A is the Laplacian with a permittivity per cell.
 struct LevelSystem {
   Block block;
@@ -15,19 +13,17 @@ struct LevelSystem {
 };
 
 /// x = weight · b / diag A, a Jacobi sweep from zero. 12 bytes a node.
-void first_sweep(const LevelSystem& system, float weight, const Array<float>& x, Batch* batch = nullptr);
+void first_sweep(const LevelSystem& system, float weight, const Array<float>& x);
 
 /// The same, with b = scale · charge set on the way. 20 bytes a node.
 void first_sweep(double scale, const Array<double>& charge, const LevelSystem& system, float weight,
                  const Array<float>& x);
 
 /// y = x + weight · (b − A x) / diag A, in a region of the unknowns. 16 bytes a node.
-void sweep(const LevelSystem& system, const Region& region, float weight, const Array<float>& x, const Array<float>& y,
-           Batch* batch = nullptr);
+void sweep(const LevelSystem& system, const Region& region, float weight, const Array<float>& x, const Array<float>& y);
 
 /// r = b − A x, in a region of the unknowns. 16 bytes a node.
-void residual(const LevelSystem& system, const Region& region, const Array<float>& x, const Array<float>& r,
-              Batch* batch = nullptr);
+void residual(const LevelSystem& system, const Region& region, const Array<float>& x, const Array<float>& r);
 
 /// permittivity = 1 + weight · strength / volume in this rank's cells.
 void set_permittivity(const Block& block, double weight, const Array<double>& strength,

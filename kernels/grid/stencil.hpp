@@ -21,10 +21,11 @@ struct Response {
   }
 };
 
-/// y = (L + weight · M) x on a region of the touched nodes, from this rank's cells, which `own_cells` marks with ones.
-/// 24 bytes a node without M, 128 with it, and 232 if it is not symmetric.
+/// y = (L + weight · M + D) x on a region of the touched nodes, from this rank's cells, which `own_cells` marks with
+/// ones. D is diagonal, and may be empty. 24 bytes a node without M, 128 with it, and 232 if it is not symmetric; D
+/// adds 8.
 void apply_operator(const Block& block, const Region& region, const Array<double>& own_cells, const Response* response,
-                    double weight, const Array<double>& x, const Array<double>& y);
+                    double weight, const Array<double>& x, const Array<double>& y, const Array<double>& screening = {});
 
 /// L + weight · M in single precision, stored as M is.
 struct RoundedOperator {
@@ -36,9 +37,9 @@ struct RoundedOperator {
 void round_operator(const Block& block, const Array<double>& own_cells, const Response& response, double weight,
                     RoundedOperator& rounded);
 
-/// y = scale · A x on a region of the touched nodes. 64 bytes a node, and 116 if A is not symmetric.
+/// y = scale · (A + D) x on a region of the touched nodes. 64 bytes a node, and 116 if A is not symmetric.
 void apply_rounded(const Block& block, const Region& region, const RoundedOperator& rounded, double scale,
-                   const Array<float>& x, const Array<double>& y);
+                   const Array<float>& x, const Array<double>& y, const Array<double>& screening = {});
 
 /// y = base + weight · M x on the touched nodes. The bytes of `apply_operator`.
 void apply_response(const Block& block, const Array<double>& base, const Response& response, double weight,
@@ -48,12 +49,9 @@ void apply_response(const Block& block, const Array<double>& base, const Respons
 void operator_diagonal(const Block& block, const Array<double>& own_cells, const Response* response, double weight,
                        const Array<double>& diagonal);
 
-/// y += scale · diagonal · x. 28 bytes a node.
-void add_diagonal(const Array<double>& diagonal, double scale, const Array<float>& x, const Array<double>& y);
-
-/// x += weight · (b − product) / diagonal where the diagonal is not zero: a Jacobi sweep, given the operator's product
-/// with x.
-void relax(const Block& block, double weight, const Array<double>& diagonal, const Array<double>& b,
+/// x += weight · (b − product) / (diagonal + D) where the diagonal is not zero: a Jacobi sweep, given the operator's
+/// product with x.
+void relax(double weight, const Array<double>& diagonal, const Array<double>& screening, const Array<double>& b,
            const Array<double>& product, const Array<float>& x);
 
 /// x = b / diagonal where the diagonal is not zero, and zero elsewhere. 24 bytes a node.

@@ -7,9 +7,10 @@
 #include "kernels/dense/symv.hpp"
 #include "kernels/grid/reductions.hpp"
 #include "kernels/grid/stencil.hpp"
-#include "kernels/particles/team_deposit.hpp"
 #if TUISKU_CPU_VARIANT
 #include "kernels/particles/page_deposit.hpp"
+#else
+#include "kernels/particles/team_deposit.hpp"
 #endif
 
 namespace tuisku::models {
@@ -63,8 +64,8 @@ Store store_of(const Particles& p) {
 
 // A run's pass also deposits and sorts, so the push alone is put together here from that pass's parts.
 #if TUISKU_CPU_VARIANT
-void push_cpu(const Push& p, const Store& store) {
-  Kokkos::parallel_for("tuisku::models::push", HostRange(0, p.tiles()), [&](int tile) {
+void push_tiles(const Push& p, const Store& store) {
+  launch("tuisku::models::push", HostRange(0, p.tiles()), [&](int tile) {
     const TileFrame frame(store.tiling, tile);
     const auto kick = p.kick;
     Record field[Particles::cells];
@@ -93,22 +94,17 @@ void push_cpu(const Push& p, const Store& store) {
   });
 }
 
-void deposit_cpu(const Deposition& d, const Store& store) {
-  Kokkos::parallel_for("tuisku::models::deposit", HostRange(0, d.tiles()), [&](int tile) {
+void deposit_tiles(const Deposition& d, const Store& store) {
+  launch("tuisku::models::deposit", HostRange(0, d.tiles()), [&](int tile) {
     double* sums = d.sums + std::int64_t{tile} * Deposition::tile_doubles;
     std::fill_n(sums, Deposition::tile_doubles, 0.0);
     deposit_pages<Deposition::Sum>(store, tile, 0, {store.tiling, tile}, d.species, reinterpret_cast<Vec*>(sums));
   });
 }
-#endif
-
-auto team_per_tile(const Particles& p, int bytes) {
-  return BoundedTeams(p.tiles(), team_size()).set_scratch_size(0, Kokkos::PerTeam(bytes));
-}
-
-void push_team(const Push& p) {
-  Kokkos::parallel_for(
-      "tuisku::models::push", team_per_tile(p, scratch_bytes<double>(Push::field_doubles)),
+#else
+void push_tiles(const Push& p, const Store& /*store*/) {
+  launch(
+      "tuisku::models::push", teams_of<device_team_size, double[Push::field_doubles], 2>(p.tiles()),
       KOKKOS_LAMBDA(const Team& team) {
         const int tile = team.league_rank();
         auto* field = scratch<double>(team, Push::field_doubles);
@@ -119,30 +115,39 @@ void push_team(const Push& p) {
       });
 }
 
-void deposit_team(const Deposition& d, const Store& store) {
-  Kokkos::parallel_for(
-      "tuisku::models::deposit", team_per_tile(d, scratch_bytes<ChunkLists>(1)), KOKKOS_LAMBDA(const Team& team) {
-        const int tile = team.league_rank();
-        double* sums = d.sums + std::int64_t{tile} * Deposition::tile_doubles;
-        for (int k = team.team_rank(); k < Deposition::tile_doubles; k += team.team_size()) sums[k] = 0;
-        deposit_chunks<Deposition::Sum>(team, *scratch<ChunkLists>(team, 1), store, tile, 0,
-                                        TileFrame(store.tiling, tile), d.species, reinterpret_cast<Vec*>(sums));
+void deposit_tiles(const Deposition& d, const Store& store) {
+  using Sum = Deposition::Sum;
+  launch(
+      "tuisku::models::deposit", teams_of<tile_threads, CellChains<1>, 4>(d.tiles()), KOKKOS_LAMBDA(const Team& team) {
+        const int tile = team.league_rank(), cell = team.team_rank();
+        CellChains<1>& chains = *scratch<CellChains<1>>(team, 1);
+        chains.clear(cell);
+        team.team_barrier();
+        OwnSums<Sum> own;
+        deposit_in_team(team, chains, {store.tiling, tile}, Particles::cells, Sum(d.species), own, 0,
+                        Particles::per_tile, [&](int n) { return store.get(tile, n); });
+        double* sums = d.sums + std::int64_t{tile} * Deposition::tile_doubles + cell * 4 * Sum::slots;
+        TUISKU_UNROLL
+        for (int n = 0; n < 4 * Sum::slots; ++n) {
+          // The spare lane of each sum of w is Σ w.
+          const int slot = n / 4, lane = n % 4;
+          sums[n] = own.values[lane == 3 && slot > slot::w_x ? int{slot::w_x} : slot][lane];
+        }
       });
 }
+#endif
 
 class KokkosPort : public Port {
  public:
-  explicit KokkosPort(Variant variant) : variant_(variant) {}
-
   [[nodiscard]] Processor processor() const override { return device_is_host ? Processor::cpu : Processor::gpu; }
   double* attach(double* host, std::size_t size) override {
     if (device_is_host) return host;
     const Array<double>& array = arrays_[host] = allocate<double>("tuisku::models::array", size);
-    Kokkos::deep_copy(array, HostSpan<double>(host, size));
+    deep_copy_in_turn(array, HostSpan<double>(host, size));
     return array.data();
   }
   void fetch(double* host, const double* attached, std::size_t size) override {
-    if (!device_is_host) Kokkos::deep_copy(HostSpan<double>(host, size), view(attached, size));
+    if (!device_is_host) deep_copy_in_turn(HostSpan<double>(host, size), view(attached, size));
   }
   void detach(double* host, double* /*attached*/, std::size_t /*size*/) override {
     arrays_.erase(host);
@@ -186,25 +191,18 @@ class KokkosPort : public Port {
   }
 
   void push(Push p) override {
-#if TUISKU_CPU_VARIANT
-    if (variant_ == Variant::cpu) return push_cpu(p, store(p));
-#endif
-    push_team(p);
+    push_tiles(p, store(p));
     wait_for_device();
   }
 
   void deposit(Deposition d) override {
-#if TUISKU_CPU_VARIANT
-    if (variant_ == Variant::cpu) return deposit_cpu(d, store(d));
-#endif
-    deposit_team(d, store(d));
+    deposit_tiles(d, store(d));
     wait_for_device();
   }
 
  private:
   const Store& store(const Particles& p) { return store_ ? *store_ : store_.emplace(store_of(p)); }
 
-  [[maybe_unused]] Variant variant_;
   std::map<double*, Array<double>> arrays_;
   // Made by the first call on some arrays, which is not timed.
   std::optional<Product> product_;
@@ -213,6 +211,6 @@ class KokkosPort : public Port {
 
 }  // namespace
 
-std::unique_ptr<Port> open_kokkos_port(Variant variant) { return std::make_unique<KokkosPort>(variant); }
+std::unique_ptr<Port> open_kokkos_port() { return std::make_unique<KokkosPort>(); }
 
 }  // namespace tuisku::models

@@ -3,12 +3,12 @@
 
 #include <memory>
 
+#include "kernels/arrays.hpp"
 #include "kernels/models/port.hpp"
-#include "kernels/portability.hpp"
 
 namespace tuisku::models {
 
 /// The variant is that of the push and the deposit.
-std::unique_ptr<Port> open_kokkos_port(Variant variant = default_variant);
+std::unique_ptr<Port> open_kokkos_port();
 
 }  // namespace tuisku::models

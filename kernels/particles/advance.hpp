@@ -1,13 +1,13 @@
 // The one pass over the particles: move each, and where the cells' sums are kept, deposit it again if it stays in its
-// tile.
+// tile. The others go to the mover buffer.
 #pragma once
 
 #include "kernels/particles/context.hpp"
 
 namespace tuisku {
 
-/// Each worker has a run of tiles. One that might find no room in the mover buffer for the next tile's leavers stops,
-/// and goes on in another launch, so nothing is dropped and no worst case is allocated.
+/// On a host, each worker has a run of tiles. One that might find no room in the mover buffer for the next tile's
+/// leavers stops, and goes on in another launch, so nothing is dropped and no worst case is allocated.
 struct Worker {
   int first_tile, next_tile, end_tile;
   int moved;         ///< written in this pass
@@ -15,24 +15,31 @@ struct Worker {
 };
 
 struct Schedule {
-  Array<Worker> workers;
-  std::vector<Worker> progress;
-  /// In the cpu variant each worker has so many slots to itself, which keeps the movers in a fixed order. It is learnt
-  /// from earlier passes.
+  std::vector<Worker> workers;
+  /// Each worker has so many slots to itself, which keeps the movers in a fixed order. It is learnt from earlier
+  /// passes.
   std::int64_t segment = 0;
-  Array<unsigned> counters;  ///< in the team variant, of the slots that all share
+  /// A GPU has a team for each tile. One that finds no room leaves its tile, and `count_movers` tells the host.
+  Array<int> is_done;
 };
 
-/// With several runs for each thread or team, one that is held up does not hold up the rest.
-Schedule make_schedule(Variant variant, int runs);
+/// With several runs for each of a host's threads, one that is held up does not hold up the rest.
+Schedule make_schedule(int tiles, int runs);
 
-/// Step 4, and step 1 of the next step for the particles that stay; the others go to the mover buffer.
-/// 96 bytes a particle.
-void push(const ParticleContext& context, DepositKind kind, const Array<double>& potential, const Store& store,
-          Schedule& schedule, MoverBuffer& movers);
+struct Pass {
+  DepositKind kind;
+  Array<double> potential;
+  /// Zero for a step's kick and move. Otherwise it is the Gauss correction's shift, and `kind` is not magnetized.
+  double shift = 0;
+  bool resumes = false;  ///< a pass that left tiles undone
 
-/// The same pass with the Gauss correction's shift of the given strength. `kind` is not magnetized.
-void shift(const ParticleContext& context, DepositKind kind, const Array<double>& potential, double strength,
-           const Store& store, Schedule& schedule, MoverBuffer& movers);
+  /// Whether it leaves the stayers' sums for the assembly.
+  [[nodiscard]] bool deposits(const CellSums& sums) const { return sums.kept && (device_is_host || shift == 0); }
+};
+
+/// Step 4, and step 1 of the next step for the particles that stay. A GPU then follows the paths of those that may meet
+/// a surface, and of those that have entered, in a second launch. 96 bytes a particle.
+void advance(const ParticleContext& context, const Pass& pass, const Store& store, Schedule& schedule,
+             MoverBuffer& movers);
 
 }  // namespace tuisku

@@ -12,14 +12,15 @@ struct Sources {
   Response response;      ///< M, from implicit sums
 };
 
-/// How many tiles' sums the assembly needs at once, in either variant.
+/// How many tiles' sums the assembly needs in memory at once. A GPU has them in registers.
 double tiles_in_hand(const Tiling& tiling);
 
 /// Deposits every particle and assembles. 48 bytes a particle, and about 850 bytes a cell for implicit sums.
 void deposit_all(const ParticleContext& context, const Store& store, DepositKind kind, Sources& sources);
 
-/// After a pass: admits the movers to their bins, deposits what the pass has not, and assembles.
+/// After a pass: admits the movers to their bins, deposits them, and assembles. Unless the pass has left the stayers'
+/// sums, it deposits those too.
 void deposit_arrivals(const ParticleContext& context, PooledStore& store, MoverBuffer& movers, DepositKind kind,
-                      Sources& sources);
+                      bool has_stayers, Sources& sources);
 
 }  // namespace tuisku

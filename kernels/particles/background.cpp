@@ -57,7 +57,7 @@ void add_open_volumes(const ParticleContext& context, const Array<int>& solid, c
   const Block block = context.block;
   const Scene scene = context.scene;
   const double radius = norm(block.mesh.h * block.mesh.active()) / 2;
-  Kokkos::parallel_for(
+  launch(
       "tuisku::particles::open_volumes", Range(0, block.cells.size()), KOKKOS_LAMBDA(std::int64_t n) {
         const Int3 cell = block.cells[n];
         const Real3 half{0.5, 0.5, 0.5}, centre = to_real(cell) + half;

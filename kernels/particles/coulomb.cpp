@@ -53,7 +53,6 @@ struct CellLists {
   int first[2][Tiling::most_cells + 1];
 };
 
-template <Variant S>
 struct CellCollider {
   Store store;
   Mesh mesh;
@@ -63,11 +62,6 @@ struct CellCollider {
   Pointer<std::uint32_t> tickets;
   Pointer<int> cursors, order;
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION static int take_next(int& cursor) {
-    if constexpr (S == Variant::team) return Kokkos::atomic_fetch_add(&cursor, 1);
-    return cursor++;
-  }
-
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION static std::uint32_t key_of(const TileFrame& frame, const Real3& x,
                                                                         std::uint32_t ticket) {
     return std::uint32_t(frame(x).cell) << 26 | ticket >> 6;
@@ -76,7 +70,7 @@ struct CellCollider {
   /// A counting sort into about a bucket for each particle, by a key of its cell and 26 bits of its ticket.
   KOKKOS_INLINE_FUNCTION Shuffled shuffle(const Team& team, const TileFrame frame, int kind, Random stream,
                                           int* first) const {
-    const int me = S == Variant::cpu ? 0 : team.team_rank(), threads = S == Variant::cpu ? 1 : team.team_size(),
+    const int me = device_is_host ? 0 : team.team_rank(), threads = device_is_host ? 1 : team.team_size(),
               bin = store.bin(team.league_rank(), kind), total = store.count(bin),
               cells = store.tiling.cells_per_tile();
     const std::int64_t place = std::int64_t{store.first_page(bin)} * Page::size,
@@ -90,7 +84,7 @@ struct CellCollider {
     team.team_barrier();
 
     const Tickets draw(mesh, stream);
-    if constexpr (S == Variant::cpu) {
+    if constexpr (device_is_host) {
       for (int n = 0; n < total; n += Page::size) {
         const Page& page = store.page(bin, n / Page::size);
         const int size = std::min(total - n, int{Page::size});
@@ -104,7 +98,7 @@ struct CellCollider {
         keys[n] = key_of(frame, x, draw(x));
       }
     }
-    for (int n = me; n < total; n += threads) accumulate<S>(next[keys[n] >> (26 - bits)], 1);
+    for (int n = me; n < total; n += threads) accumulate(next[keys[n] >> (26 - bits)], 1);
     team.team_barrier();
     for (int cell = me; cell < cells; cell += threads) {
       int sum = 0;
@@ -122,7 +116,7 @@ struct CellCollider {
     }
     team.team_barrier();
     for (int n = me; n < total; n += threads)
-      sorted[first[keys[n] >> 26] + take_next(next[keys[n] >> (26 - bits)])] = n;
+      sorted[first[keys[n] >> 26] + accumulate(next[keys[n] >> (26 - bits)], 1)] = n;
     team.team_barrier();
     for (int cell = me; cell < cells; cell += threads)
       sort_cell(bin, keys, sorted + first[cell], first[cell + 1] - first[cell]);
@@ -137,7 +131,7 @@ struct CellCollider {
       const Particle one = store.get(bin, a), other = store.get(bin, b);
       return dot(one.x + one.v, Real3{1, 0.7, 0.3}) < dot(other.x + other.v, Real3{1, 0.7, 0.3});
     };
-    for (int round = 0; round < 3 && S == Variant::cpu; ++round)  // without branches, which leaves few to mispredict
+    for (int round = 0; round < 3 && device_is_host; ++round)  // without branches, which leaves few to mispredict
       for (int n = round % 2; n + 1 < count; n += 2) {
         const int a = list[n], b = list[n + 1], swap = (a ^ b) & -int(keys[b] < keys[a]);
         list[n] = a ^ swap;
@@ -156,7 +150,7 @@ struct CellCollider {
   template <class Pair, class Apply>
   KOKKOS_FORCEINLINE_FUNCTION static void collide(int count, int apart, double strength, Random stream, Pair pair,
                                                   Apply apply) {
-    constexpr int batch = S == Variant::cpu ? 16 : 1;
+    constexpr int batch = device_is_host ? 16 : 1;
     Random angles = stream.branch(0);
     for (int first = 0; first < count; first += std::min(apart, int{batch})) {
       const int size = std::min(count - first, std::min(apart, int{batch}));
@@ -267,18 +261,6 @@ struct CellCollider {
   }
 };
 
-template <Variant S>
-void launch_cells(const ParticleContext& context, const Store& store, const Array<CoulombPair>& pairs,
-                  const Random& random, const Shuffles& shuffles) {
-  using CellTeams = Kokkos::TeamPolicy<Device, Kokkos::LaunchBounds<Tiling::most_cells, 1>>;
-  const int threads = S == Variant::cpu ? 1 : std::min(team_size(), int{Tiling::most_cells});
-  Kokkos::parallel_for(
-      "tuisku::coulomb::collide",
-      CellTeams(store.tiling.tiles(), threads).set_scratch_size(0, Kokkos::PerTeam(scratch_bytes<CellLists>(1))),
-      CellCollider<S>{store, context.block.mesh, context.species, pairs, random, pointer(shuffles.tickets),
-                      pointer(shuffles.cursors), pointer(shuffles.order)});
-}
-
 }  // namespace
 
 void collide_in_cells(const ParticleContext& context, const PooledStore& store, const Array<CoulombPair>& pairs,
@@ -288,8 +270,9 @@ void collide_in_cells(const ParticleContext& context, const PooledStore& store, 
   reserve(shuffles.tickets, places);
   reserve(shuffles.cursors, places);
   reserve(shuffles.order, places);
-  (context.variant == Variant::cpu ? launch_cells<default_variant> : launch_cells<Variant::team>)(context, store, pairs,
-                                                                                                  random, shuffles);
+  launch("tuisku::coulomb::collide", teams_of<Tiling::most_cells, CellLists>(store.tiling.tiles()),
+         CellCollider{store, context.block.mesh, context.species, pairs, random, pointer(shuffles.tickets),
+                      pointer(shuffles.cursors), pointer(shuffles.order)});
 }
 
 }  // namespace tuisku

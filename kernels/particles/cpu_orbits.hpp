@@ -14,8 +14,7 @@ namespace tuisku {
 class OrbitBatch {
  public:
   /// `kicked` and `time` are those of `follow`.
-  OrbitBatch(const ParticleContext& context, int species, bool kicked)
-      : context_(context), species_(species), kicked_(kicked) {}
+  OrbitBatch(const Paths& paths, int species, bool kicked) : paths_(paths), species_(species), kicked_(kicked) {}
 
   /// The particle is moved, and its route is set, by the time that `flush` returns.
   void add(Particle& particle, Route& route, double time) {
@@ -68,14 +67,14 @@ class OrbitBatch {
   };
 
   [[nodiscard]] Orbits start(const int* members) const {
-    const Layout& layout = context_.sheath.layout;
+    const Layout& layout = paths_.sheath.layout;
     Lanes m[8];
     gather_records(motions_, members, m);
     Triple<Lanes> cell;
     TUISKU_UNROLL
     for (int a = 0; a < 3; ++a) {
       cell[a] = to_lanes(__builtin_convertvector(m[a], IntLanes));
-      cell[a] = cell[a] < context_.scene.mesh.cells[a] ? cell[a] : cell[a] - 1;  // on a high wall
+      cell[a] = cell[a] < paths_.scene.mesh.cells[a] ? cell[a] : cell[a] - 1;  // on a high wall
     }
     const Lanes node = dot(to_real(layout.stride), cell - to_real(layout.box.low));
     return {Triple<Lanes>{m[0], m[1], m[2]} - cell, {m[3], m[4], m[5]}, cell, {}, m[6], node};
@@ -97,24 +96,24 @@ class OrbitBatch {
 
   [[nodiscard]] Route finish(int n) const {
     const double *m = motions_[n].value, *c = cells_[n].value;
-    const Real3 x = into_box({c[0] + m[0], c[1] + m[1], c[2] + m[2]}, context_.scene.mesh.cells);
+    const Real3 x = into_box({c[0] + m[0], c[1] + m[1], c[2] + m[2]}, paths_.scene.mesh.cells);
     *members_[n].particle = {x, {m[3], m[4], m[5]}};
-    return context_.router.to_bin(x, species_);
+    return paths_.router.to_bin(x, species_);
   }
 
   [[nodiscard, gnu::noinline]] Route follow_alone(const Member& member) const {
-    return follow(context_, *member.particle, species_, member.time, kicked_);
+    return follow(paths_, *member.particle, species_, member.time, kicked_);
   }
   [[nodiscard, gnu::noinline]] bool meets_surface(const Real3& x, const Real3& distance) const {
-    return first_contact(context_.scene, x, distance, 1).surface >= 0;
+    return first_contact(paths_.scene, x, distance, 1).surface >= 0;
   }
 
   /// One turn of `follow_orbit`'s loop. `undo_kick` takes half the mean field's kick off first.
   Outcome take_arc(Orbits& o, bool undo_kick) const {
-    const Sheath& sheath = context_.sheath;
-    const Mesh& mesh = context_.scene.mesh;
+    const Sheath& sheath = paths_.sheath;
+    const Mesh& mesh = paths_.scene.mesh;
     const Real3 inverse_h = mesh.inverse_h();
-    const Acceleration acceleration(context_.species(species_), mesh);
+    const Acceleration acceleration(paths_.species(species_), mesh);
     const IntLanes index = __builtin_convertvector(o.node, IntLanes);
     std::array<Lanes, 8> f;
     TUISKU_UNROLL
@@ -150,7 +149,7 @@ class OrbitBatch {
     return outcome;
   }
 
-  const ParticleContext& context_;
+  const Paths& paths_;
   int species_, count_ = 0;
   bool kicked_;
   Member members_[capacity];

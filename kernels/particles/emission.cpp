@@ -13,7 +13,9 @@ namespace {
 
 /// The mover buffer's slots for new particles.
 struct Cradle {
-  ParticleContext context;
+  Router router;
+  Sheath sheath;
+  Bookkeeper books;
   SurfaceTally tally;
   Pointer<Particle> particles;
   Pointer<Route> routes;
@@ -22,26 +24,24 @@ struct Cradle {
   /// Books a particle that leaves a surface, with the velocity that it has at that surface's own potential. From there
   /// it falls or climbs to the grid's. If it cannot, it is absorbed again at once.
   KOKKOS_INLINE_FUNCTION void give_birth(int slot, const Impact& birth, int surface, double time, double tag) const {
-    book_count(context, birth.species, context.ledger.emitted_by(birth.target));
-    book_charge(context, birth.x, birth.species, 1);
-    book_on_coating(context, birth, context.router.species + birth.species);
-    tally_at(tally, birth, context.router.species + birth.species);
+    books.count(birth.species, books.ledger.emitted_by(birth.target));
+    books.charge(birth.x, birth.species, 1);
+    book_on_coating(sheath.faces, birth, router.species + birth.species);
+    tally_at(tally, birth, router.species + birth.species);
 
     const double speed = dot(birth.v, birth.normal);
     double squared = speed * speed;
     if (birth.target >= wall_count) {
       const Int3 cell = cell_of(birth.x);
       const Real3 p = birth.x - to_real(cell);
-      const Species& kind = context.species(birth.species);
+      const Species& kind = books.species[birth.species];
       squared += 2 * kind.charge / kind.mass *
-                 (context.sheath.fall(birth.target, cell, p) +
-                  context.sheath.across_coating(birth.target, cell, p, birth.normal));
+                 (sheath.fall(birth.target, cell, p) + sheath.across_coating(birth.target, cell, p, birth.normal));
     }
     constexpr double least = 1e-100;  // so that even a cold particle's velocity tells the side that it is on
     const double onward = squared < 0 ? -std::max(speed, double{least}) : std::sqrt(std::max(squared, double{least}));
-    particles[slot] = {tagged(birth.x, context.scene.mesh, tag),
-                       birth.v - speed * birth.normal + onward * birth.normal};
-    routes[slot] = squared < 0 ? context.router.absorbed(birth.species, surface) : Router::to_follow(birth.species);
+    particles[slot] = {tagged(birth.x, router.mesh, tag), birth.v - speed * birth.normal + onward * birth.normal};
+    routes[slot] = squared < 0 ? router.absorbed(birth.species, surface) : Router::to_follow(birth.species);
     times[slot] = time;
   }
 };
@@ -49,18 +49,23 @@ struct Cradle {
 Cradle add_cradle(const EmissionStep& step, int slots) {
   const int first = add_slots(step.movers, slots);
   reserve(step.newborn.times, slots);
-  return {step.context, step.tally, pointer(step.movers.particles) + first, pointer(step.movers.routes) + first,
+  return {step.context.router,
+          step.context.sheath,
+          step.context.bookkeeper(),
+          step.tally,
+          pointer(step.movers.particles) + first,
+          pointer(step.movers.routes) + first,
           pointer(step.newborn.times)};
 }
 
 constexpr const char* follow_label = "tuisku::emission::follow";
 
 #if TUISKU_CPU_VARIANT
-void send_along_orbits(const Cradle& cradle, int slots) {
+void send_along_orbits(const Paths& paths, const Cradle& cradle, int slots) {
   constexpr int run = 512;
-  Kokkos::parallel_for(follow_label, HostRange(0, ceil_div(slots, run)), [&](std::int64_t piece) {
-    for (int species = 0; species < cradle.context.router.species; ++species) {
-      OrbitBatch orbits(cradle.context, species, false);
+  launch(follow_label, HostRange(0, ceil_div(slots, run)), [&](std::int64_t piece) {
+    for (int species = 0; species < cradle.router.species; ++species) {
+      OrbitBatch orbits(paths, species, false);
       for (std::int64_t n = piece * run; n < std::min<std::int64_t>(slots, (piece + 1) * run); ++n)
         if (cradle.routes[n].code == Router::to_follow(species).code)
           orbits.add(cradle.particles[n], cradle.routes[n], cradle.times[n]);
@@ -71,19 +76,18 @@ void send_along_orbits(const Cradle& cradle, int slots) {
 #endif
 
 /// A launch of its own, since an orbit needs all the registers that a GPU's thread has.
-void send_off(const Cradle& cradle, int slots) {
-  const ParticleContext context = cradle.context;
+void send_off(const Paths& paths, const Cradle& cradle, int slots) {
 #if TUISKU_CPU_VARIANT
-  if (context.variant == Variant::cpu && context.sheath.exists()) return send_along_orbits(cradle, slots);
+  if (paths.sheath.exists()) return send_along_orbits(paths, cradle, slots);
 #endif
   const Pointer<Particle> particles = cradle.particles;
   const Pointer<Route> routes = cradle.routes;
   const Pointer<double> times = cradle.times;
-  Kokkos::parallel_for(
+  launch(
       follow_label, Range(0, slots), KOKKOS_LAMBDA(std::int64_t n) {
         if (!routes[n].is_to_follow()) return;
         Particle particle = particles[n];
-        routes[n] = follow(context, particle, context.router.species_of(routes[n]), times[n], false);
+        routes[n] = follow(paths, particle, paths.router.species_of(routes[n]), times[n], false);
         particles[n] = particle;
       });
 }
@@ -108,8 +112,9 @@ void emit_photoelectrons(const EmissionStep& step, const PhotoSources& sources) 
   const int slots = int(sources.patch_of_slot.size());
   if (slots == 0) return;
   const Cradle cradle = add_cradle(step, slots);
+  const Scene scene = step.context.scene;
   const Random of_step = step.random;
-  Kokkos::parallel_for(
+  launch(
       "tuisku::emission::photo", Range(0, slots), KOKKOS_LAMBDA(std::int64_t n) {
         const LitPatch& patch = sources.patches(sources.patch_of_slot(n));
         const int number = int(n) - patch.first_slot;
@@ -119,11 +124,10 @@ void emit_photoelectrons(const EmissionStep& step, const PhotoSources& sources) 
         const LitSpot& spot = sources.spots(patch.first_spot + int(random.uniform() * patch.spots));
         const Real3 v = patch.thermal_speed * emitted_velocity(spot.normal, random);
         const double time = random.uniform();
-        cradle.give_birth(
-            int(n), {patch.species, cradle.context.scene.target_of(spot.surface), nullptr, spot.x, spot.normal, v},
-            spot.surface, time, random.uniform());
+        cradle.give_birth(int(n), {patch.species, scene.target_of(spot.surface), nullptr, spot.x, spot.normal, v},
+                          spot.surface, time, random.uniform());
       });
-  send_off(cradle, slots);
+  send_off(step.context, cradle, slots);
 }
 
 std::int64_t count_secondaries(const EmissionStep& step, const SecondaryRules& rules, int first_slot) {
@@ -156,15 +160,16 @@ void emit_secondaries(const EmissionStep& step, const SecondaryRules& rules, int
   const int slots = offsets(
       "tuisku::emission::offsets", size, first, KOKKOS_LAMBDA(int n) { return counts(n); });
   const Cradle cradle = add_cradle(step, slots);
+  const Scene scene = step.context.scene;
   const Random of_step = step.random;
   const Pointer<const Particle> parents = pointer(step.movers.particles) + first_slot;
   const Pointer<const Route> routes = pointer(step.movers.routes) + first_slot;
-  Kokkos::parallel_for(
+  launch(
       "tuisku::emission::secondaries", Range(0, size), KOKKOS_LAMBDA(std::int64_t n) {
         if (counts(n) == 0) return;
-        const Router& router = cradle.context.router;
+        const Router& router = cradle.router;
         const int surface = router.surface_of(routes[n]);
-        const Impact impact = cradle.context.scene.impact(parents[n], router.species_of(routes[n]), surface);
+        const Impact impact = scene.impact(parents[n], router.species_of(routes[n]), surface);
         int slot = first(n);
         for_each_yield(rules, router, of_step, impact, [&](const SecondaryRule& rule, int count, Random& random) {
           for (Impact birth = impact; count > 0; --count) {
@@ -176,7 +181,7 @@ void emit_secondaries(const EmissionStep& step, const SecondaryRules& rules, int
           }
         });
       });
-  send_off(cradle, slots);
+  send_off(step.context, cradle, slots);
 }
 
 }  // namespace tuisku

@@ -23,15 +23,15 @@ KOKKOS_INLINE_FUNCTION double coating_on_path(const Sheath& sheath, const Mesh& 
 }
 
 /// A straight move, in which a surface absorbs only a particle that can climb to its potential. Returns that surface.
-KOKKOS_INLINE_FUNCTION int move_straight(const ParticleContext& context, Particle& particle, int species, double time,
+KOKKOS_INLINE_FUNCTION int move_straight(const Paths& paths, Particle& particle, int species, double time,
                                          bool kicked) {
-  const Sheath& sheath = context.sheath;
-  const Mesh& mesh = context.scene.mesh;
+  const Sheath& sheath = paths.sheath;
+  const Mesh& mesh = paths.scene.mesh;
   const Int3 cell = cell_of(into_box(particle.x, mesh.cells));
   const Real3 p = particle.x - to_real(cell);
   const auto absorbs = [&](int target, const Real3& normal) {
     if (target < wall_count && !sheath.on_wall[target]) return true;
-    const Species& kind = context.species(species);
+    const Species& kind = paths.species(species);
     const Real3 v = particle.v - (kicked ? 0.5 : 0) * Acceleration(kind, mesh)(sheath.now(cell), p);
     const Real3 outward = (dot(particle.v, normal) > 0 ? -1 : 1) * normal;
     const double fall = sheath.fall(target, cell, p) + coating_on_path(sheath, mesh, target, cell, particle.x, outward);
@@ -41,63 +41,61 @@ KOKKOS_INLINE_FUNCTION int move_straight(const ParticleContext& context, Particl
   };
   // The angular momentum is the path's. The energy is that at the path's start, where the velocity is known.
   const auto collects = [&](int target, const Patch& wire) {
-    const Species& kind = context.species(species);
+    const Species& kind = paths.species(species);
     const Real3 v = wire.radial(particle.v - (kicked ? 0.5 : 0) * Acceleration(kind, mesh)(sheath.now(cell), p)),
                 on_path = wire.radial(particle.v);
     const double twice_ratio = 2 * kind.charge / kind.mass, excess = dot(on_path, on_path) - dot(v, v);
     return wire_collects(
         wire,
-        {context.scene.in_unit_cell(particle.x), particle.v, -twice_ratio * sheath.fall(target, cell, p) - excess,
+        {paths.scene.in_unit_cell(particle.x), particle.v, -twice_ratio * sheath.fall(target, cell, p) - excess,
          sheath.has_plasma_potential ? twice_ratio * sheath.fall_to_plasma(cell, p) + excess : 0},
         particle.v);
   };
-  return travel(particle, time * (particle.v * mesh.inverse_h()), context.scene, sheath.clearance_of(cell), absorbs,
+  return travel(particle, time * (particle.v * mesh.inverse_h()), paths.scene, sheath.clearance_of(cell), absorbs,
                 collects)
       .surface;
 }
 
 /// Whether a particle's move for a share of a step reaches into a sheath in which its species takes sub-steps.
-KOKKOS_INLINE_FUNCTION bool takes_orbit(const ParticleContext& context, const Particle& particle, int species,
-                                        double time) {
-  const Mesh& mesh = context.scene.mesh;
-  const double depth = context.sheath.depth_for(species);
+KOKKOS_INLINE_FUNCTION bool takes_orbit(const Paths& paths, const Particle& particle, int species, double time) {
+  const Mesh& mesh = paths.scene.mesh;
+  const double depth = paths.sheath.depth_for(species);
   return depth > 0 && !is_within(time * (particle.v * mesh.inverse_h()), mesh.h,
-                                 context.sheath.clearance_of(cell_of(into_box(particle.x, mesh.cells))) - depth);
+                                 paths.sheath.clearance_of(cell_of(into_box(particle.x, mesh.cells))) - depth);
 }
 
 /// Moves a particle for a share of a step from this rank's cells, and returns its route. It has had its kick, or else
 /// it enters through a wall. An entry that left the field out would give J a bias beside the wall, and ρ would drift.
-KOKKOS_INLINE_FUNCTION Route follow(const ParticleContext& context, Particle& particle, int species, double time,
-                                    bool kicked) {
-  const Sheath& sheath = context.sheath;
+KOKKOS_INLINE_FUNCTION Route follow(const Paths& paths, Particle& particle, int species, double time, bool kicked) {
+  const Sheath& sheath = paths.sheath;
   int surface = out_of_reach;
-  if (kicked ? takes_orbit(context, particle, species, time) : sheath.depth_for(species) > 0)
-    surface = follow_orbit(particle, time, kicked, context.species(species), context.scene, sheath);
-  if (surface == out_of_reach) surface = move_straight(context, particle, species, time, kicked);
-  return surface < 0 ? context.router.to_bin(particle.x, species) : context.router.absorbed(species, surface);
+  if (kicked ? takes_orbit(paths, particle, species, time) : sheath.depth_for(species) > 0)
+    surface = follow_orbit(particle, time, kicked, paths.species(species), paths.scene, sheath);
+  if (surface == out_of_reach) surface = move_straight(paths, particle, species, time, kicked);
+  return surface < 0 ? paths.router.to_bin(particle.x, species) : paths.router.absorbed(species, surface);
 }
 
-/// The move after a kick, or only its first half for a particle that may collide.
-KOKKOS_INLINE_FUNCTION Route follow_step(const ParticleContext& context, Particle& particle, int species, bool halts) {
-  const bool is_behind = halts && takes_orbit(context, particle, species, 0.5);
-  const Route route = follow(context, particle, species, halts ? 0.5 : 1, true);
-  return halts && !route.is_absorbed() ? context.router.in_gas(species, is_behind) : route;
+/// The same, or only the first half of a step for a particle that `halts` to collide.
+KOKKOS_INLINE_FUNCTION Route follow_step(const Paths& paths, Particle& particle, int species, bool halts, double time,
+                                         bool kicked) {
+  const bool is_behind = halts && takes_orbit(paths, particle, species, 0.5);
+  const Route route = follow(paths, particle, species, halts ? 0.5 : time, kicked);
+  return halts && !route.is_absorbed() ? paths.router.in_gas(species, is_behind) : route;
 }
 
 /// Shifts a particle for the Gauss correction, unless it would meet a surface, and returns its route. In a sheath the
 /// particle keeps its energy, or else every shift would lift a burst of particles over the barrier.
-KOKKOS_INLINE_FUNCTION Route follow_shift(const ParticleContext& context, Particle& particle, const Real3& distance,
-                                          int species) {
-  const Sheath& sheath = context.sheath;
-  const Mesh& mesh = context.scene.mesh;
+KOKKOS_INLINE_FUNCTION Route follow_shift(const Paths& paths, Particle& particle, const Real3& distance, int species) {
+  const Sheath& sheath = paths.sheath;
+  const Mesh& mesh = paths.scene.mesh;
   const double clearance = sheath.clearance_of(cell_of(particle.x));
   Particle moved = particle;
-  const PathEnd path = travel(moved, distance, context.scene, clearance);
+  const PathEnd path = travel(moved, distance, paths.scene, clearance);
   if (path.surface < 0 && !path.reflected &&
       (is_within(distance, mesh.h, clearance - sheath.depth) ||
-       keep_energy(particle, distance, context.species(species), mesh, sheath)))
+       keep_energy(particle, distance, paths.species(species), mesh, sheath)))
     particle.x = moved.x;
-  return context.router.to_bin(particle.x, species);
+  return paths.router.to_bin(particle.x, species);
 }
 
 }  // namespace tuisku

@@ -1,93 +1,87 @@
 #include "kernels/particles/gas.hpp"
 
 #include "kernels/particles/follow.hpp"
+#if TUISKU_CPU_VARIANT
 #include "kernels/particles/scan.hpp"
+#else
+#include "kernels/particles/queued_movers.hpp"
+#endif
 
 namespace tuisku {
 namespace {
 
-/// Picked movers are few and far apart, so a host's thread takes a run of slots.
-constexpr int gas_run = device_is_host ? 512 : 1;
+/// The second half of a step's move.
+struct FollowRest {
+  Paths paths;
 
-KOKKOS_INLINE_FUNCTION Route follow_rest(const ParticleContext& context, Particle& particle, int species) {
-  // Its velocity is the true one, as that of a particle that enters, but far from a sheath it needs no orbit.
-  const bool straight = context.sheath.depth_for(species) > 0 && !takes_orbit(context, particle, species, 0.5);
-  return follow(context, particle, species, 0.5, straight);
-}
+  KOKKOS_INLINE_FUNCTION Route operator()(int /*slot*/, Particle& particle, Route route) const {
+    const int species = paths.router.species_of(route);
+    // Its velocity is the true one, as that of a particle that enters, but far from a sheath it needs no orbit.
+    const bool straight = paths.sheath.depth_for(species) > 0 && !takes_orbit(paths, particle, species, 0.5);
+    return follow(paths, particle, species, 0.5, straight);
+  }
+};
 
+/// send_on(slot) is called for each mover that has the rest of its move before it.
+template <class SendOn>
 struct Collider {
-  ParticleContext context;
+  Router router;
+  Layout sheath_layout;
+  Pointer<const double> mean_potential;
+  Bookkeeper keeper;
+  GasBooks books;
   Gases gases;
   CollisionMap map;
   Pointer<Particle> particles;
   Pointer<Route> routes;
-  int size;
+  SendOn send_on;
 
-  Collider(const GasStep& step, int slots)
-      : context(step.context),
-        gases(step.gases),
-        map(step.map),
-        particles(pointer(step.movers.particles)),
-        routes(pointer(step.movers.routes)),
-        size(slots) {}
-
-  /// Calls visit(slot) for those of a run that wait in the gas.
-  template <class Visit>
-  KOKKOS_FORCEINLINE_FUNCTION void for_each_waiting(std::int64_t run, Visit visit) const {
-    const int highest = context.router.in_gas(0, false).code, begin = int(run) * gas_run,
-              end = begin + std::min(size - begin, int{gas_run});
-    int least = 0;
-    for (int n = begin; n < end; ++n) least = std::min(least, int{routes[n].code});
-    if (least > highest) return;
-    int found[gas_run], count = 0;
-    for (int n = begin; n < end; ++n) {
-      found[count] = n;
-      count += int(routes[n].code <= highest);
-    }
-    for (int k = 0; k < count; ++k) visit(found[k]);
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_waiting(int slot) const {
+    return routes[slot].code <= router.in_gas(0, false).code;
   }
 
   [[nodiscard]] KOKKOS_INLINE_FUNCTION Particle waiting(int slot, int species) const {
     Particle particle = particles[slot];
-    if (routes[slot].code == context.router.in_gas(species, true).code) {
+    if (router.is_behind(routes[slot])) {
       const Int3 cell = cell_of(particle.x);
-      particle.v = particle.v + 0.5 * Acceleration(context.species(species), context.scene.mesh)(
-                                          context.sheath.mean(cell), particle.x - to_real(cell));
+      particle.v =
+          particle.v + 0.5 * Acceleration(keeper.species[species], router.mesh)(
+                                 coefficients_in(mean_potential, sheath_layout, cell), particle.x - to_real(cell));
     }
     return particle;
   }
 
   [[nodiscard]] KOKKOS_INLINE_FUNCTION Random random_of(const Particle& particle, int species) const {
-    return context.gas.random.branch(2 * species + 1).branch(identity_at(particle.x, context.scene.mesh));
+    return books.random.branch(2 * species + 1).branch(identity_at(particle.x, router.mesh));
   }
 
-  /// A GPU leaves the rest of the move to another launch, since an orbit needs all its registers.
-  KOKKOS_INLINE_FUNCTION void send_on(int slot, Particle particle, int species) const {
-    routes[slot] = device_is_host ? follow_rest(context, particle, species) : Router::to_follow(species);
+  KOKKOS_INLINE_FUNCTION void put(int slot, const Particle& particle, int species) const {
     particles[slot] = particle;
+    routes[slot] = Router::to_follow(species);
+    send_on(slot);
   }
 
   KOKKOS_INLINE_FUNCTION void book_change(const Real3& x, int species, int count) const {
-    book_count(context, species, context.ledger.made_in_gas(), count);
-    book_charge(context, x, species, count);
+    keeper.count(species, keeper.ledger.made_in_gas(), count);
+    keeper.charge(x, species, count);
   }
 
   KOKKOS_INLINE_FUNCTION void finish(int slot, const Particle& particle, int species, bool survives) const {
-    if (survives) return send_on(slot, particle, species);
+    if (survives) return put(slot, particle, species);
     book_change(particle.x, species, -1);
     routes[slot] = Route::empty();
   }
 
   KOKKOS_INLINE_FUNCTION void book(const Collision& collision, const Real3& x, int species) const {
-    const GasBooks& books = context.gas;
     add_atomically(books.sums(books.entry_of_pair(collision.pair, int(collision.kind))), std::int64_t{1});
     if (collision.is_beyond_table)
       add_atomically(books.sums(books.entry_of_pair(collision.pair, GasBooks::beyond_table)), std::int64_t{1});
     const int list = int(collision.kind) - int(Process::excitation);
     if (map.sums.size() == 0 || list < 0 || list >= CollisionMap::lists) return;
-    const Layout& layout = context.block.layout;
+    const Layout& layout = keeper.layout;
     const Int3 cell = cell_of(x);
     const Corners shapes = corner_shapes(x - to_real(cell));
+    TUISKU_UNROLL
     for (int n = 0; n < 8; ++n)  // multiples of 2⁻²⁴ add exactly, in any order
       add_atomically(map.sums(list * layout.size() + layout(cell) + layout.offset(corner_offset(n))),
                      std::rint(map.weights(species) * shapes[n] * 0x1p24) * 0x1p-24);
@@ -95,18 +89,18 @@ struct Collider {
 
   /// Returns the number of its products, for which it goes on waiting.
   [[nodiscard]] KOKKOS_INLINE_FUNCTION int collide(int slot) const {
-    const int species = context.router.species_of(routes[slot]);
+    const int species = router.species_of(routes[slot]);
     Particle particle = waiting(slot, species);
     const Real3 before = particle.v;
     Random random = random_of(particle, species);
+    const bool is_booked = router.is_booked(routes[slot]);
     int collisions = 0, products = 0;
     const bool survives = gases.collide(species, particle.v, random, [&](const Collision& collision, Random&) {
-      book(collision, particle.x, species);
-      ++collisions;
+      if (!is_booked) book(collision, particle.x, species);
+      collisions += int(!is_booked);
       products += collision.electrons + collision.ions;
     });
     if (collisions > 0) {
-      const GasBooks& books = context.gas;
       books.add_lost(species, dot(before, before) - (survives ? dot(particle.v, particle.v) : 0));
       for (int a = 0; a < 3 && books.has_velocities && survives; ++a)
         books.add(species, GasBooks::velocity_lost + a, (before[a] - particle.v[a]) / books.unit_speeds(species));
@@ -117,7 +111,7 @@ struct Collider {
 
   /// The same collisions once more. Their products take the slots from `next` on.
   KOKKOS_INLINE_FUNCTION void repeat(int slot, int& next) const {
-    const int species = context.router.species_of(routes[slot]);
+    const int species = router.species_of(routes[slot]);
     Particle particle = waiting(slot, species);
     Random random = random_of(particle, species);
     const bool survives = gases.collide(species, particle.v, random, [&](const Collision& collision, Random& parents) {
@@ -131,61 +125,120 @@ struct Collider {
                             ? collision.centre + product.speed * std::sqrt(collision.ejected_volts) * own.direction()
                             : product.speed * own.normal_triple();
         book_change(particle.x, product.species, 1);
-        context.gas.add_lost(product.species, -dot(v, v));
-        send_on(next++, {tagged(particle.x, context.scene.mesh, own.uniform()), v}, product.species);
+        books.add_lost(product.species, -dot(v, v));
+        put(next++, {tagged(particle.x, router.mesh, own.uniform()), v}, product.species);
       }
     });
     finish(slot, particle, species, survives);
   }
 };
 
-void follow_on_device(const Collider& collider, int slots) {
-  if (device_is_host) return;
-  Kokkos::parallel_for(
-      "tuisku::gas::follow", Range(0, slots), KOKKOS_LAMBDA(std::int64_t n) {
-        if (!collider.routes[n].is_to_follow()) return;
-        Particle particle = collider.particles[n];
-        collider.routes[n] =
-            follow_rest(collider.context, particle, collider.context.router.species_of(collider.routes[n]));
-        collider.particles[n] = particle;
-      });
+template <class SendOn>
+Collider<SendOn> make_collider(const GasStep& step, SendOn send_on) {
+  const ParticleContext& context = step.context;
+  return {context.router,
+          context.sheath.layout,
+          pointer(context.sheath.mean_potential),
+          context.bookkeeper(),
+          context.gas,
+          step.gases,
+          step.map,
+          pointer(step.movers.particles),
+          pointer(step.movers.routes),
+          send_on};
 }
+
+#if TUISKU_CPU_VARIANT
+
+/// Picked movers are few and far apart, so a thread takes a run of slots.
+constexpr int gas_run = 512;
+
+/// Calls act(collider, run, slots, count) with the movers of each run that wait in the gas.
+template <class Act>
+void for_each_waiting(const char* label, const GasStep& step, int size, Act act) {
+  const FollowRest rest{step.context};
+  const Pointer<Particle> particles = pointer(step.movers.particles);
+  const Pointer<Route> routes = pointer(step.movers.routes);
+  const auto collider =
+      make_collider(step, [&](int slot) { routes[slot] = rest(slot, particles[slot], routes[slot]); });
+  for_each_piece(label, ceil_div(size, gas_run), [&](int run) {
+    const int begin = run * gas_run, end = begin + std::min(size - begin, gas_run);
+    int found[gas_run], count = 0;
+    for (int n = begin; n < end; ++n) {
+      found[count] = n;
+      count += int(collider.is_waiting(n));
+    }
+    act(collider, run, found, count);
+  });
+}
+
+#else
+
+struct AddToList {
+  FollowList list;
+
+  KOKKOS_INLINE_FUNCTION void operator()(int slot) const { list.add(slot); }
+};
+
+#endif
 
 }  // namespace
 
-std::int64_t collide_with_gases(const GasStep& step) {
-  const Collider collider(step, step.movers.size);
-  const int runs = ceil_div(collider.size, gas_run);
-  reserve(step.newborn.counts, runs);
-  const Array<int> counts = step.newborn.counts;
-  const Array<std::int64_t> total = step.newborn.total;
-  set_zero(total);
-  Kokkos::parallel_for(
-      "tuisku::gas::collide", Range(0, runs), KOKKOS_LAMBDA(std::int64_t run) {
-        int products = 0;
-        collider.for_each_waiting(run, [&](int slot) { products += collider.collide(slot); });
-        counts(run) = products;
-        if (products > 0) add_atomically(total(0), std::int64_t{products});
-      });
-  const std::int64_t products = step.context.ledger.has_reactions ? element(total, 0) : 0;
-  if (products == 0) follow_on_device(collider, collider.size);
-  return products;
-}
+#if TUISKU_CPU_VARIANT
 
-void make_products(const GasStep& step) {
-  const int runs = ceil_div(step.movers.size, gas_run);
+// The products are counted first, so that their slots do not depend on the threads.
+void collide_with_gases(const GasStep& step) {
+  const int parents = step.movers.size, runs = ceil_div(parents, gas_run);
+  reserve(step.newborn.counts, runs);
   reserve(step.newborn.first, runs + 1);
   const Array<int> counts = step.newborn.counts, first = step.newborn.first;
-  const int products = offsets(
-      "tuisku::gas::offsets", runs, first, KOKKOS_LAMBDA(int run) { return counts(run); });
-  const int parents = add_slots(step.movers, products);
-  const Collider collider(step, parents);
-  Kokkos::parallel_for(
-      "tuisku::gas::products", Range(0, runs), KOKKOS_LAMBDA(std::int64_t run) {
-        int next = collider.size + first(run);
-        if (counts(run) > 0) collider.for_each_waiting(run, [&](int slot) { collider.repeat(slot, next); });
-      });
-  follow_on_device(collider, step.movers.size);
+  for_each_waiting("tuisku::gas::collide", step, parents,
+                   [&](const auto& collider, int run, const int* slots, int count) {
+                     int products = 0;
+                     for (int k = 0; k < count; ++k) products += collider.collide(slots[k]);
+                     counts(run) = products;
+                   });
+  if (!step.context.ledger.has_reactions) return;
+  const int products = offsets("tuisku::gas::offsets", runs, first, [&](int run) { return counts(run); });
+  if (products == 0) return;
+  add_slots(step.movers, products);
+  for_each_waiting("tuisku::gas::products", step, parents,
+                   [&](const auto& collider, int run, const int* slots, int count) {
+                     for (int k = 0, next = parents + first(run); k < count; ++k) collider.repeat(slots[k], next);
+                   });
 }
+
+#else
+
+// The rest of the move is another launch, since an orbit needs all of a thread's registers.
+void collide_with_gases(const GasStep& step) {
+  MoverBuffer& movers = step.movers;
+  const auto collider = make_collider(step, AddToList{follow_list(movers, Count::to_follow_from_gas)});
+  const SharedSlots free = slots_for_newborn(movers);
+  const std::int64_t *counts = movers.counts.data(), most_born = movers.most_born;
+  const int threads = std::min(movers.most(), device_threads());
+  for_each_piece(
+      "tuisku::gas::collide", threads, KOKKOS_LAMBDA(int thread) {
+        if (counts[Count::refused_to_leavers] > 0) return;
+        SharedSlots out = free;
+        out.first += int(counts[Count::left]);
+        out.room = std::min(out.room - counts[Count::left], std::int64_t{most_born});
+        for (std::int64_t n = thread; n < out.first; n += threads) {
+          const int slot = int(n), products = collider.is_waiting(slot) ? collider.collide(slot) : 0;
+          if (products == 0) continue;
+          const Router& router = collider.router;
+          const Route route = collider.routes[slot];
+          if (out.promise(products)) {
+            int next = out.take(products);
+            collider.repeat(slot, next);
+          } else {
+            collider.routes[slot] = router.in_gas(router.species_of(route), router.is_behind(route), true);
+          }
+        }
+      });
+  follow_listed("tuisku::gas::follow", movers, Count::to_follow_from_gas, FollowRest{step.context});
+}
+
+#endif
 
 }  // namespace tuisku

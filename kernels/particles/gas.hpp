@@ -24,10 +24,7 @@ struct GasStep {
   MoverBuffer& movers;
 };
 
-/// Books all their collisions, and sends on those that make no particle. Returns how many particles the others make.
-std::int64_t collide_with_gases(const GasStep& step);
-
-/// Makes those, and sends them on with their parents.
-void make_products(const GasStep& step);
+/// Books all their collisions, makes the products, and sends all on for the rest of the step.
+void collide_with_gases(const GasStep& step);
 
 }  // namespace tuisku

@@ -1,7 +1,7 @@
 // What the pass over the particles needs of the gases: whom to pick for a collision, and where to book energy.
 #pragma once
 
-#include "kernels/portability.hpp"
+#include "kernels/arrays.hpp"
 #include "physics/gas.hpp"
 #include "physics/tags.hpp"
 
@@ -49,7 +49,6 @@ struct Lottery {
 
   KOKKOS_INLINE_FUNCTION Lottery(const GasBooks& books, const Mesh& mesh, int species)
       : tickets(mesh, books.random.branch(2 * std::uint64_t(species))) {
-    if (!books.exist()) return;
     const RateBound bound = books.bounds(species);
     winning = {0x1p31 * bound.constant - 0.5, 0x1p31 * bound.per_squared_speed};
   }

@@ -14,22 +14,32 @@ void for_each_impact(const char* label, const ParticleContext& context, const Mo
   const Scene scene = context.scene;
   const Pointer<const Particle> particles = pointer(movers.particles) + first;
   const Pointer<Route> routes = pointer(movers.routes) + first;
-  // Impacts are few and far apart. A host lists those of a run first, and asks for their particles meanwhile.
-  constexpr int run = device_is_host ? 1024 : 1;
+#if TUISKU_CPU_VARIANT
+  // Impacts are few and far apart, so those of a run are listed first, and their particles asked for meanwhile.
+  constexpr int run = 1024;
   const int size = movers.size - first;
-  Kokkos::parallel_for(
-      label, Range(0, ceil_div(size, run)), KOKKOS_LAMBDA(std::int64_t piece) {
-        int found[run], count = 0;
-        for (int n = int(piece) * run, end = n + std::min(size - n, int{run}); n < end; ++n) {
-          found[count] = n;
-          count += int(routes[n].is_absorbed());
-        }
-        for (int k = 0; k < count; ++k) prefetch(&particles[found[k]].x[1]);
-        for (int k = 0; k < count; ++k) {
-          Route& route = routes[found[k]];
-          handle(scene.impact(particles[found[k]], router.species_of(route), router.surface_of(route)), route);
-        }
+  for_each_piece(label, ceil_div(size, run), [&](int piece) {
+    int found[run], count = 0;
+    for (int n = piece * run, end = n + std::min(size - n, run); n < end; ++n) {
+      found[count] = n;
+      count += int(routes[n].is_absorbed());
+    }
+    for (int k = 0; k < count; ++k) prefetch(&particles[found[k]].x[1]);
+    for (int k = 0; k < count; ++k) {
+      Route& route = routes[found[k]];
+      handle(scene.impact(particles[found[k]], router.species_of(route), router.surface_of(route)), route);
+    }
+  });
+#else
+  const MoverCount size = movers.count();
+  const int threads = std::min(movers.most() - first, device_threads());
+  for_each_piece(
+      label, threads, KOKKOS_LAMBDA(int thread) {
+        for (std::int64_t n = thread, end = size() - first; n < end; n += threads)
+          if (Route& route = routes[n]; route.is_absorbed())
+            handle(scene.impact(particles[n], router.species_of(route), router.surface_of(route)), route);
       });
+#endif
 }
 
 }  // namespace tuisku

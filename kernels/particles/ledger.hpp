@@ -1,7 +1,7 @@
 // The one count of all that creates or removes particles.
 #pragma once
 
-#include "kernels/portability.hpp"
+#include "kernels/arrays.hpp"
 
 namespace tuisku {
 

@@ -46,9 +46,8 @@ void ParticleList::copy(std::int64_t first, std::int64_t count, const Particle& 
   const std::int64_t stride = stride_;
   const Store store = *store_;
   const Array<std::int64_t> before = before_tile_on_device_;
-  Kokkos::parallel_for(
-      "tuisku::listing::copy",
-      BoundedTeams(tile_of(first + count - 1) + 1 - first_tile, device_is_host ? 1 : team_size()),
+  launch(
+      "tuisku::listing::copy", Teams<device_team_size, 2>(tile_of(first + count - 1) + 1 - first_tile, team_size()),
       KOKKOS_LAMBDA(const Team& team) {
         const int tile = first_tile + team.league_rank();
         const std::int64_t low = before(tile), high = before(tile + 1),
@@ -76,14 +75,14 @@ void ParticleList::copy(std::int64_t first, std::int64_t count, const Particle& 
 
 void add_movers(const Array<double>& columns, int species, const Router& router, MoverBuffer& movers) {
   const std::int64_t count = std::int64_t(columns.size()) / particle_columns;
-  const int first = add_slots(movers, count);
-  Kokkos::parallel_for(
+  const NewSlots slots = fill_slots(movers, count);
+  launch(
       "tuisku::listing::post", Range(0, count), KOKKOS_LAMBDA(std::int64_t n) {
         const auto triple = [&](int c) {
           return Real3{columns(c * count + n), columns((c + 1) * count + n), columns((c + 2) * count + n)};
         };
-        movers.particles(first + n) = {triple(0), triple(3)};
-        movers.routes(first + n) = router.to_bin(triple(0), species);
+        slots.particles[n] = {triple(0), triple(3)};
+        slots.routes[n] = router.to_bin(triple(0), species);
       });
 }
 

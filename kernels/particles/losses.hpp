@@ -8,7 +8,10 @@ namespace tuisku {
 /// Counts the absorbed movers, which must have reached the ranks of their cells, and books their charge.
 void book_losses(const ParticleContext& context, const MoverBuffer& movers);
 
-/// Moves the ledger's charge into `change`.
-void take_booked_charge(const Ledger& ledger, const Array<double>& change);
+/// Moves the ledger's charge into `change`. It moves none while the movers have stalled.
+void take_booked_charge(const Ledger& ledger, const MoverBuffer& movers, const Array<double>& change);
+
+/// Likewise the ledger's counts, whether they have stalled or not.
+void take_counts(const Ledger& ledger, Outlet<std::int64_t> outlet);
 
 }  // namespace tuisku

@@ -5,6 +5,7 @@
 #include <climits>
 
 #include "kernels/particles/tiling.hpp"
+#include "kernels/readings.hpp"
 #include "physics/push.hpp"
 
 namespace tuisku {
@@ -43,10 +44,15 @@ struct Router {
   /// It may collide, and is yet to be followed to the middle of its move.
   [[nodiscard]] constexpr Route to_collide(int kind) const { return to_follow(species + kind); }
   /// It is there. Like an absorbed one, it goes to the rank that has its cell. One that has come along an orbit is half
-  /// a kick behind.
-  [[nodiscard]] constexpr Route in_gas(int kind, bool is_behind) const {
-    return absorbed(kind, most_surfaces / species - 3 + int(is_behind));
+  /// a kick behind. One that is booked has had its collisions, and waits for room for their products.
+  [[nodiscard]] constexpr Route in_gas(int kind, bool is_behind, bool is_booked = false) const {
+    return absorbed(kind, most_surfaces / species - 5 + int(is_behind) + 2 * int(is_booked));
   }
+  /// Of such a route.
+  [[nodiscard]] constexpr bool is_behind(Route route) const {
+    return (surface_of(route) - surface_of(in_gas(0, false))) % 2 != 0;
+  }
+  [[nodiscard]] constexpr bool is_booked(Route route) const { return route.code <= in_gas(0, false, true).code; }
   /// The route of a mover at x that has come from another rank.
   [[nodiscard]] constexpr Route onward(Route route, const Real3& x) const {
     return route.is_addressed() ? to_bin(x, species_of(route)) : route;
@@ -71,18 +77,60 @@ struct Router {
   }
 };
 
+/// What a GPU's kernels count until the host takes it. See queued_movers.hpp.
+struct Count {
+  enum Index : int {
+    left,
+    promised_to_leavers,
+    refused_to_leavers,
+    born,
+    promised_to_newborn,
+    refused_to_newborn,
+    to_follow,
+    to_follow_from_gas,
+    sorted,
+    pages,
+    all
+  };
+};
+
+/// How many slots are in use, for a kernel.
+struct MoverCount {
+  int known;
+  const std::int64_t* counts;  ///< null if the host knows them all
+
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION bool has_stalled() const {
+    return counts != nullptr && counts[Count::refused_to_leavers] + counts[Count::refused_to_newborn] > 0;
+  }
+  KOKKOS_INLINE_FUNCTION int operator()() const {
+    return counts == nullptr ? known : (has_stalled() ? 0 : known + int(counts[Count::left] + counts[Count::born]));
+  }
+};
+
 struct MoverBuffer {
   static constexpr int bytes_per_slot = sizeof(Particle) + sizeof(Route) + sizeof(int);
 
   Array<Particle> particles;
   Array<Route> routes;
-  int size = 0;
+  int size = 0;     ///< the slots that the host knows to be in use
+  int leavers = 0;  ///< of those, the ones whose particles the pass has taken from the store
   /// After a sort, bucket b holds the movers order[first[b]], … up to first[b + 1].
   Array<int> order, first, tally;
   int planned = 0;               ///< slots, which it always has
   int emptied = 0, fullest = 0;  ///< since it was last fitted to its use
 
+  // The rest is for a GPU.
+  bool is_counted = true;  ///< false while `counts` has more slots than `size`
+  Array<std::int64_t> counts;
+  Readings<std::int64_t> taken_counts;
+  int most_born = 256;        ///< in one launch; it grows when that is too few
+  int entries = 0;            ///< the first slots, of particles that have come through a wall
+  Array<double> entry_times;  ///< the share of the step that each of those has left
+
   [[nodiscard]] int room() const { return int(std::min<std::size_t>(routes.size(), INT_MAX)) - size; }
+  [[nodiscard]] MoverCount count() const { return {size, is_counted ? nullptr : counts.data()}; }
+  /// The most that `count` can give.
+  [[nodiscard]] int most() const { return size + (is_counted ? 0 : room()); }
 };
 
 /// A mover as it travels between ranks.
@@ -93,18 +141,38 @@ struct PackedMover {
 
 MoverBuffer make_mover_buffer(int slots);
 
+/// Throws if a slot's number would not fit an int.
+void require_countable(double slots);
+
 /// Grows the mover buffer, if it has no room for `count` more movers.
 void reserve_slots(MoverBuffer& movers, std::int64_t count);
 
 /// Adds `count` slots, which the caller must fill or mark as empty, and returns the first.
 int add_slots(MoverBuffer& movers, std::int64_t count);
 
+struct NewSlots {
+  Pointer<Particle> particles;
+  Pointer<Route> routes;
+};
+/// The same, for a kernel that counts them from zero.
+inline NewSlots fill_slots(MoverBuffer& movers, std::int64_t count) {
+  const int first = add_slots(movers, count);
+  return {pointer(movers.particles) + first, pointer(movers.routes) + first};
+}
+
+/// Queues the counts for `count_movers`. Other readings that are queued before that come back in the same wait.
+void queue_counts(const MoverBuffer& movers);
+/// Adds the slots that a GPU's kernels have filled to `size`. Returns false if one found no room. The buffer has then
+/// grown, and that kernel and all after it must be queued again.
+[[nodiscard]] bool count_movers(MoverBuffer& movers);
+
 /// Drops all movers. Now and then it gives back the memory that a burst of them took.
 void empty(MoverBuffer& movers);
 
-/// Counting sorts, stable in the cpu variant: by bin, and from `first_slot` on by the direction to another rank.
-void sort_by_bin(MoverBuffer& movers, int bins, Variant variant);
-void sort_by_direction(MoverBuffer& movers, int first_slot, const Router& router, Variant variant);
+/// Counting sorts, stable on a host: by bin, which a GPU does in `make_room`, and from `first_slot` on by the direction
+/// to another rank.
+void sort_by_bin(MoverBuffer& movers, int bins);
+void sort_by_direction(MoverBuffer& movers, int first_slot, const Router& router);
 
 /// Moves the first `count` sorted movers into a send buffer.
 void pack(const MoverBuffer& movers, int count, const Array<PackedMover>& packed);

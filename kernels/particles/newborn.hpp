@@ -1,7 +1,7 @@
 // Work space for the kernels that make particles. It grows as needed.
 #pragma once
 
-#include "kernels/portability.hpp"
+#include "kernels/arrays.hpp"
 
 namespace tuisku {
 

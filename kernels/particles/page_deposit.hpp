@@ -44,7 +44,7 @@ constexpr PageMask first_particles(int count) {
 template <class Sum>
 class PageDeposit {
  public:
-  PageDeposit(const Species& species, Vec* sums) : deposit_(species), mass_(species.mass), sums_(sums) {}
+  PageDeposit(const Species& species, Vec* sums) : deposit_(species), sums_(sums) {}
 
   /// Prepares the particles from `first` on. Only those `counted` will be deposited.
   [[gnu::always_inline]] void prepare(const TileFrame& frame, int first, const Triple<Lanes>& x, const Triple<Lanes>& v,
@@ -72,13 +72,13 @@ class PageDeposit {
     for (; wanted < reinterpret_cast<const char*>(&upcoming + 1); wanted += 64) prefetch(wanted);
   }
 
-  [[nodiscard]] double kinetic_energy() const { return mass_ / 2 * lane_sum(speed_squared_); }
+  /// Σ v² over the particles counted.
+  [[nodiscard]] double speed_squared() const { return lane_sum(speed_squared_); }
 
  private:
   static constexpr int prefetch_step = 56;  // covers a page in the loop if six in seven stay
 
   Sum deposit_;
-  double mass_;
   Vec* sums_;
   Lanes speed_squared_{};
   Record records_[Page::size];
@@ -101,7 +101,7 @@ double deposit_pages(const Store& store, int bin, int begin, const TileFrame fra
     const int next = begin == 0 ? std::min(n + 1, all_pages - 1) : std::min(n + 1, pages - 1);
     deposit.flush(which, store.page(bin, next));
   }
-  return deposit.kinetic_energy();
+  return species.mass / 2 * deposit.speed_squared();
 }
 
 }  // namespace tuisku

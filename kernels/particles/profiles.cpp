@@ -8,15 +8,16 @@ struct ProfileScratch {
   int distribution[ProfileSample::bins];
 };
 
-template <Variant S>
-void sample_tiles(const ParticleContext& context, const Store& store, int species, const Array<double>& potential,
-                  const ProfileSample& sample) {
+}  // namespace
+
+void sample_profiles(const ParticleContext& context, const Store& store, int species, const Array<double>& potential,
+                     const ProfileSample& sample) {
+  if (store.tiling.tiles() == 0) return;
   using Sample = ProfileSample;
   const Block block = context.block;
   const Array<Species> kinds = context.species;
-  const auto teams = BoundedTeams(store.tiling.tiles(), S == Variant::cpu ? 1 : team_size())
-                         .set_scratch_size(0, Kokkos::PerTeam(scratch_bytes<ProfileScratch>(1)));
-  Kokkos::parallel_for(
+  const auto teams = teams_of<device_team_size, ProfileScratch, 2>(store.tiling.tiles());
+  launch(
       "tuisku::diagnostics::profiles", teams, KOKKOS_LAMBDA(const Team& team) {
         ProfileScratch& shared = *scratch<ProfileScratch>(team, 1);
         const int me = team.team_rank(), threads = team.team_size(), bin = store.bin(team.league_rank(), species);
@@ -40,11 +41,11 @@ void sample_tiles(const ParticleContext& context, const Store& store, int specie
           TUISKU_UNROLL
           for (int list = 0; list < Sample::lists; ++list) {
             TUISKU_UNROLL
-            for (int m = 0; m < 8; ++m) accumulate<S>(shared.moments[place.cell][list][m], values[list] * terms[m]);
+            for (int m = 0; m < 8; ++m) accumulate(shared.moments[place.cell][list][m], values[list] * terms[m]);
           }
           if (sample.counted.distance(particle.x) > 0) continue;
           const double row = (std::log10(values[Sample::energy]) - Sample::lowest_decade) * Sample::per_decade;
-          accumulate<S>(shared.distribution[row > 0 ? (row < Sample::bins ? int(row) : Sample::bins - 1) : 0], 1);
+          accumulate(shared.distribution[row > 0 ? (row < Sample::bins ? int(row) : Sample::bins - 1) : 0], 1);
         }
         team.team_barrier();
 
@@ -64,15 +65,6 @@ void sample_tiles(const ParticleContext& context, const Store& store, int specie
                            std::rint(shares[m] / quantum) * quantum);
         }
       });
-}
-
-}  // namespace
-
-void sample_profiles(const ParticleContext& context, const Store& store, int species, const Array<double>& potential,
-                     const ProfileSample& sample) {
-  if (store.tiling.tiles() == 0) return;
-  (context.variant == Variant::cpu ? sample_tiles<default_variant>
-                                   : sample_tiles<Variant::team>)(context, store, species, potential, sample);
 }
 
 }  // namespace tuisku

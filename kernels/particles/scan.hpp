@@ -1,7 +1,7 @@
 // From sizes to offsets.
 #pragma once
 
-#include "kernels/portability.hpp"
+#include "kernels/arrays.hpp"
 
 namespace tuisku {
 
@@ -9,6 +9,7 @@ namespace tuisku {
 template <class Size>
 int offsets(const char* label, int count, const Array<int>& first, Size size) {
   int total = 0;
+  flush_batch();
   Kokkos::parallel_scan(
       label, Kokkos::RangePolicy<Device>(0, count + 1),
       KOKKOS_LAMBDA(int n, int& sum, bool final) {

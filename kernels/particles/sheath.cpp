@@ -6,7 +6,7 @@ void measure_clearance(const Sheath& sheath, const Scene& scene, double limit) {
   const Mesh mesh = scene.mesh;
   // The extra covers a surface that lies in a cell's face.
   const double radius = norm(mesh.h * mesh.active()) / 2 + 1e-6;
-  Kokkos::parallel_for(
+  launch(
       "tuisku::sheath::clearance", Range(0, sheath.layout.size()), KOKKOS_LAMBDA(std::int64_t n) {
         const Real3 centre = mesh.wrapped(to_real(sheath.layout.box[n]) + Real3{0.5, 0.5, 0.5}) * mesh.h;
         double clearance = scene.clearance(centre, limit + radius) - radius;

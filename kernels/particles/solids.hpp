@@ -1,7 +1,7 @@
 // The conductors that hold no plasma.
 #pragma once
 
-#include "kernels/portability.hpp"
+#include "kernels/arrays.hpp"
 #include "physics/travel.hpp"
 
 namespace tuisku {

@@ -1,6 +1,11 @@
 #include "kernels/particles/store.hpp"
 
-#include "kernels/particles/scan.hpp"
+#include "kernels/particles/book_tasks.hpp"
+#if TUISKU_CPU_VARIANT
+#include "kernels/particles/cpu_bins.hpp"
+#else
+#include "kernels/particles/team_bins.hpp"
+#endif
 
 namespace tuisku {
 namespace {
@@ -11,69 +16,13 @@ void add_slab(PooledStore& store, int size) {
   store.origin = reinterpret_cast<char*>(store.slabs.front().data());
   const PageOffset slab = std::intptr_t(store.slabs.back().data()) - std::intptr_t(store.origin);
   store.pool_pages += size;
-  reserve(store.free_pages, store.pool_pages, store.free_count);
-  PageOffset* const top = store.free_pages.data() + store.free_count;
-  Kokkos::parallel_for(
+  const int free = element(store.free_count, 0);
+  reserve(store.free_pages, store.pool_pages, free);
+  PageOffset* const top = store.free_pages.data() + free;
+  launch(
       "tuisku::store::new_pages", Range(0, size),
       KOKKOS_LAMBDA(std::int64_t n) { top[n] = slab + (size - 1 - n) * PageOffset{sizeof(Page)}; });
-  store.free_count += size;
-}
-
-/// The page table as it is and as it will be, and the stack of free pages.
-struct Tables {
-  const int *first, *next_first, *change;
-  PageOffset *pages, *next_pages, *top;
-
-  explicit Tables(const PooledStore& s)
-      : first(s.first_page.data()),
-        next_first(s.next_first_page.data()),
-        change(s.page_change.data()),
-        pages(s.pages.data()),
-        next_pages(s.next_pages.data()),
-        top(s.free_pages.data() + s.free_count) {}
-
-  [[nodiscard]] KOKKOS_INLINE_FUNCTION int held(int bin) const { return first[bin + 1] - first[bin]; }
-  [[nodiscard]] KOKKOS_INLINE_FUNCTION int due(int bin) const { return next_first[bin + 1] - next_first[bin]; }
-};
-
-void release_surplus_pages(PooledStore& store) {
-  const Tables t(store);
-  store.free_count += offsets(
-      "tuisku::store::count_released", store.bins(), store.page_change,
-      KOKKOS_LAMBDA(int bin) { return std::max(0, t.held(bin) - t.due(bin)); });
-  Kokkos::parallel_for(
-      "tuisku::store::release", Range(0, store.bins()), KOKKOS_LAMBDA(int bin) {
-        PageOffset* top = t.top + t.change[bin];
-        for (int n = t.due(bin); n < t.held(bin); ++n) *top++ = t.pages[t.first[bin] + n];
-      });
-}
-
-void take_missing_pages(PooledStore& store) {
-  const Tables t(store);
-  store.free_count -= offsets(
-      "tuisku::store::count_taken", store.bins(), store.page_change,
-      KOKKOS_LAMBDA(int bin) { return std::max(0, t.due(bin) - t.held(bin)); });
-  Kokkos::parallel_for(
-      "tuisku::store::take", Range(0, store.bins()), KOKKOS_LAMBDA(int bin) {
-        PageOffset* top = t.top - t.change[bin];
-        for (int n = 0; n < t.due(bin); ++n)
-          t.next_pages[t.next_first[bin] + n] = n < t.held(bin) ? t.pages[t.first[bin] + n] : *--top;
-      });
-}
-
-/// Gives every bin just the pages that it needs once its movers have arrived.
-void resize_bins(PooledStore& store, const Array<int>& first_mover) {
-  const Array<int> count = store.count;
-  const int needed = offsets(
-      "tuisku::store::count_pages", store.bins(), store.next_first_page, KOKKOS_LAMBDA(int bin) {
-        return ceil_div(count(bin) + first_mover(bin + 1) - first_mover(bin), int{Page::size});
-      });
-  if (needed > store.pool_pages) add_slab(store, needed + needed / 32 - store.pool_pages);
-  reserve(store.next_pages, store.pool_pages);
-  release_surplus_pages(store);
-  take_missing_pages(store);
-  std::swap(store.first_page, store.next_first_page);
-  std::swap(store.pages, store.next_pages);
+  copy_to_device(store.free_count, {free + size});
 }
 
 }  // namespace
@@ -82,42 +31,49 @@ PooledStore make_store(const Tiling& tiling, int species, int pages) {
   PooledStore store;
   store.tiling = tiling;
   store.species = species;
-  const std::size_t bins = store.bins();
+  const std::size_t bins = store.bins(), on_gpu = device_is_host ? 0 : bins;
   store.count = zeros<int>("tuisku::store::count", bins);
   store.first_page = zeros<int>("tuisku::store::first_page", bins + 1);
   store.next_first_page = zeros<int>("tuisku::store::first_page", bins + 1);
-  store.page_change = zeros<int>("tuisku::store::page_change", bins + 1);
+  store.ends = zeros<int>("tuisku::store::ends", bins + 1);
+  store.held_pages = zeros<int>("tuisku::store::held_pages", on_gpu);
+  store.arrivals = zeros<int>("tuisku::store::arrivals", on_gpu);
   store.pages = allocate<PageOffset>("tuisku::store::pages", pages);
   store.next_pages = allocate<PageOffset>("tuisku::store::pages", pages);
   store.free_pages = allocate<PageOffset>("tuisku::store::free_pages", pages);
+  store.free_count = zeros<int>("tuisku::store::free_count", 1);
   add_slab(store, pages);
   return store;
 }
 
-void make_room(PooledStore& store, MoverBuffer& movers, Variant variant) {
-  sort_by_bin(movers, store.bins(), variant);
-  resize_bins(store, movers.first);
+Arrivals make_room(PooledStore& store, MoverBuffer& movers) {
+  const int needed = pages_needed(store, movers);
+  if (needed > store.pool_pages) add_slab(store, needed + needed / 32 - store.pool_pages);
+  reserve(store.next_pages, store.pool_pages);
+  rebuild_tables(store, movers);
+  std::swap(store.first_page, store.next_first_page);
+  std::swap(store.pages, store.next_pages);
+  return {pointer(movers.particles), pointer(movers.order),
+          pointer(device_is_host ? movers.first : store.ends) + int(device_is_host), pointer(store.arrivals)};
 }
 
-void admit(PooledStore& pooled, MoverBuffer& movers, Variant variant) {
-  make_room(pooled, movers, variant);
+void admit(PooledStore& pooled, MoverBuffer& movers) {
+  const Arrivals arrivals = make_room(pooled, movers);
   const Store store = pooled;
-  const Teams teams(store.bins(), variant == Variant::cpu ? 1 : team_size());
-  Kokkos::parallel_for(
-      "tuisku::store::admit", teams, KOKKOS_LAMBDA(const Team& team) {
-        const int count = store.take_in(movers, team.league_rank(), team.team_rank(), team.team_size());
+  launch(
+      "tuisku::store::admit", Teams<device_team_size>(store.bins(), team_size()), KOKKOS_LAMBDA(const Team& team) {
+        const int bin = team.league_rank(), count = store.take_in(arrivals, bin, team.team_rank(), team.team_size());
         team.team_barrier();
-        if (team.team_rank() == 0) store.count(team.league_rank()) = count;
+        if (team.team_rank() != 0) return;
+        store.count(bin) = count;
+        arrivals.forget(bin);
       });
-  empty(movers);
 }
 
-std::int64_t count_particles(const Store& store, int species) {
-  std::int64_t total = 0;
-  Kokkos::parallel_reduce(
-      "tuisku::store::count_particles", Range(0, store.tiling.tiles()),
-      KOKKOS_LAMBDA(int tile, std::int64_t& n) { n += store.count(store.bin(tile, species)); }, total);
-  return total;
+void count_particles(const Store& store, Outlet<double> outlet) {
+  if (store.species == 0) return;
+  submit_sum("tuisku::store::count_particles",
+             BinCounts{{store.tiling.tiles(), outlet, store.species}, store.count.data()}, store.bins());
 }
 
 }  // namespace tuisku

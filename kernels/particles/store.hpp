@@ -30,12 +30,30 @@ struct alignas(64) Page {
 /// know which memory it is in.
 using PageOffset = std::int64_t;
 
+/// The movers, sorted by bin.
+struct Arrivals {
+  Pointer<const Particle> particles;
+  Pointer<const int> order;
+  Pointer<const int> ends;  ///< of each bin's part of the order. On a host those parts follow one another from ends[−1]
+  Pointer<int> counts;      ///< on a GPU, where they do not
+
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION int count(int bin) const {
+    return device_is_host ? ends[bin] - ends[bin - 1] : counts[bin];
+  }
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION int first(int bin) const { return ends[bin] - count(bin); }
+  KOKKOS_FORCEINLINE_FUNCTION const Particle& operator[](int n) const { return particles[order[n]]; }
+  /// Once a bin has taken them in, so that the next sort can count from zero.
+  KOKKOS_INLINE_FUNCTION void forget(int bin) const {
+    if (!device_is_host) counts[bin] = 0;
+  }
+};
+
 /// What a kernel needs of the store.
 struct Store {
   Tiling tiling;
   int species = 0;
   Array<int> count;       ///< particles in each bin
-  Array<int> first_page;  ///< bin b has pages[first_page[b]], … up to first_page[b + 1]
+  Array<int> first_page;  ///< bin b has pages[first_page[b]], … and on a host up to first_page[b + 1]
   Array<PageOffset> pages;
   char* origin = nullptr;
 
@@ -54,14 +72,15 @@ struct Store {
 
   /// Thread `me` of `threads` copies its share of a bin's movers, after `make_room`. Returns the bin's new count,
   /// which one thread must store once all have returned.
-  [[nodiscard]] KOKKOS_INLINE_FUNCTION int take_in(const MoverBuffer& movers, int bin, int me, int threads) const {
-    const int held = count(bin), first = movers.first(bin), end = movers.first(bin + 1),
-              last = movers.first(bins()) - 1;
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION int take_in(const Arrivals& arrivals, int bin, int me, int threads) const {
+    const int held = count(bin), first = arrivals.first(bin), end = first + arrivals.count(bin);
     for (int n = first + me; n < end; n += threads) {
-      const Particle* soon = &movers.particles(movers.order(std::min(n + 48, last)));
-      prefetch(soon);
-      prefetch(&soon->v[2]);
-      set(bin, held + n - first, movers.particles(movers.order(n)));
+      if constexpr (device_is_host) {
+        const Particle& soon = arrivals[std::min(n + 48, arrivals.ends[bins() - 1] - 1)];
+        prefetch(&soon);
+        prefetch(&soon.v[2]);
+      }
+      set(bin, held + n - first, arrivals[n]);
     }
     return held + end - first;
   }
@@ -69,24 +88,29 @@ struct Store {
 
 /// A store with its pool of pages. The pool grows by a slab at a time, so no page is ever copied.
 struct PooledStore : Store {
-  static constexpr int bytes_per_page = sizeof(Page) + 3 * sizeof(PageOffset), bytes_per_bin = 4 * sizeof(int);
+  static constexpr int bytes_per_page = sizeof(Page) + 3 * sizeof(PageOffset);
+  static constexpr int bytes_per_bin = (device_is_host ? 4 : 6) * sizeof(int);
 
   std::vector<Array<Page>> slabs;
-  int pool_pages = 0, free_count = 0;
+  int pool_pages = 0;
+  std::int64_t particles = 0;  ///< as its owner last counted them; a GPU sizes the pool by that
   Array<PageOffset> free_pages;
+  Array<int> free_count;         ///< one number
   Array<PageOffset> next_pages;  ///< room to rebuild the page table, as are the next two
-  Array<int> next_first_page, page_change;
+  Array<int> next_first_page, ends;
+  Array<int> held_pages, arrivals;  ///< for each bin, on a GPU
 };
 
 PooledStore make_store(const Tiling& tiling, int species, int pages);
 
 /// Sorts the movers, which must all be addressed to this rank, and gives each bin pages for its own. The pool
-/// grows if need be.
-void make_room(PooledStore& store, MoverBuffer& movers, Variant variant);
+/// grows if need be. The movers' counts must be taken before the next call.
+Arrivals make_room(PooledStore& store, MoverBuffer& movers);
 
-/// Makes room, appends the movers to their bins, and empties the mover buffer. 96 bytes a mover.
-void admit(PooledStore& pooled, MoverBuffer& movers, Variant variant);
+/// Makes room, and appends the movers to their bins. 96 bytes a mover.
+void admit(PooledStore& pooled, MoverBuffer& movers);
 
-std::int64_t count_particles(const Store& store, int species);
+/// Of each species.
+void count_particles(const Store& store, Outlet<double> outlet);
 
 }  // namespace tuisku

@@ -1,117 +1,97 @@
-// The deposit's variant for a GPU, with the sums in registers.
+// The deposit's variant for a GPU, on a team with a thread for each cell of a tile.
 //
-// A team takes a chunk of particles at a time. Each thread writes its particle to scratch memory and links it into
-// its cell's list, which costs one integer exchange. Four threads then walk each list, one for each lane of a Vec.
-// Adding to sums in scratch memory instead would take 31 atomic additions of doubles, each a loop on NVIDIA's GPUs.
+// Each thread writes its particle to scratch memory and links it into its cell's chain, which costs one integer
+// exchange. It then walks its own cell's chain, and keeps that cell's sums in its registers. Adding to sums in scratch
+// memory instead would take 31 atomic additions of doubles, each a loop on NVIDIA's GPUs.
 #pragma once
 
-#include "kernels/particles/context.hpp"
+#include "kernels/particles/tile_frame.hpp"
+#include "kernels/warp.hpp"
+#include "physics/moments.hpp"
 
 namespace tuisku {
 
-/// A tile with fewer cells than there are lists assigns each cell's particles to several.
-struct ChunkLists {
-  static constexpr int size = device_team_size, lists = size / 4, none = -1;
-  static_assert(lists == Tiling::most_cells);
-  /// How many of a chunk's places one thread may have: one on a GPU, and all in a host's team of one.
-  static constexpr int most_turns = device_is_host ? size : 1;
+inline constexpr int tile_threads = Tiling::most_cells;
+static_assert(tile_threads == Page::size, "a team takes a page at a time");
 
-  double records[size][7];  ///< the place in the cell, a one, and the current
-  int next[size];
-  int heads[2][lists];  ///< one set is cleared while the other is read
+/// One thread's sums. In a tile of fewer cells than threads, each cell has several threads.
+template <class Sum>
+struct OwnSums {
+  double values[Sum::slots][4] = {};
 
-  /// Calls visit(turn, place) for this thread's places.
-  template <class Visit>
-  static KOKKOS_FORCEINLINE_FUNCTION void for_own(const Team& team, Visit visit) {
-    for (int turn = 0, n = team.team_rank(); turn < most_turns && n < size; ++turn, n += team.team_size())
-      visit(turn, n);
+  /// The spare lanes, but for Σ w, hold nothing that is needed.
+  static constexpr bool is_used(int slot, int lane) { return lane < 3 || slot == slot::w_x; }
+
+  /// A tile's are stored value by value, so that neighbouring threads touch neighbouring places.
+  template <class Act>
+  KOKKOS_FORCEINLINE_FUNCTION void for_each_stored(double* of_tiles, int tile, int thread, Act act) {
+    double* const first = of_tiles + std::int64_t{tile} * Sum::slots * 4 * tile_threads + thread;
+    TUISKU_UNROLL
+    for (int n = 0; n < 4 * Sum::slots; ++n)
+      if (is_used(n / 4, n % 4)) act(values[n / 4][n % 4], first[n * tile_threads]);
   }
 };
 
-/// All of a team's threads must call each method but `add`.
-template <class Sum>
-class TeamDeposit {
- public:
-  KOKKOS_FORCEINLINE_FUNCTION TeamDeposit(const Team& team, ChunkLists& chunk, const Species& species, int cells)
-      : team_(team), chunk_(chunk), deposit_(species), cells_(cells) {
-    ChunkLists::for_own(team, [&](int, int n) {
-      if (n < ChunkLists::lists) chunk.heads[0][n] = ChunkLists::none;
-    });
-    team.team_barrier();
-  }
+/// `Pages` pages of particles in scratch memory.
+template <int Pages>
+struct CellChains {
+  static constexpr int size = Pages * Page::size, none = -1;
 
-  /// Puts a particle at one of this thread's places in the chunk.
-  KOKKOS_FORCEINLINE_FUNCTION void add(int n, const Place& place, const Real3& v) const {
-    const Real3 current = deposit_.current(v);
-    double* record = chunk_.records[n];
+  double places[3][size], currents[3][size];
+  int next[size], head[tile_threads];
+
+  /// Each thread, before the barrier that precedes the first `add`.
+  KOKKOS_FORCEINLINE_FUNCTION void clear(int thread) { head[thread] = none; }
+
+  /// At the place n, which no other thread has.
+  KOKKOS_FORCEINLINE_FUNCTION void add(int n, int cells, const Place& place, const Real3& current) {
     TUISKU_UNROLL
     for (int a = 0; a < 3; ++a) {
-      record[a] = place.p[a];
-      record[4 + a] = current[a];
+      places[a][n] = place.p[a];
+      currents[a][n] = current[a];
     }
-    record[3] = 1;
-    chunk_.next[n] = Kokkos::atomic_exchange(&chunk_.heads[set_][(place.cell + n * cells_) % ChunkLists::lists], n);
+    next[n] = swap_atomically(head[(place.cell + n * cells) % tile_threads], n);
   }
 
-  /// Sums what was added to the chunk. A barrier must come before this, and one after.
-  KOKKOS_FORCEINLINE_FUNCTION void sum_chunk() {
-    ChunkLists::for_own(team_, [&](int turn, int n) {
-      const int lane = n % 4, a = lane < 3 ? next_axis(lane) : 3, b = lane < 3 ? previous_axis(lane) : 3;
-      for (int k = chunk_.heads[set_][n / 4]; k != ChunkLists::none; k = chunk_.next[k]) {
-        const double* record = chunk_.records[k];
-        deposit_.add_lanes(record[lane], record[a], record[b], lane < 3 ? record[4 + lane] : 0.0,
-                           [&](int slot, double value) { own_[turn][slot] += value; });
-      }
-      if (lane == 0) chunk_.heads[1 - set_][n / 4] = ChunkLists::none;
-    });
-    set_ = 1 - set_;
+  /// Empties one thread's chain into its sums. A barrier must come before this, and one after.
+  template <class Sum>
+  KOKKOS_FORCEINLINE_FUNCTION void drain(int thread, const Sum& deposit, OwnSums<Sum>& own) {
+    for (int k = head[thread]; k != none; k = next[k]) {
+      const Vec place{places[0][k], places[1][k], places[2][k], 1},
+          current{currents[0][k], currents[1][k], currents[2][k], 0};
+      deposit(place, current, [&](int slot, Vec value) {
+        TUISKU_UNROLL
+        for (int lane = 0; lane < 4; ++lane)
+          if (own.is_used(slot, lane)) own.values[slot][lane] += value[lane];
+      });
+    }
+    clear(thread);
   }
-
-  /// Adds all that was deposited to the tile's sums. A barrier must come after.
-  KOKKOS_FORCEINLINE_FUNCTION void flush(Vec* sums) const {
-    ChunkLists::for_own(team_, [&](int turn, int n) {
-      double* lane = reinterpret_cast<double*>(sums + (n / 4 & (cells_ - 1)) * Sum::slots) + n % 4;
-      TUISKU_UNROLL
-      for (int slot = 0; slot < Sum::slots; ++slot) {
-        if (cells_ == ChunkLists::lists)
-          lane[4 * slot] += own_[turn][slot];
-        else
-          add_atomically(lane[4 * slot], own_[turn][slot]);
-      }
-    });
-  }
-
- private:
-  const Team& team_;
-  ChunkLists& chunk_;
-  Sum deposit_;
-  int cells_, set_ = 0;
-  double own_[ChunkLists::most_turns][Sum::slots] = {};
 };
 
-/// Deposits a bin's particles from `begin` on, and returns their kinetic energy to all threads.
-template <class Sum>
-KOKKOS_FORCEINLINE_FUNCTION double deposit_chunks(const Team& team, ChunkLists& chunk, const Store& store, int bin,
-                                                  int begin, const TileFrame& frame, const Species& species,
-                                                  Vec* sums) {
-  const int total = store.count(bin);
-  if (begin == total) return 0;
-  TeamDeposit<Sum> deposit(team, chunk, species, store.tiling.cells_per_tile());
+/// Deposits a bin's particles begin ≤ n < end, which fetch(n) gives. Returns Σ v² over this thread's.
+template <class Sum, int Pages, class Fetch>
+KOKKOS_FORCEINLINE_FUNCTION double deposit_in_team(const Team& team, CellChains<Pages>& chains, const TileFrame& frame,
+                                                   int cells, const Sum& deposit, OwnSums<Sum>& own, int begin, int end,
+                                                   Fetch fetch) {
+  const int me = team.team_rank();
   double speed_squared = 0;
-  for (int first = begin; first < total; first += ChunkLists::size) {
-    ChunkLists::for_own(team, [&](int, int n) {
-      if (first + n >= total) return;
-      const Particle particle = store.get(bin, first + n);
-      deposit.add(n, frame(particle.x), particle.v);
-      speed_squared += dot(particle.v, particle.v);
-    });
+  for (int first = begin; first < end; first += chains.size) {
+    Particle particles[Pages];
+    TUISKU_UNROLL
+    for (int k = 0; k < Pages; ++k)
+      if (const int n = first + k * Page::size + me; n < end) particles[k] = fetch(n);
+    TUISKU_UNROLL
+    for (int k = 0; k < Pages; ++k) {
+      if (first + k * Page::size + me >= end) continue;
+      chains.add(k * Page::size + me, cells, frame(particles[k].x), deposit.current(particles[k].v));
+      speed_squared += dot(particles[k].v, particles[k].v);
+    }
     team.team_barrier();
-    deposit.sum_chunk();
+    chains.drain(me, deposit, own);
     team.team_barrier();
   }
-  deposit.flush(sums);
-  team.team_barrier();
-  return species.mass / 2 * team_sum(team, speed_squared);
+  return speed_squared;
 }
 
 }  // namespace tuisku

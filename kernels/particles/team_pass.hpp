@@ -1,141 +1,177 @@
-// One tile's share of the pass over the particles, in the variant for a GPU.
+// The pass over the particles, in the variant for a GPU.
 //
-// Each thread takes a particle of a chunk. A counter gives the stayers their places at the front of the bin. Leavers
-// wait in scratch memory while the chunk is summed, and one atomic addition takes slots in the mover buffer for them
-// all. A chunk is read one round early, which hides the wait for it, and lets the round after write over it.
+// A team has one tile, and a thread one particle of each page in hand. A counter gives the stayers their places at the
+// front of the bin. Leavers wait in scratch memory until there is a page of them, and one atomic addition then takes
+// their slots in the mover buffer. Pages are read one round early, which hides the wait for them, and lets the round
+// after write over them.
 #pragma once
 
+#include "kernels/particles/queued_movers.hpp"
 #include "kernels/particles/team_deposit.hpp"
 #include "kernels/particles/tile_pass.hpp"
 
 namespace tuisku {
 
-/// The mover buffer's free slots, which all teams fill without gaps. A team starts a tile only if there is room should
-/// all its particles leave, so nothing is dropped, and the worst case is allocated only for the tiles in hand.
-struct SharedSlots {
-  Pointer<Particle> particles;
-  Pointer<Route> routes;
-  unsigned room;
-  unsigned *used, *promised;  ///< the second counts the first too
+/// `Pass` is a TilePass. `Sum` is a Deposit, which it makes only if it `Deposits`.
+template <class Pass, class Sum, bool Deposits, int Pages>
+struct TeamPass {
+  /// So many teams share a multiprocessor, which sets the registers that a thread may have.
+  static constexpr int resident = Deposits || Pages > 1 ? 4 : 8;
 
-  [[nodiscard]] KOKKOS_INLINE_FUNCTION bool promise(unsigned slots) const {
-    if (Kokkos::atomic_fetch_add(promised, slots) + slots <= room) return true;
-    give_back(slots);
-    return false;
-  }
-  KOKKOS_INLINE_FUNCTION void give_back(unsigned slots) const { add_atomically(*promised, 0U - slots); }
-};
+  struct Scratch {
+    static constexpr int room = (1 + Pages) * Page::size;
+    double field[8][tile_threads];  ///< as `read_field` gives it
+    double waiting[6][room];
+    int routes[room];
+    int kept, leaving, first_slot, has_room;
+    TeamTotals totals;
+    CellChains<Pages> chains;
+  };
 
-struct TileScratch {
-  double field[Tiling::most_cells][9];  ///< the spare element spreads the cells over the memory's banks
-  ChunkLists chunk;
-  int kept;
-  int leaving, first_slot;  ///< of the chunk
-  int sent;                 ///< from the tile
+  Pass pass;
+  SharedSlots out;
+  FollowList list;
+  double* sums;
+  int* is_done;  ///< for each tile
+  bool resumes;  ///< a pass that left some tiles for want of room
 
-  /// A leaver is not deposited, so it can wait in its place of the chunk.
-  KOKKOS_FORCEINLINE_FUNCTION void hold(int n, const Particle& particle, Route route) {
-    TUISKU_UNROLL
-    for (int a = 0; a < 3; ++a) {
-      chunk.records[n][a] = particle.x[a];
-      chunk.records[n][3 + a] = particle.v[a];
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
+    Scratch& shared = *scratch<Scratch>(team, 1);
+    const int tile = team.league_rank(), me = team.team_rank();
+    const TileFrame frame(pass.router.tiling, tile);
+    int particles = 0;
+    if (me == 0) {
+      for (int species = 0; species < pass.store.species; ++species)
+        particles += pass.store.count(pass.store.bin(tile, species));
+      const bool is_due = !resumes || is_done[tile] == 0;
+      shared.has_room = int(is_due && out.promise(particles));
+      if (is_due) is_done[tile] = shared.has_room;
+      shared.leaving = 0;
     }
-    chunk.next[n] = route.code;
+    double field[8];
+    pass.read_field(frame, tile, pass.is_near(frame, tile), me, field);
+    TUISKU_UNROLL
+    for (int k = 0; k < 8; ++k) shared.field[k][me] = field[k];
+    if constexpr (Deposits) shared.chains.clear(me);
+    team.team_barrier();
+    if (shared.has_room == 0) return;
+
+    OwnSums<Sum> own;
+    double energies[2] = {};  // pushed, and kinetic
+    int sent = 0;
+    for (int species = 0; species < pass.store.species; ++species)
+      sent += move_bin(team, shared, frame, tile, species, own, energies);
+    const int leaving = shared.leaving;
+    team.team_barrier();
+    if (leaving > 0) sent += send(team, shared, leaving);
+
+    if constexpr (Deposits) own.for_each_stored(sums, tile, me, [](double value, double& stored) { stored = value; });
+    shared.totals.add_up(team, energies);
+    if (me != 0) return;
+    out.give_back(particles - sent);
+    pass.pushed[tile] = energies[0];
+    pass.kinetic[tile] = energies[1];
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void send(int n, int leaver, const SharedSlots& out) const {
-    const double* record = chunk.records[n];
-    out.particles[first_slot + leaver] = {{record[0], record[1], record[2]}, {record[3], record[4], record[5]}};
-    out.routes[first_slot + leaver] = {chunk.next[n]};
-  }
-};
-
-template <class Motion, class Sum>
-KOKKOS_FORCEINLINE_FUNCTION void run_tile(const TilePass<Motion, Sum>& pass, const Team& team, int tile,
-                                          TileScratch& shared, const SharedSlots& out) {
-  const ParticleContext& context = pass.context;
-  const Store& store = pass.store;
-  const TileFrame frame(context.router.tiling, tile);
-  const bool near = pass.is_near(frame, tile);
-  const int me = team.team_rank(), threads = team.team_size(), cells = context.router.tiling.cells_per_tile();
-  for (int n = me; n < cells; n += threads) pass.read_field(frame, tile, near, n, shared.field[n]);
-  const bool deposits = context.sums.kept;
-  for (int n = me; deposits && n < context.sets(Sum::sums) * context.set_size(Sum::sums); n += threads)
-    context.sums_of(Sum::sums, tile, 0)[n] = Vec{};
-  if (me == 0) shared.sent = shared.leaving = 0;
-
-  double pushed = 0, kinetic = 0;
-  for (int species = 0; species < store.species; ++species) {
-    const int bin = store.bin(tile, species), total = store.count(bin);
-    if (total == 0) continue;
-    const double half_mass = context.species(species).mass / 2, depth = pass.depth_for(species);
+  /// Returns how many leavers it has sent.
+  KOKKOS_FORCEINLINE_FUNCTION int move_bin(const Team& team, Scratch& shared, const TileFrame& frame, int tile,
+                                           int species, OwnSums<Sum>& own, double (&energies)[2]) const {
+    const Store& store = pass.store;
+    const int me = team.team_rank(), bin = store.bin(tile, species), total = store.count(bin);
+    if (total == 0) return 0;
+    const Pointer<const PageOffset> pages = pointer(store.pages) + store.first_page(bin);
+    const double half_mass = pass.species[species].mass / 2, depth = pass.depth_for(species);
     const auto motion = pass.motion_of(species);
-    const Lottery lottery(context.gas, context.block.mesh, species);
+    const Sum deposit(pass.species[species]);
+    const auto lottery = pass.gas.lottery(pass.router.mesh, species);
     double gained = 0;
-    Particle upcoming[ChunkLists::most_turns];
-    ChunkLists::for_own(team, [&](int turn, int n) {
-      if (n < total) upcoming[turn] = store.get(bin, n);
-    });
-    if (me == 0) shared.kept = 0;
-    TeamDeposit<Sum> deposit(team, shared.chunk, context.species(species), cells);
+    int sent = 0;
 
-    for (int first = 0; first < total; first += ChunkLists::size) {
-      int leaver[ChunkLists::most_turns];  // its number in the chunk
-      ChunkLists::for_own(team, [&](int turn, int n) {
-        leaver[turn] = ChunkLists::none;
-        if (first + n >= total) return;
-        Particle particle = upcoming[turn];
-        if (const int later = first + n + ChunkLists::size; later < total) upcoming[turn] = store.get(bin, later);
+    Particle upcoming[Pages];
+    TUISKU_UNROLL
+    for (int k = 0; k < Pages; ++k)
+      if (k * Page::size + me < total) upcoming[k] = store.at(pages[k]).get(me);
+    if (me == 0) shared.kept = 0;
+    team.team_barrier();
+    for (int first = 0; first * Page::size < total; first += Pages) {
+      TUISKU_UNROLL
+      for (int k = 0; k < Pages; ++k) {
+        if ((first + k) * Page::size + me >= total) continue;
+        Particle particle = upcoming[k];
+        if (const int later = first + k + Pages; later * Page::size + me < total)
+          upcoming[k] = store.at(pages[later]).get(me);
+
         const Place place = frame(particle.x);
-        const Move<double> move = motion(particle.v, cell_gradient(shared.field[place.cell], place.p));
+        double field[8];
+        TUISKU_UNROLL
+        for (int c = 0; c < 8; ++c) field[c] = shared.field[c][place.cell];
+        const Move<double> move = motion(particle.v, cell_gradient(field, place.p));
         bool is_picked = false;
-        if (pass.has_gas()) {
+        if constexpr (Pass::has_gas) {
           gained += dot(move.v - particle.v, move.v + particle.v);
           is_picked = lottery.picks(double(lottery.tickets(particle.x) >> 1), dot(move.v, move.v));
         }
         particle.v = move.v;
-        pushed += half_mass * move.work;
-        const double room = shared.field[place.cell][0] - depth;
-        if (!is_picked && frame.holds(particle.x + move.distance) != 0 &&
-            is_within(move.distance, context.block.mesh.h, room)) {
+        energies[0] += half_mass * move.work;
+
+        const bool is_clear = !is_picked && pass.is_clear(move.distance, field[0] - depth);
+        if (is_clear && frame.holds(particle.x + move.distance) != 0) {
           particle.x = particle.x + move.distance;
-          store.set(bin, Kokkos::atomic_fetch_add(&shared.kept, 1), particle);
-          if (deposits) deposit.add(n, frame(particle.x), particle.v);
-          kinetic += half_mass * dot(particle.v, particle.v);
+          const auto n = unsigned(add_atomically(shared.kept, 1));
+          store.at(pages[n / Page::size]).set(int(n % Page::size), particle);
+          if constexpr (Deposits) {
+            shared.chains.add(k * Page::size + me, pass.router.tiling.cells_per_tile(), frame(particle.x),
+                              deposit.current(particle.v));
+            energies[1] += half_mass * dot(particle.v, particle.v);
+          }
         } else {
-          leaver[turn] = Kokkos::atomic_fetch_add(&shared.leaving, 1);
-          const Route route = is_picked ? context.router.to_collide(species)
-                                        : pass.template send_off<Variant::team>(particle, move.distance, species, room);
-          shared.hold(n, particle, route);
+          Route route = is_picked ? pass.router.to_collide(species) : Router::to_follow(species);
+          if (is_clear) pass.move_freely(particle, move.distance, species, route);
+          hold(shared, particle, route);
         }
-      });
-      team.team_barrier();  // the chunk is complete
-      const unsigned first_slot = me == 0 ? Kokkos::atomic_fetch_add(out.used, unsigned(shared.leaving)) : 0;
-      if (deposits) deposit.sum_chunk();
-      if (me == 0) {
-        shared.first_slot = int(first_slot);
-        shared.sent += shared.leaving;
-        shared.leaving = 0;
       }
       team.team_barrier();
-      ChunkLists::for_own(team, [&](int turn, int n) {
-        if (leaver[turn] != ChunkLists::none) shared.send(n, leaver[turn], out);
-      });
+      const int leaving = shared.leaving;
+      if (me == 0 && (first + Pages) * Page::size >= total) store.count(bin) = shared.kept;
+      if constexpr (Deposits) shared.chains.drain(me, deposit, own);
+      team.team_barrier();
+      if (leaving >= Page::size) sent += send(team, shared, leaving);
     }
-    if (me == 0) store.count(bin) = shared.kept;
-    if (pass.has_gas()) {
-      gained = team_sum(team, gained);
-      if (me == 0) context.gas.add_absorbed(species, gained);
+    if constexpr (Pass::has_gas) {
+      gained = warp_total(gained);
+      if (me % warp_lanes == 0) pass.gas.books.add_absorbed(species, gained);
     }
-    if (deposits) deposit.flush(context.sums_of(Sum::sums, tile, species));
+    return sent;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static void hold(Scratch& shared, const Particle& particle, Route route) {
+    const int n = add_atomically(shared.leaving, 1);
+    shared.routes[n] = route.code;
+    TUISKU_UNROLL
+    for (int a = 0; a < 3; ++a) {
+      shared.waiting[a][n] = particle.x[a];
+      shared.waiting[3 + a][n] = particle.v[a];
+    }
+  }
+
+  /// Writes all that wait to the mover buffer, as one run of memory, and lists those whose paths must be followed.
+  KOKKOS_FORCEINLINE_FUNCTION int send(const Team& team, Scratch& shared, int count) const {
+    if (team.team_rank() == 0) {
+      shared.first_slot = out.take(count);
+      shared.leaving = 0;
+    }
     team.team_barrier();
+    const int first = shared.first_slot;
+    auto* const to = reinterpret_cast<double*>(span(out.particles + first, count));
+    for (int n = team.team_rank(); n < 6 * count; n += tile_threads) to[n] = shared.waiting[n % 6][n / 6];
+    for (int n = team.team_rank(); n < count; n += tile_threads) {
+      const Route route{shared.routes[n]};
+      out.routes[first + n] = route;
+      if (route.is_to_follow()) list.add(first + n);
+    }
+    team.team_barrier();
+    return count;
   }
-  pushed = team_sum(team, pushed);
-  kinetic = team_sum(team, kinetic);
-  if (me == 0) {
-    context.sums.pushed(tile) = pushed;
-    context.sums.kinetic(tile) = kinetic;
-  }
-}
+};
 
 }  // namespace tuisku

@@ -1,83 +1,105 @@
 // One tile's share of the pass over the particles: what its two variants have in common.
 #pragma once
 
-#include "kernels/particles/follow.hpp"
+#include "kernels/particles/gas_books.hpp"
+#include "kernels/particles/sheath.hpp"
+#include "kernels/particles/tile_frame.hpp"
 
 namespace tuisku {
 
-/// `Motion` is a KickAndMove or a Shift, and `Sum` a Deposit.
-template <class Motion, class Sum>
+/// The pass's policies. Those that are empty cost it nothing.
+struct NoSurfaces {
+  static constexpr bool exist = false;
+};
+
+/// What the pass needs of a Sheath.
+struct NearSurfaces {
+  static constexpr bool exist = true;
+
+  Layout layout;
+  double depth;
+  Pointer<const double> of_cells, of_tiles;  ///< their clearances
+  Pointer<const int> orbits;
+};
+
+struct NoGas {
+  static constexpr bool exists = false;
+
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION static NoGas lottery(const Mesh& /*mesh*/, int /*species*/) { return {}; }
+};
+
+struct InGas {
+  static constexpr bool exists = true;
+
+  GasBooks books;
+
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION Lottery lottery(const Mesh& mesh, int species) const {
+    return {books, mesh, species};
+  }
+};
+
+/// `Motion` is a KickAndMove or a Shift.
+template <class Motion, class Surfaces, class Gas>
 struct TilePass {
-  static constexpr DepositKind kind = Sum::sums;
+  static constexpr bool is_shift = Motion::is_shift, has_surfaces = Surfaces::exist, has_gas = Gas::exists;
 
-  ParticleContext context;
+  Router router;
+  Layout layout;
   Store store;
+  Pointer<const Species> species;
   Pointer<const double> potential;
+  Pointer<double> pushed, kinetic;  ///< see CellSums
   Motion motion;
+  Surfaces surfaces;
+  Gas gas;
 
-  [[nodiscard]] KOKKOS_INLINE_FUNCTION typename Motion::OfSpecies motion_of(int species) const {
-    return motion.of(context.species(species), context.block.mesh.inverse_h());
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION typename Motion::OfSpecies motion_of(int kind) const {
+    return motion.of(species[kind], router.mesh.inverse_h());
   }
 
-  [[nodiscard]] KOKKOS_INLINE_FUNCTION bool has_gas() const { return !Motion::is_shift && context.gas.exist(); }
-
   /// Whether a move that stays in the tile may yet meet a surface, or enter a sheath.
-  [[nodiscard]] KOKKOS_INLINE_FUNCTION bool is_near(const TileFrame& frame, int tile) const {
-    const Mesh& mesh = context.block.mesh;
-    return !is_within((frame.end - frame.corner) * mesh.active(), mesh.h,
-                      context.clearance(tile) - context.sheath.depth);
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION bool is_near([[maybe_unused]] const TileFrame& frame,
+                                                    [[maybe_unused]] int tile) const {
+    if constexpr (has_surfaces)
+      return !is_within((frame.end - frame.corner) * router.mesh.active(), router.mesh.h,
+                        surfaces.of_tiles[tile] - surfaces.depth);
+    return false;
   }
 
   /// How near to a surface a species' moves need care.
-  [[nodiscard]] KOKKOS_INLINE_FUNCTION double depth_for(int species) const {
-    return Motion::is_shift ? context.sheath.depth : context.sheath.depth_for(species);
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION double depth_for([[maybe_unused]] int kind) const {
+    if constexpr (has_surfaces)
+      return surfaces.depth > 0 && (is_shift || surfaces.orbits[kind] != 0) ? surfaces.depth : 0;
+    return 0;
   }
 
   /// Writes the coefficients of the potential in cell n of a tile, or zeros if the tile has no such cell. A move needs
   /// no constant term, so a clearance takes its place: the cell's if the tile is near a surface, or else the tile's.
-  KOKKOS_FORCEINLINE_FUNCTION void read_field(const TileFrame& frame, int tile, bool near, int n,
-                                              double* coefficients) const {
-    const Int3 cell = context.router.tiling.cell(frame.box, n);
+  KOKKOS_FORCEINLINE_FUNCTION void read_field(const TileFrame& frame, [[maybe_unused]] int tile,
+                                              [[maybe_unused]] bool near, int n, double* coefficients) const {
+    const Int3 cell = router.tiling.cell(frame.box, n);
     const bool exists = frame.box.contains(cell);
-    const Corners f = exists ? coefficients_in(potential, context.block.layout, cell) : Corners{};
-    coefficients[0] = near && exists ? context.sheath.clearance_of(cell) : context.clearance(tile);
+    const Corners f = exists ? coefficients_in(potential, layout, cell) : Corners{};
+    coefficients[0] = Sheath::far;
+    if constexpr (has_surfaces)
+      coefficients[0] = near && exists ? surfaces.of_cells[surfaces.layout(cell)] : surfaces.of_tiles[tile];
     TUISKU_UNROLL
     for (int k = 1; k < 8; ++k) coefficients[k] = f[k];
   }
 
-  /// Moves a particle that may leave its tile, from its old position with its new velocity, and returns its route. It
-  /// has `room` to move without care. The team variant leaves other paths to `follow_later`, whose registers would not
-  /// fit the pass.
-  template <Variant S>
-  KOKKOS_FORCEINLINE_FUNCTION Route send_off(Particle& particle, const Real3& distance, int species,
-                                             double room) const {
-    if (!is_free(particle.x, distance, context.block.mesh, room))
-      return S == Variant::team ? Router::to_follow(species) : follow(particle, distance, species, false);
-    particle.x = particle.x + distance;
-    return context.router.to_bin(particle.x, species);
+  /// Whether a move is too short to reach a surface or a sheath, for a particle with so much room.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_clear(const Real3& distance, double room) const {
+    return !has_surfaces || is_within(distance, router.mesh.h, room);
   }
 
-  KOKKOS_INLINE_FUNCTION void follow_later(Particle& mover, Route& route) const {
-    if (!route.is_to_follow()) return;
-    const int species = context.router.species_of(route);
-    Particle particle = mover;
-    Real3 distance{};  // a step's path follows from the velocity alone
-    if constexpr (Motion::is_shift) {
-      const Int3 cell = cell_of(particle.x);
-      const Corners f = coefficients_in(potential, context.block.layout, cell);
-      distance = motion_of(species)(particle.v, cell_gradient(f.data(), particle.x - to_real(cell))).distance;
-    }
-    route = follow(particle, distance, species, route.code == context.router.to_collide(species).code);
-    mover = particle;
-  }
-
- private:
-  KOKKOS_INLINE_FUNCTION Route follow(Particle& particle, [[maybe_unused]] const Real3& distance, int species,
-                                      [[maybe_unused]] bool halts) const {
-    if constexpr (Motion::is_shift)
-      return follow_shift(context, particle, distance, species);
-    else
-      return follow_step(context, particle, species, halts);
+  /// Makes such a move and sets the route, if it ends in the box, as most do. Returns whether it did.
+  KOKKOS_FORCEINLINE_FUNCTION bool move_freely(Particle& particle, const Real3& distance, int kind,
+                                               Route& route) const {
+    const Real3 end = particle.x + distance;
+    if (!is_in_box(end, router.mesh)) return false;
+    particle.x = end;
+    route = router.to_bin(end, kind);
+    return true;
   }
 };
 

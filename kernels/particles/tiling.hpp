@@ -13,9 +13,9 @@ struct Tiling {
   Int3 count{};  ///< tiles on each axis
 
   /// Tiles of 4³ cells in 3D, 8² in 2D and 64 in 1D; smaller where they would hold too many particles to share
-  /// out.
+  /// out. A GPU has many more teams than a host has threads.
   static constexpr Tiling of(const Box& cells, std::int64_t particles_per_cell, int tile_cells = most_cells) {
-    constexpr std::int64_t most_particles = 1 << 15;
+    constexpr std::int64_t most_particles = device_is_host ? 1 << 15 : 1 << 13;
     Tiling tiling{cells};
     const Int3 extent = cells.extent();
     for (int turn = 0; turn < 18; ++turn) {

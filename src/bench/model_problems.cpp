@@ -21,7 +21,7 @@ HostArray tabulate(std::size_t size, Value value) {
   const std::string label = "tuisku::models::data";
   HostArray array =
       device_is_host ? HostArray(Kokkos::create_mirror_view(allocate<double>(label, size))) : HostArray(label, size);
-  Kokkos::parallel_for(label, HostRange(0, size), [&](std::int64_t i) { array(i) = value(i); });
+  launch(label.c_str(), HostRange(0, size), [&](std::int64_t i) { array(i) = value(i); });
   return array;
 }
 
@@ -145,7 +145,7 @@ Problem deposit_problem(int edge) {
   const int tiles = cloud.layout.tiles_per_edge;
   const HostArray sums =
       tabulate(std::size_t(cloud.layout.tiles()) * Deposition::tile_doubles, [](std::int64_t /*index*/) { return 0; });
-  Kokkos::parallel_for("tuisku::models::reference", HostRange(0, cloud.layout.tiles()), [&](int tile) {
+  launch("tuisku::models::reference", HostRange(0, cloud.layout.tiles()), [&](int tile) {
     const double q = test_species.charge, w = q * q / test_species.mass;
     for (int n = 0; n < Particles::per_tile; ++n) {
       const Particle particle = cloud.layout.get(Particles::index(tile, n));

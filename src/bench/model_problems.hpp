@@ -3,8 +3,8 @@
 
 #include <functional>
 
+#include "kernels/arrays.hpp"
 #include "kernels/models/port.hpp"
-#include "kernels/portability.hpp"
 
 namespace tuisku::models {
 

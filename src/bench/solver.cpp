@@ -63,7 +63,8 @@ void bench_solver(Bench& bench) {
   const auto vector = [&] { return domain.field("tuisku::bench::vector"); };
   const Vector own_cells = domain.field("tuisku::bench::own_cells", block.cells, [](const Int3&) { return 1; });
   const CgVectors cg{vector(), vector(), vector(), vector(), vector(), vector()};
-  const Vector y = vector();
+  const Vector y = vector(), curvatures = zeros<double>("tuisku::bench::curvatures", 2);
+  const Sums sums("tuisku::bench::products", products::count);
   RoundedOperator rounded;
   round_operator(block, own_cells, response, implicit_weight, rounded);
 
@@ -86,8 +87,8 @@ void bench_solver(Bench& bench) {
       {timing("sweep", "single", 16, 70), [&] { sweep(level, block.unknown, 1, in, out); }},
       {timing("residual", "single", 16, 59), [&] { residual(level, block.unknown, in, out); }},
       {timing("cycle", "single", cycle_bytes), [&] { multigrid.cycle(charge, 1, y); }},
-      {timing("cg_products", "double", 32, 18), [&] { cg_products(cg); }},
-      {timing("cg_update", "double", 80, 8), [&] { cg_update(cg, 0.5, 0.5); }},
+      {timing("cg_products", "double", 32, 18), [&] { cg_products(cg, sums.outlet()); }},
+      {timing("cg_update", "double", 80, 8), [&] { cg_update(cg, sums.on_device(), curvatures, 0); }},
       {timing("solve", "double", iteration_bytes * convergence.iterations + once_bytes), solve},
       triad_contender(bench),
   });

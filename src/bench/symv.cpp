@@ -10,7 +10,7 @@ namespace {
 /// On a CPU the one mode is both the fast and the reproducible one.
 std::vector<std::pair<std::string, SymvMode>> own_modes() {
   std::vector<std::pair<std::string, SymvMode>> modes{{"tuisku", {}}};
-  if (!device_is_host) modes.push_back({"tuisku_reproducible", {SymvMode{}.variant, true}});
+  if (!device_is_host) modes.push_back({"tuisku_reproducible", {true}});
   return modes;
 }
 

@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "kernels/readings.hpp"
 #include "src/comm/host_buffer.hpp"
 #include "src/comm/phase_clock.hpp"
 
@@ -111,6 +112,13 @@ class Communicator {
   void sum_each(const Array<T>& values) const {
     on_device(Device(), values.data(), values.size() * sizeof(T),
               [&](void* data) { sum_in_place(static_cast<T*>(data), values.size()); });
+  }
+  /// Of what each rank's kernels have found.
+  template <class T>
+  [[nodiscard]] std::vector<T> totals(const Readings<T>& readings) const {
+    std::vector<T> values = readings.read();
+    sum_each(values);
+    return values;
   }
   /// Of memory that MPI can read.
   template <class T>

@@ -50,8 +50,8 @@ Exchange<Real>::Exchange(const Communicator& comm, const std::vector<Link>& link
 }
 
 template <class Real>
-void Exchange<Real>::fill(const Array<Real>& owners, const Array<Real>& copies, Batch* batch) const {
-  pack_and_copy(owners, owners_, wires_.lent, local_copies_, copies, batch);
+void Exchange<Real>::fill(const Array<Real>& owners, const Array<Real>& copies) const {
+  pack_and_copy(owners, owners_, wires_.lent, local_copies_, copies);
   comm_.start_exchange(wires_.lent_messages, wires_.borrowed_messages, filling_);
   comm_.finish_exchange(filling_);
   unpack(wires_.borrowed, remote_copies_, copies);
@@ -78,11 +78,11 @@ Collection::Collection(const Communicator& comm, const std::vector<Link>& links)
   sums_ = plan_sum(followed_by(ends.borrowed, ends.to), ends.from);
 }
 
-void Collection::run(const Array<float>& terms, const Array<float>& sums, Batch* batch) const {
-  pack_and_copy(terms, lent_terms_, wires_.lent, {}, {}, batch);
+void Collection::run(const Array<float>& terms, const Array<float>& sums) const {
+  pack_and_copy(terms, lent_terms_, wires_.lent, {}, {});
   comm_.start_exchange(wires_.lent_messages, wires_.borrowed_messages, pending_);
   comm_.finish_exchange(pending_);
-  set_to_sums(wires_.borrowed, terms, sums_, sums, batch);
+  set_to_sums(wires_.borrowed, terms, sums_, sums);
 }
 
 }  // namespace tuisku

@@ -15,7 +15,7 @@ struct Wires {
   std::vector<Message> lent_messages, borrowed_messages;
 };
 
-/// The two arrays may be one. An exchange with no link to another rank can go in a Batch.
+/// The two arrays may be one. An exchange with no link to another rank only submits tasks.
 template <class Real>
 class Exchange {
  public:
@@ -23,7 +23,7 @@ class Exchange {
   Exchange(const Communicator& comm, const std::vector<Link>& links);
 
   /// Sets each copy to its owner's value.
-  void fill(const Array<Real>& owners, const Array<Real>& copies, Batch* batch = nullptr) const;
+  void fill(const Array<Real>& owners, const Array<Real>& copies) const;
 
   /// Adds the copies to their owners in a fixed order, and leaves them zero.
   void sum(const Array<Real>& copies, const Array<Real>& owners) const {
@@ -50,7 +50,7 @@ class Collection {
   /// Collective. Each rank lists the terms of its own elements.
   Collection(const Communicator& comm, const std::vector<Link>& links);
 
-  void run(const Array<float>& terms, const Array<float>& sums, Batch* batch = nullptr) const;
+  void run(const Array<float>& terms, const Array<float>& sums) const;
 
  private:
   Communicator comm_;

@@ -19,11 +19,11 @@ class HostBuffer {
   }
 
   void fetch(const Device& queue, void* device, std::size_t offset, std::size_t bytes) const {
-    if (bytes > 0) Kokkos::deep_copy(queue, part(offset, bytes), DeviceBytes(static_cast<char*>(device), bytes));
+    if (bytes > 0) deep_copy_in_turn(queue, part(offset, bytes), DeviceBytes(static_cast<char*>(device), bytes));
   }
 
   void deliver(const Device& queue, void* device, std::size_t offset, std::size_t bytes) const {
-    if (bytes > 0) Kokkos::deep_copy(queue, DeviceBytes(static_cast<char*>(device), bytes), part(offset, bytes));
+    if (bytes > 0) deep_copy_in_turn(queue, DeviceBytes(static_cast<char*>(device), bytes), part(offset, bytes));
   }
 
  private:

@@ -21,11 +21,11 @@ Migration::Migration(const Domain& domain)
   }
 }
 
-void Migration::run(const Router& router, MoverBuffer& movers, Variant variant, int first_slot) {
+void Migration::run(const Router& router, MoverBuffer& movers, int first_slot) {
   if (comm_.size() == 1 || router.species == 0) return;
   for (int unread = first_slot;;) {
-    sort_by_direction(movers, unread, router, variant);
-    Kokkos::deep_copy(HostSpan<int>(first_.data(), first_.size()), slice(movers.first, 0, first_.size()));
+    sort_by_direction(movers, unread, router);
+    deep_copy_in_turn(HostSpan<int>(first_.data(), first_.size()), slice(movers.first, 0, first_.size()));
     if (comm_.max(first_.back()) == 0) return;
     unread = movers.size;
     hop(router, movers);

@@ -13,7 +13,7 @@ class Migration {
 
   /// Collective. Afterwards every mover in the buffer is addressed to this rank, or was absorbed in its cells. Those
   /// before `first_slot` must be so already.
-  void run(const Router& router, MoverBuffer& movers, Variant variant, int first_slot = 0);
+  void run(const Router& router, MoverBuffer& movers, int first_slot = 0);
 
  private:
   /// Sends the sorted movers one hop, and appends what arrives.

@@ -6,7 +6,7 @@
 #include <fstream>
 #include <memory>
 
-#include "kernels/portability.hpp"
+#include "kernels/arrays.hpp"
 
 namespace tuisku {
 namespace {

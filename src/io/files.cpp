@@ -104,6 +104,13 @@ void claim_directory(const Communicator& comm, const fs::path& directory) {
   });
 }
 
+FileLock::FileLock(const fs::path& file) : descriptor_(open(file.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666)) {
+  if (descriptor_ < 0) throw file_error("write", file);
+  [[maybe_unused]] const int refused = lockf(descriptor_, F_LOCK, 0);
+}
+
+FileLock::~FileLock() { close(descriptor_); }
+
 void prepare_directory(const Communicator& comm, const fs::path& directory) {
   claim_directory(comm, directory);
   clear_directory(comm, directory);

@@ -24,6 +24,18 @@ std::filesystem::path unfinished(const std::filesystem::path& file);
 /// Where the file system has no locks it only warns.
 void claim_directory(const Communicator& comm, const std::filesystem::path& directory);
 
+/// Waits until no other process holds a lock on the file, and holds one while it lives, if the file system has locks.
+class FileLock {
+ public:
+  explicit FileLock(const std::filesystem::path& file);
+  FileLock(const FileLock&) = delete;
+  FileLock& operator=(const FileLock&) = delete;
+  ~FileLock();
+
+ private:
+  int descriptor_;
+};
+
 /// Tests that a claimed directory can be written, and moves an earlier run's results in it to `previous.N`.
 void clear_directory(const Communicator& comm, const std::filesystem::path& directory);
 

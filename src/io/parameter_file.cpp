@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <random>
+
 #include "kernels/device.hpp"
 #include "src/io/files.hpp"
 #include "src/io/report.hpp"
@@ -74,8 +76,11 @@ std::filesystem::path parameter_file() {
 void load_parameters(const Communicator& comm) { use_parameters(ParameterFile(comm).own); }
 
 void store_parameters(const Communicator& comm, const std::vector<StoredParameters>& choices) {
-  Json entries = ParameterFile(comm).entries;
   comm.on_root([&] {
+    const std::filesystem::path file = std::filesystem::absolute(parameter_file());
+    std::filesystem::create_directories(file.parent_path());
+    const FileLock lock(file.string() + ".lock");
+    Json entries = ParameterFile(comm.alone()).entries;
     for (const StoredParameters& stored : choices) {
       Json entry = key_of(stored.kernel, stored.size);
       entries.erase(
@@ -84,7 +89,10 @@ void store_parameters(const Communicator& comm, const std::vector<StoredParamete
       entry["shape"] = parameters_json(stored.kernel, stored.parameters);
       entries.push_back(entry);
     }
-    replace_file(parameter_file(), json_text({{"format", file_format}, {"shapes", entries}}));
+    // Under a name of this job's own, so that the file stays whole also where the file system has no locks.
+    const std::filesystem::path own = fmt::format("{}.{:08x}", file.string(), std::random_device()());
+    replace_file(own, json_text({{"format", file_format}, {"shapes", entries}}));
+    std::filesystem::rename(own, file);
   });
 }
 

@@ -16,7 +16,8 @@ std::filesystem::path parameter_file();
 /// cannot be read. Collective.
 void load_parameters(const Communicator& comm);
 
-/// Replaces the file's entries for those kernels and sizes on the root's device, and keeps all others. Collective.
+/// Replaces the file's entries for those kernels and sizes on the root's device, and keeps all others, also those
+/// that another job stores meanwhile. Throws a Failure if it cannot. Collective.
 void store_parameters(const Communicator& comm, const std::vector<StoredParameters>& choices);
 
 /// By the knobs' names.

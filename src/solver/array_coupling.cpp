@@ -90,9 +90,9 @@ void ArrayCoupling::make_stencils(const CopyOwners& owners, const Box& copies) {
       divergence.push_back({n, neighbour, dipole * difference});
     }
   }
-  laplacian_ = make_sparse(count, count * wall_count, laplacian);
-  gradient_ = make_sparse(3 * count, count * wall_count, gradient);
-  divergence_ = make_sparse(count, count * wall_count, divergence);
+  laplacian_ = make_sparse(count, laplacian);
+  gradient_ = make_sparse(3 * count, gradient);
+  divergence_ = make_sparse(count, divergence);
 }
 
 void ArrayCoupling::make_moments(int copies) {
@@ -107,10 +107,10 @@ void ArrayCoupling::make_moments(int copies) {
       polarised.push_back({n, 3 * copy + a, response_.polarised[point][a]});
     }
   }
-  net_charges_ = make_sparse(copies, size, members);
-  net_dipoles_ = make_sparse(3 * copies, size, arms);
-  equilibria_ = make_sparse(size, copies, shares);
-  polarisations_ = make_sparse(size, 3 * copies, polarised);
+  net_charges_ = make_sparse(copies, members);
+  net_dipoles_ = make_sparse(3 * copies, arms);
+  equilibria_ = make_sparse(size, shares);
+  polarisations_ = make_sparse(size, polarised);
 }
 
 void ArrayCoupling::add_laplacian(double a, const Vector& x, double b, const Vector& y) const {

@@ -41,6 +41,12 @@ struct AugmentedPreconditioner::Rounds : Sweeps {
   }
 };
 
+void AugmentedPreconditioner::add_screening(const Vector& diagonal) const {
+  if (!on_nodes_.is_screened()) return;
+  axpby(1, on_nodes_.screening(), 1, diagonal);
+  on_nodes_.clear_walls(diagonal);
+}
+
 void AugmentedPreconditioner::prepare(const Gmres::Memory& memory) {
   const std::size_t nodes = domain_.nodes(), points = conductors_ != nullptr ? conductors_->surface().size() : 0;
   Gmres::Memory rest = memory;
@@ -52,6 +58,7 @@ void AugmentedPreconditioner::prepare(const Gmres::Memory& memory) {
   for (const Vector& v : {sweeps_->residual(), diagonal_, mismatch_, charge_}) set_zero(v);
 
   on_nodes_.diagonal(diagonal_);
+  add_screening(diagonal_);
   if (conductors_ == nullptr) return;
   // The row sums of RᵀW R stand in for it, in the diagonal and in the cycle. The cycle so holds a floating conductor at
   // zero too, and leaves its rise to GMRES.
@@ -60,10 +67,7 @@ void AugmentedPreconditioner::prepare(const Gmres::Memory& memory) {
   domain_.sum(source_);
   on_nodes_.clear_walls(source_);
   axpby(1, source_, 1, diagonal_);
-  if (const std::optional<Vector>& screening = on_nodes_.screening()) {
-    axpby(1, *screening, 1, source_);
-    on_nodes_.clear_walls(source_);
-  }
+  add_screening(source_);
   multigrid_.set_diagonal(source_, true);
 }
 
@@ -123,7 +127,10 @@ void AugmentedPreconditioner::precondition(const Vector& r, int rounds, const Ve
   take_second_row();
   conductors_->surface().add_interpolated(-1, potential, mismatch_);
   conductors_->local_charge(mismatch_, charge_);
-  conductors_->precondition(mismatch_, on_nodes_.screening() ? std::nullopt : std::optional(0.0), sigma);
+  if (conductors_->has_ground() && !on_nodes_.is_screened())
+    conductors_->precondition(mismatch_, {}, sigma);
+  else
+    conductors_->precondition(mismatch_, sigma);
   axpby(share_in_k, charge_, 1 - share_in_k, sigma);
 }
 

@@ -33,6 +33,7 @@ class AugmentedPreconditioner : public Fallback {
   struct Sweeps;
   struct Rounds;
 
+  void add_screening(const Vector& diagonal) const;
   /// y = K x
   void apply(const Vector& x, const Vector& y) const;
   [[nodiscard]] double norm_of(const Vector& charge) const;

@@ -1,14 +1,16 @@
 #include "src/solver/capacitance.hpp"
 
-#include "src/solver/krylov.hpp"
-
 namespace tuisku {
 
 Capacitance::Capacitance(const Communicator& comm, SharedCapacitance matrix, std::size_t copies, const Vector& z)
-    : comm_(comm), matrix_(std::move(matrix)), copies_(copies), z_(z) {
+    : comm_(comm),
+      matrix_(std::move(matrix)),
+      copies_(copies),
+      z_(z),
+      susceptibility_("tuisku::capacitance::susceptibility", 1),
+      cg_steps_(comm) {
   for (Vector* v : {&root_permittivity_, &screening_, &cg_.x, &cg_.r, &cg_.z, &cg_.v, &cg_.p, &cg_.w})
     *v = zeros<double>("tuisku::capacitance::vector", z.size());
-  set_plasma(cg_.r);
 }
 
 void Capacitance::set_plasma(const Vector& susceptibility) {
@@ -16,7 +18,11 @@ void Capacitance::set_plasma(const Vector& susceptibility) {
   copy(susceptibility, root_permittivity_);
   add_constant(1, root_permittivity_);
   take_square_root(root_permittivity_);
-  std::array totals{sum(susceptibility), double(z_.size())};
+  sum(susceptibility, susceptibility_.outlet());
+}
+
+void Capacitance::choose_steps() {
+  std::array totals{susceptibility_.read()[0], double(z_.size())};
   comm_.sum_each(totals);
   steps_ = steps_for(totals[0] / totals[1]);
 }
@@ -34,12 +40,12 @@ void Capacitance::apply(const Vector& potential, const Vector& charge) const {
   if (steps_ == 0) return apply_in_vacuum(potential, charge);
   multiply(1, root_permittivity_, potential, 0, cg_.r);
   set_zero(cg_.x);
-  CgSteps steps(comm_, cg_);
+  cg_steps_.restart();
   for (int step = 0; step < steps_; ++step) {
     apply_in_vacuum(cg_.r, cg_.z);
     copy(cg_.r, cg_.v);  // C⁻¹ z
     multiply(1, screening_, cg_.z, 1, cg_.v);
-    steps.take();
+    cg_steps_.queue(cg_);
   }
   multiply(1, root_permittivity_, cg_.x, 0, charge);
 }

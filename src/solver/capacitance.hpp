@@ -1,8 +1,8 @@
 // The charges that raise the conductors' points by given potentials, in free space filled with the local plasma.
 #pragma once
 
-#include "kernels/grid/reductions.hpp"
 #include "src/solver/capacitance_matrix.hpp"
+#include "src/solver/cg_steps.hpp"
 
 namespace tuisku {
 
@@ -19,6 +19,8 @@ class Capacitance {
 
   /// Takes ε − 1 at the points.
   void set_plasma(const Vector& susceptibility);
+  /// Between that and `apply`, best after a wait for the device. Collective.
+  void choose_steps();
   /// The steps of CG for a mean of that. From ε = 7 on, a surface counts as screened.
   static int steps_for(double susceptibility);
   static constexpr int screened_steps = 3;
@@ -33,7 +35,9 @@ class Capacitance {
   std::size_t copies_;
   int steps_ = 0;  ///< of CG; none in a vacuum
   Vector z_, root_permittivity_, screening_;
+  Sums susceptibility_;  ///< its total on this rank
   CgVectors cg_;
+  mutable CgSteps cg_steps_;
 };
 
 }  // namespace tuisku

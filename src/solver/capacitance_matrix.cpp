@@ -54,7 +54,7 @@ AnySymmetricMatrix build(const ProcessGrid& grid, const Mesh& mesh, const Conduc
                                              "the cells nearer to cubes, or move it away from other surfaces",
                                              set.names[conductor]));
   }
-  const SymvMode mode{SymvMode{}.variant, set.options.reproducible};
+  const SymvMode mode{set.options.reproducible};
   return with_stored_type(set.options.precision, [&](auto stored) -> AnySymmetricMatrix {
     return SymmetricMatrix<decltype(stored)>(grid, tiles, -1, mode);
   });

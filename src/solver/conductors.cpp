@@ -1,44 +1,65 @@
 #include "src/solver/conductors.hpp"
 
+#include "src/solver/small_lu.hpp"
+
 namespace tuisku {
+namespace {
+
+PointGroups sets_of(const Surface& surface, const ConductorSet& set, bool has_ground) {
+  const int floating = set.floating_groups();
+  std::vector<int> set_of = set.groups;
+  for (int& own : set_of)
+    if (own == ConductorSet::fixed || own >= floating) own = has_ground ? floating : ConductorSet::fixed;
+  return surface.grouped(set_of, floating + int(has_ground));
+}
+
+/// Of a leading block, in a matrix of the whole order that is zero elsewhere.
+Vector inverse_of(const SmallLu& factors, int block, int order) {
+  std::vector<double> inverse(std::size_t(order) * order);
+  for (int column = 0; column < block; ++column) {
+    std::vector<double> entries(block);
+    entries[column] = 1;
+    factors.solve(entries);
+    std::copy(entries.begin(), entries.end(), inverse.begin() + std::ptrdiff_t{column} * order);
+  }
+  return to_device("tuisku::conductors::inverse", inverse);
+}
+
+}  // namespace
 
 Conductors::Conductors(const Domain& domain, const ConductorSet& set, const SharedCapacitance& matrix)
     : surface_(domain, set, *matrix,
                CopyOwners(domain.partition(), set.lattice).copies_of(domain.comm().rank()).size()),
       capacitance_(domain.comm(), matrix, set.lattice.copies() > 1 ? surface_.size() / set.shares.total : 1,
                    surface_.z()),
-      set_of_(set.groups),
       floating_(set.floating_groups()),
-      sets_(floating_ + int(set.any_fixed() && !domain.mesh().grounded())) {
+      sets_(sets_of(surface_, set, set.any_fixed() && !domain.mesh().grounded())) {
   if (set.lattice.copies() > 1) coupling_.emplace(domain.comm(), CopyOwners(domain.partition(), set.lattice), *matrix);
-  for (int& own : set_of_)
-    if (own == ConductorSet::fixed || own >= floating_) own = sets_ > floating_ ? floating_ : ConductorSet::fixed;
-  if (sets_ == 0) return;
+  const int sets = sets_.size();
+  if (sets == 0) return;
+  for (Vector* v : {&by_set_, &rises_, &is_floating_}) *v = zeros<double>("tuisku::conductors::by_set", sets);
+  add_constant(1, slice(is_floating_, 0, floating_));
+  std::vector<double> inverse_z = to_host(sets_.totals(surface_.inverse_z()));
+  for (int s = 0; s < sets; ++s) inverse_z[s] = s < floating_ ? 1 / inverse_z[s] : 0;
+  parallel_z_ = to_device("tuisku::conductors::by_set", inverse_z);
+
   const std::size_t points = surface_.size();
   const Vector indicator = zeros<double>("tuisku::conductors::indicator", points);
-  add_constant(1, indicator);
-  set_sizes_ = by_set(surface_.totals(indicator));
-  set_inverse_z_ = by_set(surface_.totals(surface_.inverse_z()));
-  equilibria_ = zeros<double>("tuisku::conductors::equilibria", sets_ * points);
+  equilibria_ = zeros<double>("tuisku::conductors::equilibria", sets * points);
   std::vector<double> mutual;
-  for (int s = 0; s < sets_; ++s) {
-    std::vector<double> members;
-    for (const int own : set_of_) members.push_back(own == s ? 1 : 0);
+  for (int s = 0; s < sets; ++s) {
+    set_zero(by_set_);
+    add_constant(1, slice(by_set_, s, 1));
     set_zero(indicator);
-    surface_.add_uniform(members, indicator);
+    sets_.add(1, by_set_, indicator);
     const Vector equilibrium = slice(equilibria_, s * points, points);
     capacitance_.apply_in_vacuum(indicator, equilibrium);
-    for (const double charge : by_set(surface_.totals(equilibrium))) mutual.push_back(charge);
+    for (const double charge : to_host(sets_.totals(equilibrium))) mutual.push_back(charge);
   }
   // Not by Cholesky: rounding in C leaves the matrix slightly unsymmetric, and the charges must come out exact.
-  mutual_ = SmallLu(std::move(mutual), sets_);
-}
-
-std::vector<double> Conductors::by_set(const std::vector<double>& by_conductor) const {
-  std::vector<double> totals(sets_);
-  for (std::size_t c = 0; c < set_of_.size(); ++c)
-    if (set_of_[c] >= 0) totals[set_of_[c]] += by_conductor[c];
-  return totals;
+  const SmallLu factors(std::move(mutual), sets);
+  floating_inverse_ = inverse_of(factors, floating_, sets);
+  whole_inverse_ = sets > floating_ ? inverse_of(factors, sets, sets) : floating_inverse_;
 }
 
 void Conductors::potential_at_points(const Vector& potential, const Vector& charge, const Vector& y) const {
@@ -46,50 +67,46 @@ void Conductors::potential_at_points(const Vector& potential, const Vector& char
   surface_.add_interpolated(1, potential, y);
 }
 
-std::vector<double> Conductors::shift_floating(const std::vector<double>& totals, const std::vector<double>& weights,
-                                               const Vector& y) const {
-  std::vector<double> means(set_of_.size()), negated(set_of_.size());
-  for (std::size_t c = 0; c < set_of_.size(); ++c)
-    if (const int s = set_of_[c]; s >= 0 && s < floating_) means[c] = totals[s] / weights[s];
-  std::transform(means.begin(), means.end(), negated.begin(), std::negate<>());
-  surface_.add_uniform(negated, y);
-  return means;
-}
-
-std::vector<double> Conductors::remove_floating_means(const Vector& y) const {
-  if (floating_ == 0) return std::vector<double>(set_of_.size());
-  return shift_floating(by_set(surface_.totals(y)), set_sizes_, y);
+void Conductors::remove_floating_means(const Vector& y) const {
+  if (floating_ == 0) return;
+  multiply(1, is_floating_, sets_.means(y), 0, by_set_);
+  sets_.add(-1, by_set_, y);
 }
 
 void Conductors::local_charge(const Vector& r, const Vector& sigma) const {
   multiply(1, surface_.inverse_z(), r, 0, sigma);
   if (floating_ == 0) return;
-  shift_floating(by_set(surface_.totals(sigma)), set_inverse_z_, r);
+  multiply(1, parallel_z_, sets_.totals(sigma), 0, by_set_);
+  sets_.add(-1, by_set_, r);
   multiply(1, surface_.inverse_z(), r, 0, sigma);
 }
 
-std::vector<double> Conductors::balance(std::vector<double> charges, const Vector& sigma) const {
-  if (charges.empty()) return charges;
-  const std::vector<double> held = by_set(surface_.totals(sigma));
-  for (std::size_t s = 0; s < charges.size(); ++s) charges[s] -= held[s];
-  mutual_.solve(charges);
-  for (std::size_t s = 0; s < charges.size(); ++s)
-    axpby(charges[s], slice(equilibria_, s * sigma.size(), sigma.size()), 1, sigma);
-  return charges;
+void Conductors::balance(const Vector& inverse, const Vector& sigma) const {
+  axpby(-1, sets_.totals(sigma), 1, by_set_);
+  multiply_dense(1, inverse, by_set_, 0, rises_);
+  multiply_dense(1, equilibria_, rises_, 1, sigma);
 }
 
 void Conductors::set_floating_charges(const std::vector<double>& charges, const Vector& sigma) const {
-  balance(charges, sigma);
+  if (floating_ == 0) return;
+  set_zero(by_set_);
+  upload(charges, slice(by_set_, 0, charges.size()));
+  balance(floating_inverse_, sigma);
 }
 
-double Conductors::precondition(const Vector& r, std::optional<double> net_charge, const Vector& sigma) const {
+void Conductors::precondition(const Vector& r, const Vector& sigma) const {
   capacitance_.apply(r, sigma);
   if (coupling_) coupling_->correct(sigma);
-  std::vector<double> charges(floating_);
-  const bool takes_up = sets_ > floating_ && net_charge;
-  if (takes_up) charges.push_back(-*net_charge);
-  const std::vector<double> rises = balance(charges, sigma);
-  return takes_up ? -rises.back() : 0;
+  set_floating_charges({}, sigma);
+}
+
+Vector Conductors::precondition(const Vector& r, const Vector& net_charge, const Vector& sigma) const {
+  capacitance_.apply(r, sigma);
+  if (coupling_) coupling_->correct(sigma);
+  set_zero(by_set_);
+  if (net_charge.size() > 0) scale(-1, net_charge, slice(by_set_, floating_, 1));
+  balance(whole_inverse_, sigma);
+  return slice(rises_, floating_, 1);
 }
 
 }  // namespace tuisku

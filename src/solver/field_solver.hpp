@@ -5,6 +5,7 @@
 #include "src/solver/krylov.hpp"
 #include "src/solver/multigrid.hpp"
 #include "src/solver/node_operator.hpp"
+#include "src/solver/terminals.hpp"
 #include "src/solver/wall_potentials.hpp"
 
 namespace tuisku {
@@ -28,7 +29,9 @@ struct Electrodes {
 struct Field {
   Vector unknowns;   ///< φ, then the σ owned by this rank
   Vector potential;  ///< the first part of `unknowns`, with its copies filled
-  std::vector<double> conductor_potentials, conductor_charges;
+  /// What a solve has queued of the three below, until `FieldSolver::read` fills them in.
+  Sums queued_potentials, queued_charges;
+  std::vector<double> conductor_potentials{}, conductor_charges{};
   ByWall wall_charges{};  ///< of the driven walls
 };
 
@@ -54,9 +57,15 @@ class FieldSolver : LinearSystem {
   static int vectors(const Mesh& mesh, bool has_conductors);
 
   [[nodiscard]] Field make_field(const std::string& label) const;
+  /// Leaves the conductors' potentials and charges, and the walls' charges, queued on the device.
   Convergence solve(const FieldEquation& equation, Field& field, const Krylov::Target& target);
+  /// Brings those to the host. After any wait for the device it needs none of its own.
+  void read(Field& field) const;
+  /// Both.
   Convergence solve(const FieldEquation& equation, Field& field, double tolerance, int max_iterations) {
-    return solve(equation, field, {tolerance, max_iterations});
+    const Convergence convergence = solve(equation, field, {tolerance, max_iterations});
+    read(field);
+    return convergence;
   }
   /// With the last solve's operator, the potentials that the groups get from a unit charge on each. It leaves that
   /// field in `scratch`.
@@ -81,48 +90,54 @@ class FieldSolver : LinearSystem {
 
  private:
   void apply(const Vector& x, const Vector& y) const override;
+  void prepare() const override;
   void precondition(const Vector& r, double magnitude, const Vector& z) const override;
   void find_direction(const Vector& r, double magnitude, const Vector& z, const Vector& y, bool roughly) const override;
   /// y = A x. The part of x at the nodes is `operand`: x itself, or a scale and a rounded vector. With `interpolated`,
   /// the points' part of work_ already holds R x.
   template <class... Operand>
   void apply_with(const Vector& x, const Vector& y, bool interpolated, const Operand&... operand) const;
+  /// The conductors' part of that, given the unsummed product of the nodes' operator in y.
+  void complete_product(const Vector& x, const Vector& y, bool interpolated) const;
 
   void set_plasma(const FieldEquation& equation);
-  void screen_conductors();
+  void screen_conductors(bool has_new_response);
   Convergence solve_with_operator(const Vector& charge, const Electrodes& electrodes, Field& field,
                                   Krylov::Target target);
   /// Without a wall of fixed potential, or Boltzmann species to stand in for one, a constant solves Aφ = 0.
-  [[nodiscard]] bool is_singular() const { return !domain_.mesh().grounded() && !on_nodes_.screening(); }
+  [[nodiscard]] bool is_singular() const { return !domain_.mesh().grounded() && !on_nodes_.is_screened(); }
   [[nodiscard]] bool conductor_is_ground() const { return is_singular() && any_fixed_; }
   [[nodiscard]] bool ungrounded() const { return is_singular() && !any_fixed_; }
   /// Whether biased walls or floating charges fix a part of the solution.
   [[nodiscard]] bool prescribes(const Electrodes& electrodes) const {
     return (walls_.any() && electrodes.walls_biased) || floating_ > 0;
   }
-  /// Sets known_ to that part, if there is one, and b_ to what is left to solve for. Returns
-  /// the norm of the rounding errors that a uniform background leaves in b_.
-  double form_right_hand_side(const Vector& charge, const Electrodes& electrodes);
-  void read_conductors(const Electrodes& electrodes, Field& field) const;
+  /// Sets known_ to that part, if there is one, and b_ to what is left to solve for.
+  void form_right_hand_side(const Vector& charge, const Electrodes& electrodes);
+  void queue_conductors(const Electrodes& electrodes, const Field& field) const;
   /// What is left of the first row on the driven walls' nodes.
-  void read_walls(const Vector& charge, Field& field) const;
-  /// Takes the net charge away as a uniform background, and returns it.
-  double neutralize(const Vector& charge) const;
+  void queue_walls(const Vector& charge, const Field& field) const;
+  /// Takes the net charge away as a uniform background, and leaves it in one of `net_charges_`.
+  void neutralize(const Vector& charge, int place) const;
 
   [[nodiscard]] Vector at_nodes(const Vector& v) const { return slice(v, 0, domain_.nodes()); }
 
   const Domain& domain_;
   NodeOperator on_nodes_;
-  Multigrid multigrid_;
-  std::optional<Conductors> conductors_;
+  mutable Multigrid multigrid_;
+  mutable std::optional<Conductors> conductors_;
   std::optional<Impedances> impedances_;
-  std::vector<double> elastances_;  ///< of those, in the present solve
+  std::optional<Terminals> terminals_;
+  /// What `prepare` has yet to give the preconditioner. A solve whose guess is good enough leaves it.
+  mutable struct { bool screening = false, steps = false, diagonal = false; } stale_;
   std::size_t size_;
   Krylov krylov_;
   WallPotentials walls_;
   int floating_;
   bool any_fixed_;
+  Sums net_charges_;
   Vector volume_share_, b_, known_, work_, diagonal_, product_, mismatch_;
+  Vector susceptibility_;  ///< of M alone, at the points
 };
 
 }  // namespace tuisku

@@ -57,7 +57,8 @@ Gmres::Gmres(const Communicator& comm, const Memory& memory, std::size_t size, F
       size_(size),
       form_(form),
       basis_(slice(memory.vectors, 0, size * (form.length + 1))),
-      directions_(slice(memory.vectors, basis_.size(), size * form.vectors() - basis_.size())) {}
+      directions_(slice(memory.vectors, basis_.size(), size * form.vectors() - basis_.size())),
+      products_(memory.products) {}
 
 // Classical Gram–Schmidt takes one reduction for the whole basis, and the new vector's length follows from the same
 // one by Pythagoras. A z is nearly v, so v is taken off first, which avoids most of the cancellation. Once what is left
@@ -77,13 +78,15 @@ void Gmres::run(const LinearSystem& system, const Vector& x, double residual, co
       ++cleared_;
     }
     system.find_direction(v, 1, z, w, problem.residual() < rough_from);
-    axpby(-1, v, 1, w);
 
-    std::vector<double> column = project(basis_, w, j + 2);  // h, and w·w
+    project_difference(basis_, w, j + 1, products_.outlet());
+    std::vector<double> column = products_.read();
+    column.resize(j + 2);
     comm_.sum_each(column);
-    const std::vector<double> h(column.begin(), column.end() - 1);
+    std::vector<double> h(column.begin(), column.end() - 1);
     const double left = column.back() - std::inner_product(h.begin(), h.end(), h.begin(), 0.0);
     growth *= column.back() / left;
+    h[j] += 1;
     const bool measured = !(left > 0 && growth < 1e10);
     if (measured) {
       combine(-1, basis_, h, 1, w);

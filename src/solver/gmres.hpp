@@ -21,9 +21,10 @@ class Gmres {
   /// At least form.vectors() · size elements. Solvers that run inside each other's preconditioners need their own.
   struct Memory {
     Vector vectors;
+    Sums products;  ///< which they may share
 
     [[nodiscard]] Memory after(std::size_t elements) const {
-      return {slice(vectors, elements, vectors.size() - elements)};
+      return {slice(vectors, elements, vectors.size() - elements), products};
     }
   };
 
@@ -46,6 +47,7 @@ class Gmres {
   std::size_t size_;
   Form form_;
   Vector basis_, directions_;
+  Sums products_;
   /// The operator leaves a vector's outer layer alone, so each of the basis is zeroed on first use; until then it takes
   /// no memory on a host.
   mutable int cleared_ = 0;

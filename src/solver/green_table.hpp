@@ -1,7 +1,7 @@
 // The Green's function of the discrete Laplacian near a charge.
 #pragma once
 
-#include "kernels/portability.hpp"
+#include "kernels/arrays.hpp"
 #include "physics/green.hpp"
 
 namespace tuisku {

@@ -1,51 +1,59 @@
 #include "src/solver/impedances.hpp"
 
 namespace tuisku {
+namespace {
+
+PointGroups circuits_of(const ConductorSet& set, const Surface& surface) {
+  std::vector<int> circuit_of = set.groups;
+  for (int& group : circuit_of) group -= set.floating_groups();
+  return surface.grouped(circuit_of, set.circuits);
+}
+
+}  // namespace
 
 Impedances::Impedances(const ConductorSet& set, const Conductors& conductors)
-    : surface_(conductors.surface()), sizes_(set.circuits) {
-  for (const int group : set.groups) circuit_of_.push_back(group - set.floating_groups());
-  const Vector indicator = zeros<double>("tuisku::impedances::indicator", surface_.size()),
-               charge = zeros<double>("tuisku::impedances::charge", surface_.size());
+    : circuits_(circuits_of(set, conductors.surface())),
+      factors_(zeros<double>("tuisku::impedances::factors", 2 * std::size_t(set.circuits))),
+      changes_(zeros<double>("tuisku::impedances::changes", set.circuits)) {
+  const Vector indicator = zeros<double>("tuisku::impedances::indicator", conductors.surface().size()),
+               charge = zeros<double>("tuisku::impedances::charge", indicator.size());
   for (int circuit = 0; circuit < set.circuits; ++circuit) {
     std::vector<double> members(set.circuits);
     members[circuit] = 1;
+    upload(members, changes_);
     set_zero(indicator);
-    surface_.add_uniform(by_conductor(members), indicator);
+    circuits_.add(1, changes_, indicator);
     conductors.capacitance().apply_in_vacuum(indicator, charge);
-    sizes_[circuit] = totals(indicator)[circuit];
-    capacitances_.push_back(totals(charge)[circuit]);
+    capacitances_.push_back(element(circuits_.totals(charge), circuit));
   }
 }
 
-std::vector<double> Impedances::by_conductor(const std::vector<double>& by_circuit) const {
-  std::vector<double> values(circuit_of_.size());
-  for (std::size_t c = 0; c < values.size(); ++c)
-    if (circuit_of_[c] >= 0) values[c] = by_circuit[circuit_of_[c]];
-  return values;
-}
-
-std::vector<double> Impedances::totals(const Vector& at_points) const {
-  const std::vector<double> of_conductors = surface_.totals(at_points);
-  std::vector<double> sums(sizes_.size());
-  for (std::size_t c = 0; c < circuit_of_.size(); ++c)
-    if (circuit_of_[c] >= 0) sums[circuit_of_[c]] += of_conductors[c];
-  return sums;
-}
-
-std::vector<double> Impedances::means(const Vector& at_points) const {
-  std::vector<double> sums = totals(at_points);
-  std::transform(sums.begin(), sums.end(), sizes_.begin(), sums.begin(), std::divides<>());
-  return by_conductor(sums);
-}
-
 // The mean of a group's rows is divided by 1 + sC, which keeps it a potential of the usual size for any s.
-void Impedances::form_rows(const std::vector<double>& elastances, const std::vector<double>& charges,
-                           const Vector& y) const {
-  std::vector<double> changes = totals(y);
-  for (std::size_t n = 0; n < changes.size(); ++n)
-    changes[n] = (charges[n] - capacitances_[n] * changes[n] / sizes_[n]) / (1 / elastances[n] + capacitances_[n]);
-  surface_.add_uniform(by_conductor(changes), y);
+void Impedances::set_elastances(const std::vector<double>& elastances) const {
+  const std::size_t count = elastances.size();
+  std::vector<double> factors(2 * count);
+  for (std::size_t n = 0; n < count; ++n) {
+    factors[n] = 1 / (1 / elastances[n] + capacitances_[n]);
+    factors[count + n] = -capacitances_[n] * factors[n];
+  }
+  upload(factors, factors_);
+}
+
+void Impedances::form_rows(const Vector& sigma, const Vector& y) const {
+  copy(circuits_.totals(sigma), changes_);
+  change_rows(y);
+}
+
+void Impedances::form_right_hand_sides(const std::vector<double>& charges, const Vector& y) const {
+  upload(charges, changes_);
+  change_rows(y);
+}
+
+void Impedances::change_rows(const Vector& y) const {
+  const std::size_t count = changes_.size();
+  multiply(1, slice(factors_, 0, count), changes_, 0, changes_);
+  multiply(1, slice(factors_, count, count), circuits_.means(y), 1, changes_);
+  circuits_.add(1, changes_, y);
 }
 
 }  // namespace tuisku

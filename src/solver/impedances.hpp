@@ -15,20 +15,21 @@ class Impedances {
  public:
   Impedances(const ConductorSet& set, const Conductors& conductors);
 
-  /// From Rφ + Zσ to the rows of the equations, or from the sources to their right-hand sides. `charges` are Σσ or Q,
-  /// and like the elastances there is one for each circuit.
-  void form_rows(const std::vector<double>& elastances, const std::vector<double>& charges, const Vector& y) const;
-  /// Σ over each circuit's points.
-  [[nodiscard]] std::vector<double> totals(const Vector& at_points) const;
-  /// The mean over each circuit's points, by conductor; zero for the other conductors.
-  [[nodiscard]] std::vector<double> means(const Vector& at_points) const;
+  /// One for each circuit, for the calls that follow.
+  void set_elastances(const std::vector<double>& elastances) const;
+  /// From y = Rφ + Zσ to the rows of the equations.
+  void form_rows(const Vector& sigma, const Vector& y) const;
+  /// From the sources to those rows' right-hand sides, given each circuit's Q.
+  void form_right_hand_sides(const std::vector<double>& charges, const Vector& y) const;
 
  private:
-  [[nodiscard]] std::vector<double> by_conductor(const std::vector<double>& by_circuit) const;
+  /// For the charges in `changes_`.
+  void change_rows(const Vector& y) const;
 
-  const Surface& surface_;
-  std::vector<int> circuit_of_;               ///< for each conductor; negative if it has none
-  std::vector<double> sizes_, capacitances_;  ///< of each circuit's group, in points and alone in a vacuum
+  PointGroups circuits_;
+  std::vector<double> capacitances_;  ///< of each circuit's group, alone in a vacuum
+  Vector factors_;                    ///< on the charges, and then on the rows' means
+  Vector changes_;
 };
 
 }  // namespace tuisku

@@ -8,6 +8,9 @@ namespace {
 /// A solve that is on course for more iterations than this tries harder.
 constexpr int most_iterations_wanted = 45;
 
+/// Of a residual relative to the right-hand side. Above this, rounding cannot make an iteration's claim false.
+constexpr double least_unproved = 1e-7;
+
 static_assert(Krylov::restart_length < longest_basis);
 
 /// CG needs only the residual.
@@ -30,36 +33,36 @@ struct Reinforced : LinearSystem {
 
 }  // namespace
 
-double CgSteps::take() {
-  using namespace products;
-  std::array<double, count> sums = cg_products(vectors_);
-  comm_.sum_each(sums);
-  const double kept = curvature_ == 0 ? 0 : sums[zw] / curvature_;
-  curvature_ = sums[zv] - kept * sums[zw];
-  const double step = curvature_ == 0 ? 0 : sums[zr] / curvature_;
-  cg_update(vectors_, kept, step);
-  const double along = sums[rv] - kept * sums[rw], length = sums[vv] - kept * (2 * sums[vw] - kept * sums[ww]);
-  return std::sqrt(std::abs(sums[rr] - step * (2 * along - step * length)));
-}
-
 Krylov::Krylov(const Communicator& comm, std::size_t size, Method method)
     : comm_(comm),
-      memory_{allocate<double>("tuisku::krylov::basis", size * form_of(method).vectors())},
+      memory_{allocate<double>("tuisku::krylov::basis", size * form_of(method).vectors()),
+              Sums("tuisku::krylov::projections", longest_basis + 1)},
       gmres_(comm, memory_, size, form_of(method)),
+      squares_("tuisku::krylov::squares", 2),
+      cg_steps_(comm),
       r_(gmres_.residual()) {
   set_zero(r_);
 }
 
-std::array<double, 2> Krylov::true_residual(const LinearSystem& system, const Vector& b, const Vector& x) const {
+void Krylov::begin(const LinearSystem& system, const Vector& b, const Vector& x) const {
   system.apply(x, r_);
-  std::array<double, 2> squares = form_residual(b, r_);
-  comm_.sum_each(squares);
+  form_residual(b, r_, squares_.outlet());
+}
+
+std::array<double, 2> Krylov::norms() const {
+  const std::vector<double> squares = comm_.totals(squares_);
   return {std::sqrt(squares[0]), std::sqrt(squares[1])};
+}
+
+void Krylov::confirm(const LinearSystem& system, const Vector& b, const Vector& x, SolveProgress& progress) const {
+  if (progress.needs_no_proof()) return;
+  begin(system, b, x);
+  progress.confirm(norms()[1]);
 }
 
 Convergence Krylov::solve(Method method, const LinearSystem& system, const Vector& b, const Vector& x,
                           const Target& target, Fallback* fallback) const {
-  auto [given, residual] = true_residual(system, b, x);
+  auto [given, residual] = norms();
   const double reference = std::max(given, target.noise / target.tolerance), first = residual / reference;
   if (target.forcing > 0 && first <= target.tolerance) return {0, first, {}, first};
   if (!(residual < given) && !(target.forcing > 0 && given > 0)) {
@@ -68,7 +71,9 @@ Convergence Krylov::solve(Method method, const LinearSystem& system, const Vecto
     residual = given;
   }
   if (given == 0) return {0, 0, {}, first};
-  SolveProgress progress(residual, target.goal(first) * reference, target.max_iterations);
+  SolveProgress progress(residual, target.goal(first) * reference, target.max_iterations,
+                         target.forcing > 0 && target.goal(first) > least_unproved);
+  if (!progress.finished()) system.prepare();
   if (method == Method::cg) {
     cg(system, b, x, progress);
   } else {
@@ -82,14 +87,14 @@ void Krylov::cg(const LinearSystem& system, const Vector& b, const Vector& x, So
   if (z_.size() != x.size())
     for (Vector* v : {&z_, &v_, &p_, &w_}) *v = zeros<double>("tuisku::krylov::vector", x.size());
   while (!progress.finished()) {
-    CgSteps steps(comm_, {x, r_, z_, v_, p_, w_});
+    cg_steps_.restart();
     // Below this, the residual that CG updates says nothing about the true one.
     const double trusted = std::numeric_limits<double>::epsilon() * progress.residual();
     do {
       system.find_direction(r_, progress.residual(), z_, v_, progress.residual() < progress.rough_from());
-      progress.add(steps.take());
+      progress.add(cg_steps_.take({x, r_, z_, v_, p_, w_}));
     } while (!progress.finished() && progress.residual() > trusted);
-    progress.confirm(true_residual(system, b, x)[1]);
+    confirm(system, b, x, progress);
   }
 }
 
@@ -105,7 +110,7 @@ void Krylov::gmres(const LinearSystem& system, const Vector& b, const Vector& x,
   };
   while (!progress.finished() && !too_slow) {
     gmres_.run(system, x, progress.residual(), go_on, progress.rough_from());
-    progress.confirm(true_residual(system, b, x)[1]);
+    confirm(system, b, x, progress);
   }
 }
 
@@ -126,7 +131,7 @@ void Krylov::nested_gmres(const LinearSystem& system, const Vector& b, const Vec
       }
       return !progress.finished();
     });
-    progress.confirm(true_residual(system, b, x)[1]);
+    confirm(system, b, x, progress);
   }
   gmres_.reclaim();
 }

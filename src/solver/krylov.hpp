@@ -2,7 +2,7 @@
 // An iteration of either takes one reduction, until a slow GMRES turns to its fallback.
 #pragma once
 
-#include "kernels/grid/reductions.hpp"
+#include "src/solver/cg_steps.hpp"
 #include "src/solver/gmres.hpp"
 #include "src/solver/progress.hpp"
 
@@ -14,21 +14,6 @@ struct Convergence {
   Shortfall shortfall = Shortfall::iterations;  ///< if the residual is above the tolerance
   double first_residual = 0;                    ///< of the guess
   int newton_iterations = 0;
-};
-
-/// The steps of flexible CG, in the form of Notay and Napov (2015): each direction is made conjugate to the one before
-/// explicitly, and all products are taken at once.
-class CgSteps {
- public:
-  CgSteps(const Communicator& comm, CgVectors vectors) : comm_(comm), vectors_(std::move(vectors)) {}
-
-  /// Given z and v for the present r, improves x and r, and returns the norm of r.
-  double take();
-
- private:
-  const Communicator& comm_;
-  CgVectors vectors_;
-  double curvature_ = 0;  ///< p·w of the step before
 };
 
 /// A much stronger and dearer preconditioner, for a solve that goes too slowly.
@@ -66,15 +51,20 @@ class Krylov {
   /// A solver built for GMRES can also do CG.
   Krylov(const Communicator& comm, std::size_t size, Method method);
 
-  /// Improves x until the true residual is within the tolerance, the iterations are spent, or rounding stops it. A
-  /// guess that is worse than zero is dropped, except in Newton's iteration, whose tangent holds only near it. Only
-  /// GMRES uses a fallback.
+  /// Queues the residual of a guess. What else the caller asks of the device before `solve` comes back in the same
+  /// wait.
+  void begin(const LinearSystem& system, const Vector& b, const Vector& x) const;
+  /// After `begin`. Improves x until the true residual is within the tolerance, the iterations are spent, or rounding
+  /// stops it. A guess that is worse than zero is dropped, except in Newton's iteration, whose tangent holds only near
+  /// it. Only GMRES uses a fallback. A step of Newton's iteration that is far above rounding ends on the residual that
+  /// it claims, since the next step starts from a true one.
   Convergence solve(Method method, const LinearSystem& system, const Vector& b, const Vector& x, const Target& target,
                     Fallback* fallback = nullptr) const;
 
  private:
-  /// Sets r_ to b − A x, and returns the norms of b and of that.
-  [[nodiscard]] std::array<double, 2> true_residual(const LinearSystem& system, const Vector& b, const Vector& x) const;
+  /// Of b, and of the residual that `begin` leaves in r_.
+  [[nodiscard]] std::array<double, 2> norms() const;
+  void confirm(const LinearSystem& system, const Vector& b, const Vector& x, SolveProgress& progress) const;
 
   /// All start from the residual in r_, and end on the true one. `may_give_up` lets a slow solve end unfinished.
   void cg(const LinearSystem& system, const Vector& b, const Vector& x, SolveProgress& progress) const;
@@ -86,6 +76,8 @@ class Krylov {
   Communicator comm_;
   Gmres::Memory memory_;
   Gmres gmres_;
+  Sums squares_;
+  mutable CgSteps cg_steps_;
   Vector r_;                      ///< the residual of gmres_
   mutable Vector z_, v_, p_, w_;  ///< of CG, which a solver with conductors never uses
 };

@@ -11,6 +11,8 @@ class LinearSystem {
  public:
   virtual ~LinearSystem() = default;
   virtual void apply(const Vector& x, const Vector& y) const = 0;
+  /// Before a solve's first iteration, if it needs any.
+  virtual void prepare() const {}
   /// `magnitude` is the norm of r.
   virtual void precondition(const Vector& r, double magnitude, const Vector& z) const = 0;
 

@@ -52,11 +52,6 @@ Multigrid::Multigrid(const Domain& domain, const std::vector<LevelPlan>& plans)
     levels_.emplace_back(plans[depth], domain.comm().rank());
   }
   solution_ = plans[0].is_whole() ? levels_[0].x : zeros<float>("tuisku::multigrid::solution", domain.nodes());
-  if (first_small() == levels_.size()) return;
-  spread_permittivity(first_small(), &small_permittivities_);
-  descend(first_small(), false, &small_cycle_);
-  small_permittivities_.seal();
-  small_cycle_.seal();
 }
 
 double Multigrid::bytes_for(const Mesh& mesh, const Int3& block, int sets_of_anchors) {
@@ -76,25 +71,19 @@ void Multigrid::widen(double scale, const Array<Real>& in_block, const Array<flo
   to_window_.fill(in_window, in_window);
 }
 
-std::size_t Multigrid::first_small() const {
-  return std::find_if(levels_.begin(), levels_.end(), [](const Level& level) { return level.small; }) - levels_.begin();
-}
-
 void Multigrid::set_diagonal(const Vector& diagonal, bool with_anchors) {
-  const bool is_new = !std::exchange(has_diagonal_[int(with_anchors)], true);
-  for (std::size_t depth = 0; depth < levels_.size(); ++depth) {
-    LevelSystem& system = with_anchors ? levels_[depth].anchored_system : levels_[depth].system;
-    if (is_new) system.anchors = zeros<float>("tuisku::multigrid::anchors", system.b.size());
-    if (depth == 0)
-      widen(1, diagonal, system.anchors);
-    else
-      transfers_[depth - 1].restrict(levels_[depth - 1].system_for(with_anchors).anchors, system.anchors);
+  const auto anchors = [&](std::size_t depth) -> Array<float>& {
+    return (with_anchors ? levels_[depth].anchored_system : levels_[depth].system).anchors;
+  };
+  if (!std::exchange(has_diagonal_[int(with_anchors)], true)) {
+    for (std::size_t depth = 0; depth < levels_.size(); ++depth)
+      anchors(depth) = zeros<float>("tuisku::multigrid::anchors", levels_[depth].x.size());
+    wait_for_device();  // which may yet run the cycle that is forgotten here
+    small_cycles_[int(with_anchors)] = {};
   }
-  if (!is_new || first_small() == levels_.size()) return;
-  Batch& cycle = with_anchors ? small_anchored_cycle_ : small_cycle_;
-  cycle = {};
-  descend(first_small(), with_anchors, &cycle);
-  cycle.seal();
+  widen(1, diagonal, anchors(0));
+  for (std::size_t depth = 0; depth < transfers_.size(); ++depth)
+    transfers_[depth].restrict(anchors(depth), anchors(depth + 1));
 }
 
 void Multigrid::set_plasma(double weight, const Vector& strength) const {
@@ -108,15 +97,8 @@ void Multigrid::set_plasma(double weight, const Vector& strength) const {
     set_permittivity(block_, weight, strength, permittivity);
     to_window_.fill(permittivity, permittivity);
   }
-  spread_permittivity(0, nullptr);
-}
-
-void Multigrid::spread_permittivity(std::size_t depth, Batch* batch) const {
-  const Level& level = levels_[depth];
-  if (level.small && batch == nullptr) return small_permittivities_.run("tuisku::multigrid::small_permittivities");
-  if (depth == transfers_.size()) return;
-  transfers_[depth].average(level.system.permittivity, levels_[depth + 1].system.permittivity, batch);
-  spread_permittivity(depth + 1, batch);
+  for (std::size_t depth = 0; depth < transfers_.size(); ++depth)
+    transfers_[depth].average(levels_[depth].system.permittivity, levels_[depth + 1].system.permittivity);
 }
 
 void Multigrid::cycle(const Vector& charge, double magnitude, const Vector& potential, bool with_anchors) const {
@@ -134,32 +116,36 @@ void Multigrid::cycle_in_place(const Vector& charge, double magnitude, bool with
   } else {
     first_sweep(1 / magnitude, charge, system, finest.weights[0], finest.y);
   }
-  descend(0, with_anchors, nullptr);
+  descend(0, with_anchors);
   if (widened()) copy_box(block_.unknown, 1, system.block.layout, finest.x, block_.layout, solution_);
 }
 
-void Multigrid::descend(std::size_t depth, bool with_anchors, Batch* batch) const {
+void Multigrid::descend(std::size_t depth, bool with_anchors) const {
+  if (levels_[depth].small && (depth == 0 || !levels_[depth - 1].small))
+    small_cycles_[int(with_anchors)].run([&] { run_level(depth, with_anchors); });
+  else
+    run_level(depth, with_anchors);
+}
+
+void Multigrid::run_level(std::size_t depth, bool with_anchors) const {
   const Level& level = levels_[depth];
-  if (level.small && batch == nullptr)
-    return (with_anchors ? small_anchored_cycle_ : small_cycle_).run("tuisku::multigrid::small_levels");
   const LevelSystem& system = level.system_for(with_anchors);
   const Array<float>&x = level.x, &y = level.y;
-  level.wraps.fill(y, y, batch);
-  sweep(system, level.swept[2], level.weights[1], y, x, batch);
-  level.wraps.fill(x, x, batch);
+  level.wraps.fill(y, y);
+  sweep(system, level.swept[2], level.weights[1], y, x);
+  level.wraps.fill(x, x);
   if (depth == transfers_.size()) return;
-  residual(system, level.own_unknowns, x, level.r, batch);
+  residual(system, level.own_unknowns, x, level.r);
 
   const Level& coarse = levels_[depth + 1];
-  transfers_[depth].restrict(level.r, coarse.system.b, batch);
-  first_sweep(coarse.system_for(with_anchors), coarse.weights[0], coarse.y, batch);
-  descend(depth + 1, with_anchors, batch);
-  transfers_[depth].interpolate_and_add(coarse.x, x, batch);
+  transfers_[depth].restrict_and_sweep(level.r, coarse.system_for(with_anchors), coarse.weights[0], coarse.y);
+  descend(depth + 1, with_anchors);
+  transfers_[depth].interpolate_and_add(coarse.x, x);
 
-  sweep(system, level.swept[1], level.weights[1], x, y, batch);
-  level.wraps.fill(y, y, batch);
-  sweep(system, level.swept[0], level.weights[0], y, x, batch);
-  if (depth > 0) level.wraps.fill(x, x, batch);
+  sweep(system, level.swept[1], level.weights[1], x, y);
+  level.wraps.fill(y, y);
+  sweep(system, level.swept[0], level.weights[0], y, x);
+  if (depth > 0) level.wraps.fill(x, x);
 }
 
 }  // namespace tuisku

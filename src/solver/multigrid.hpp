@@ -2,7 +2,6 @@
 // precision. Anchors add a diagonal to it: the screening by Boltzmann species, and in some cycles the conductors.
 #pragma once
 
-#include "kernels/grid/batch.hpp"
 #include "kernels/grid/smoother.hpp"
 #include "src/comm/domain.hpp"
 #include "src/solver/transfer.hpp"
@@ -56,19 +55,18 @@ class Multigrid {
   template <class Real>
   void widen(double scale, const Array<Real>& in_block, const Array<float>& in_window) const;
 
-  /// Both go from a level to the coarsest. Given a batch, they only record their work in it.
-  void spread_permittivity(std::size_t depth, Batch* batch) const;
-  /// Starts from the level's first sweep.
-  void descend(std::size_t depth, bool with_anchors, Batch* batch) const;
-  [[nodiscard]] std::size_t first_small() const;
+  /// Both go from a level's first sweep to the coarsest level and back. The first runs the small levels as one.
+  void descend(std::size_t depth, bool with_anchors) const;
+  void run_level(std::size_t depth, bool with_anchors) const;
 
   Block block_;
   Exchange<float> to_window_, to_touched_;
   Array<float> solution_;
   std::vector<Level> levels_;
   std::vector<Transfer> transfers_;
-  Batch small_permittivities_, small_cycle_, small_anchored_cycle_;  ///< the work of the small levels
-  std::array<bool, 2> has_diagonal_{};                               ///< of the usual cycle, and of that with anchors
+  /// These two are for the usual cycle, and for that with anchors.
+  mutable std::array<Replay, 2> small_cycles_;
+  std::array<bool, 2> has_diagonal_{};
 };
 
 }  // namespace tuisku

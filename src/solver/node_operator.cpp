@@ -6,20 +6,27 @@ namespace {
 Array<int> nodes_on_fixed_walls(const Block& block) {
   std::vector<int> nodes;
   for_each_index(block.layout.box, [&](const Int3& node) {
-    bool fixed = false;
-    for (int a = 0; a < 3; ++a)
-      fixed = fixed || (node[a] == 0 && block.mesh.fixed(low_wall(a))) ||
-              (node[a] == block.mesh.cells[a] && block.mesh.fixed(high_wall(a)));
-    if (fixed) nodes.push_back(block.layout(node));
+    if (block.mesh.on_fixed_wall(node)) nodes.push_back(block.layout(node));
   });
   return to_device("tuisku::solver::wall_nodes", nodes);
+}
+
+/// The touched nodes that are on no such wall.
+Box free_nodes(const Block& block) {
+  Box nodes = block.touched;
+  for (int a = 0; a < 3 && !nodes.empty(); ++a) {
+    nodes.low[a] += int(nodes.low[a] == 0 && block.mesh.fixed(low_wall(a)));
+    nodes.high[a] -= int(nodes.high[a] > block.mesh.cells[a] && block.mesh.fixed(high_wall(a)));
+  }
+  return nodes;
 }
 
 }  // namespace
 
 NodeOperator::NodeOperator(const Domain& domain)
     : domain_(domain),
-      parts_(Overlap::of(domain.block(), domain.block().touched)),
+      free_(free_nodes(domain.block())),
+      parts_(Overlap::of(domain.block(), free_)),
       own_cells_(domain.field("tuisku::solver::own_cells", domain.block().cells, [](const Int3&) { return 1; })),
       wall_nodes_(nodes_on_fixed_walls(domain.block())) {}
 
@@ -30,39 +37,30 @@ void NodeOperator::set_plasma(const Response* response, double weight) {
 }
 
 void NodeOperator::apply_on(const Region& region, const Vector& x, const Vector& y) const {
-  apply_operator(domain_.block(), region, own_cells_, response_, weight_, x, y);
+  apply_operator(domain_.block(), region, own_cells_, response_, weight_, x, y, screening_);
 }
 
-void NodeOperator::add_screening(const Vector& x, const Vector& y) const {
-  if (screening_) multiply(1, *screening_, slice(x, 0, domain_.nodes()), 1, slice(y, 0, domain_.nodes()));
-}
+void NodeOperator::apply_with_walls(const Vector& x, const Vector& y) const { apply_on(domain_.block().touched, x, y); }
 
 void NodeOperator::apply(const Vector& x, const Vector& y) const {
   apply_on(parts_.rim, x, y);
   domain_.sum(y, [&] { apply_on(parts_.inner, x, y); });
-  add_screening(x, y);
 }
 
-void NodeOperator::apply_unsummed(const Vector& x, const Vector& y) const {
-  apply_on(domain_.block().touched, x, y);
-  add_screening(x, y);
-}
+void NodeOperator::apply_unsummed(const Vector& x, const Vector& y) const { apply_on(free_, x, y); }
 
 void NodeOperator::apply(double scale, const Array<float>& x, const Vector& y) const {
-  apply_rounded(domain_.block(), parts_.rim, rounded_, scale, x, y);
-  domain_.sum(y, [&] { apply_rounded(domain_.block(), parts_.inner, rounded_, scale, x, y); });
-  if (screening_) add_diagonal(*screening_, scale, x, y);
+  apply_rounded(domain_.block(), parts_.rim, rounded_, scale, x, y, screening_);
+  domain_.sum(y, [&] { apply_rounded(domain_.block(), parts_.inner, rounded_, scale, x, y, screening_); });
 }
 
 void NodeOperator::apply_unsummed(double scale, const Array<float>& x, const Vector& y) const {
-  apply_rounded(domain_.block(), domain_.block().touched, rounded_, scale, x, y);
-  if (screening_) add_diagonal(*screening_, scale, x, y);
+  apply_rounded(domain_.block(), free_, rounded_, scale, x, y, screening_);
 }
 
 void NodeOperator::diagonal(const Vector& y) const {
   operator_diagonal(domain_.block(), own_cells_, response_, weight_, y);
   domain_.sum(y);
-  if (screening_) axpby(1, *screening_, 1, y);
   clear_walls(y);
 }
 

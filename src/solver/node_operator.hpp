@@ -18,31 +18,39 @@ class NodeOperator {
   [[nodiscard]] const Response* response() const { return response_; }
   [[nodiscard]] double weight() const { return weight_; }
   /// D, at the owned nodes. It is not copied.
-  void set_screening(const std::optional<Vector>& screening) { screening_ = screening; }
-  [[nodiscard]] const std::optional<Vector>& screening() const { return screening_; }
+  void set_screening(const std::optional<Vector>& screening) {
+    is_screened_ = screening.has_value();
+    screening_ = screening.value_or(Vector());
+  }
+  [[nodiscard]] bool is_screened() const { return is_screened_; }
+  /// Empty unless it is.
+  [[nodiscard]] const Vector& screening() const { return screening_; }
   /// One in this rank's cells.
   [[nodiscard]] const Vector& own_cells() const { return own_cells_; }
 
-  /// y = A x, summed onto the owners.
+  /// y = A x, summed onto the owners. It leaves y alone on walls of fixed potential.
   void apply(const Vector& x, const Vector& y) const;
   /// The same from this rank's cells, for a caller that adds to y before it sums.
   void apply_unsummed(const Vector& x, const Vector& y) const;
-  /// As those two, for scale · x, in single precision. They need a response.
+  /// Likewise, on those walls too.
+  void apply_with_walls(const Vector& x, const Vector& y) const;
+  /// As the first two, for scale · x, in single precision. They need a response.
   void apply(double scale, const Array<float>& x, const Vector& y) const;
   void apply_unsummed(double scale, const Array<float>& x, const Vector& y) const;
-  /// At the unknowns, and zero at the other touched nodes.
+  /// Of L + weight · M at the unknowns, and zero at the other touched nodes.
   void diagonal(const Vector& y) const;
   /// Zeroes the nodes on walls of fixed potential.
   void clear_walls(const Vector& y) const { clear(wall_nodes_, y); }
 
  private:
   void apply_on(const Region& region, const Vector& x, const Vector& y) const;
-  void add_screening(const Vector& x, const Vector& y) const;
 
   const Domain& domain_;
-  Overlap parts_;  ///< of the touched nodes
+  Box free_;
+  Overlap parts_;  ///< of those nodes
   Vector own_cells_;
-  std::optional<Vector> screening_;
+  Vector screening_;
+  bool is_screened_ = false;
   Array<int> wall_nodes_;
   const Response* response_ = nullptr;
   double weight_ = 0;

@@ -16,9 +16,9 @@ enum class Shortfall {
 /// All ranks give it the same numbers, and so take the same decisions.
 class SolveProgress {
  public:
-  /// All residuals are norms, in the units of `goal`.
-  SolveProgress(double residual, double goal, int max_iterations)
-      : residuals_{residual}, goal_(goal), best_(residual), max_iterations_(max_iterations) {}
+  /// All residuals are norms, in the units of `goal`. If it `trusts`, a claim to have met the goal ends the solve.
+  SolveProgress(double residual, double goal, int max_iterations, bool trusts = false)
+      : residuals_{residual}, goal_(goal), best_(residual), max_iterations_(max_iterations), trusts_(trusts) {}
 
   /// Takes the residual that one more iteration claims.
   void add(double residual) { residuals_.push_back(residual); }
@@ -28,6 +28,7 @@ class SolveProgress {
   [[nodiscard]] int iterations() const { return int(residuals_.size()) - 1; }
   [[nodiscard]] double residual() const { return residuals_.back(); }
   [[nodiscard]] bool finished() const;
+  [[nodiscard]] bool needs_no_proof() const { return trusts_ && residual() <= goal_; }
   /// An iteration changes the solution in proportion to the residual. From this one down, the error of a product in
   /// single precision is therefore too small to keep the true residual from the goal.
   [[nodiscard]] double rough_from() const { return 4e6 * goal_; }
@@ -39,6 +40,7 @@ class SolveProgress {
   std::vector<double> residuals_;  ///< at the start, and after each iteration
   double goal_, best_;             ///< `best_` is the least true residual
   int max_iterations_;
+  bool trusts_;
   int false_claims_ = 0;  ///< since the true residual last fell
 };
 

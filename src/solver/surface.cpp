@@ -35,17 +35,17 @@ void Surface::make_rows(const Domain& domain, const std::vector<PointInCell>& in
     const Corners shape = corner_shapes(p);
     for (int corner = 0; corner < 8; ++corner) {
       const int node = layout(in_cells[point].cell) + layout.offset(corner_offset(corner));
+      touches_fixed_wall_ |= domain.mesh().on_fixed_wall(in_cells[point].cell + corner_offset(corner));
       const auto [found, is_new] = row_of_node.try_emplace(node, int(nodes.size()));
       if (is_new) nodes.push_back(node);
       entries.push_back({point, node, shape[corner]});
       transposed.push_back({found->second, point, shape[corner]});
     }
   }
-  r_ = make_sparse(points, int(domain.nodes()), entries);
-  r_transposed_ = make_sparse(int(nodes.size()), points, transposed);
-  touched_nodes_ = plan_sum(nodes);
+  r_ = make_sparse(points, entries);
+  r_transposed_ = make_sparse(int(nodes.size()), transposed);
+  r_transposed_.rows = to_device("tuisku::surface::nodes", nodes);
   at_local_points_ = zeros<double>("tuisku::surface::at_points", points);
-  at_touched_nodes_ = zeros<double>("tuisku::surface::at_nodes", nodes.size());
 }
 
 Surface::Surface(const Domain& domain, const ConductorSet& set, const CapacitanceMatrix& matrix, std::int64_t copies)
@@ -58,20 +58,14 @@ Surface::Surface(const Domain& domain, const ConductorSet& set, const std::vecto
       values_(comm_, set, numbers_of(owned)),
       copies_(double(set.lattice.copies())) {
   make_rows(domain, in_cells);
-  const int conductors = int(set.names.size());
   std::vector<double> z;
-  std::vector<SparseEntry> members, transposed;
   for (const NumberedPoint& point : owned) {
-    members.push_back({point.conductor, int(z.size()), 1});
-    transposed.push_back({int(z.size()), point.conductor, 1});
+    conductor_of_point_.push_back(point.conductor);
     z.push_back(point.z);
   }
   z_ = to_device("tuisku::surface::z", z);
   for (double& value : z) value = 1 / value;
   inverse_z_ = to_device("tuisku::surface::inverse_z", z);
-  members_ = make_sparse(conductors, int(z.size()), members);
-  members_transposed_ = make_sparse(int(z.size()), conductors, transposed);
-  by_conductor_ = zeros<double>("tuisku::surface::by_conductor", conductors);
 }
 
 void Surface::add_interpolated(double a, const Vector& potential, const Vector& at_points) const {
@@ -81,26 +75,19 @@ void Surface::add_interpolated(double a, const Vector& potential, const Vector& 
 
 void Surface::add_deposited(double a, const Vector& charge, const Vector& at_nodes) const {
   to_owners_.fill(charge, at_local_points_);
-  multiply(a, r_transposed_, at_local_points_, 0, at_touched_nodes_);
-  scatter_sum(at_touched_nodes_, {}, touched_nodes_, at_nodes);
+  multiply(a, r_transposed_, at_local_points_, 1, at_nodes);
 }
 
-std::vector<double> Surface::totals(const Vector& at_points) const {
-  multiply(1, members_, at_points, 0, by_conductor_);
-  std::vector<double> totals = to_host(by_conductor_);
-  comm_.sum_each(totals);
-  return totals;
+PointGroups Surface::grouped(const std::vector<int>& group_of_conductor, int groups) const {
+  std::vector<int> group_of_point = conductor_of_point_;
+  for (int& entry : group_of_point) entry = group_of_conductor[entry];
+  return {comm_, group_of_point, groups};
 }
 
 std::vector<double> Surface::to_shares(const Vector& at_points) const {
   std::vector<double> own = to_host(at_points);
   for (double& value : own) value /= copies_;
   return values_.to_shares(own);
-}
-
-void Surface::add_uniform(const std::vector<double>& values, const Vector& at_points) const {
-  copy_to_device(by_conductor_, values);
-  multiply(1, members_transposed_, by_conductor_, 1, at_points);
 }
 
 }  // namespace tuisku

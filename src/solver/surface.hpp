@@ -1,8 +1,9 @@
-// The conductors' points as the solver sees them: R, Z, and sums by conductor.
+// The conductors' points as the solver sees them: R and Z.
 #pragma once
 
 #include "physics/green.hpp"
 #include "src/comm/domain.hpp"
+#include "src/solver/point_groups.hpp"
 #include "src/solver/point_owners.hpp"
 #include "src/solver/point_values.hpp"
 
@@ -24,15 +25,16 @@ class Surface {
   /// at_nodes += a · Rᵀ charge, from this rank's cells
   void add_deposited(double a, const Vector& charge, const Vector& at_nodes) const;
 
-  /// The sum over each conductor's points, on all ranks.
-  [[nodiscard]] std::vector<double> totals(const Vector& at_points) const;
+  /// Whether that reaches a node on a wall of fixed potential.
+  [[nodiscard]] bool touches_fixed_wall() const { return touches_fixed_wall_; }
+
+  /// The points by the groups of their conductors. Collective.
+  [[nodiscard]] PointGroups grouped(const std::vector<int>& group_of_conductor, int groups) const;
   /// The values at this rank's share of the points, and back. Those of an array are the means over its copies.
   [[nodiscard]] std::vector<double> to_shares(const Vector& at_points) const;
   void from_shares(const std::vector<double>& share, const Vector& at_points) const {
     copy_to_device(at_points, values_.from_shares(share));
   }
-  /// Adds each conductor's value at all its points.
-  void add_uniform(const std::vector<double>& values, const Vector& at_points) const;
 
  private:
   Surface(const Domain& domain, const ConductorSet& set, const std::vector<NumberedPoint>& owned,
@@ -42,11 +44,11 @@ class Surface {
   Communicator comm_;
   Exchange<double> to_owners_;
   SparseMatrix r_, r_transposed_;  ///< Rᵀ has rows only for the nodes that it touches
-  SumPlan touched_nodes_;
+  bool touches_fixed_wall_ = false;
   PointValues values_;
   double copies_;
-  SparseMatrix members_, members_transposed_;
-  Vector z_, inverse_z_, at_local_points_, at_touched_nodes_, by_conductor_;
+  std::vector<int> conductor_of_point_;
+  Vector z_, inverse_z_, at_local_points_;
 };
 
 }  // namespace tuisku

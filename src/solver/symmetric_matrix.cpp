@@ -60,8 +60,15 @@ BackgroundSums<RealFor<Stored>> SymmetricMatrix<Stored>::sum_of(const Array<Real
 
 template <class Stored>
 void SymmetricMatrix<Stored>::apply(const Vector& x, const Vector& y) const {
-  const PhaseClock::Scope scope(grid_.all.clock(), Phase::symv, "tuisku::symv");
+  const Batch batch;
   spread(x, owned_block_, vectors_);
+  multiply_tiles();
+  collect(vectors_, places_, y);
+}
+
+template <class Stored>
+void SymmetricMatrix<Stored>::multiply_tiles() const {
+  const PhaseClock::Scope scope(grid_.all.clock(), Phase::symv, "tuisku::symv");
   x_sums_.start();
   x_sums_.finish();
   const BackgroundSums<Real>* under_way = &x_sums_;
@@ -72,7 +79,6 @@ void SymmetricMatrix<Stored>::apply(const Vector& x, const Vector& y) const {
     under_way = &part.sums;
   }
   under_way->finish();
-  collect(vectors_, places_, y);
 }
 
 template <class Stored>

@@ -35,6 +35,8 @@ class SymmetricMatrix {
   [[nodiscard]] void* storage() const { return tiles_.values.data(); }
 
  private:
+  /// From the spread x to y, with their sums over the ranks. This is the phase that a run times as the SYMV.
+  void multiply_tiles() const;
   /// The sums, along the process row and along the process column, of some blocks of a vector.
   [[nodiscard]] BackgroundSums<Real> sum_of(const Array<Real>& vector, int first_block, int end_block) const;
 

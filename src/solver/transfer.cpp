@@ -42,37 +42,46 @@ std::vector<Weight> wrapped(std::vector<Weight> weights, int period) {
   return weights;
 }
 
-/// The weights as a banded matrix along one axis of the box `from`, to the same axis of `to`.
-Resampling banded(const std::vector<Weight>& weights, int Weight::*row, int Weight::*column, const Box& from,
-                  const Box& to, int axis) {
-  const int inputs = from.extent()[axis], outputs = to.extent()[axis];
-  const auto place = [&](const Weight& w) { return std::pair(w.*row - to.low[axis], w.*column - from.low[axis]); };
-  std::vector<int> first(outputs, inputs);
-  for (const Weight& w : weights) first[place(w).first] = std::min(first[place(w).first], place(w).second);
+/// The weights for every copy, in a coarse window, of the nodes that they lead to.
+std::vector<Weight> to_all_copies(const std::vector<Weight>& weights, int period, int low, int high) {
+  std::vector<Weight> all;
+  for (const Weight& w : weights)
+    for (int copy = low + wrap(w.coarse - low, period); copy < high; copy += period)
+      all.push_back({w.fine, copy, w.value});
+  return all;
+}
+
+/// The weights as a matrix along one axis of the box `from`, to the same axis of `to`.
+AxisResampling as_matrix(const std::vector<Weight>& weights, int Weight::*row, int Weight::*column, const Box& from,
+                         const Box& to, int axis) {
+  std::vector<int> used(to.extent()[axis]);
   int taps = 1;
-  for (const Weight& w : weights) taps = std::max(taps, place(w).second - first[place(w).first] + 1);
-  for (int& start : first) start = std::min(start, inputs - taps);
-  std::vector<float> values(std::size_t(outputs) * taps);
+  for (const Weight& w : weights) taps = std::max(taps, ++used[w.*row - to.low[axis]]);
+  std::vector<int> sources(used.size() * taps);
+  std::vector<float> values(sources.size());
+  std::fill(used.begin(), used.end(), 0);
   for (const Weight& w : weights) {
-    const auto [i, j] = place(w);
-    values[i * taps + j - first[i]] = float(w.value);
+    const int i = w.*row - to.low[axis], entry = i * taps + used[i]++;
+    // A row's spare entries read its last source again, which is in the cache.
+    std::fill(sources.begin() + entry, sources.begin() + std::ptrdiff_t{i + 1} * taps, w.*column - from.low[axis]);
+    values[entry] = float(w.value);
   }
-  return {to_device("tuisku::transfer::first", first), to_device("tuisku::transfer::weights", values), taps};
+  return {to_device("tuisku::transfer::sources", sources), to_device("tuisku::transfer::weights", values), taps};
 }
 
 }  // namespace
 
-Transfer::Transfer(const Communicator& comm, const LevelPlan& fine, const LevelPlan& coarse)
-    : fine_extent_(fine.window(comm.rank()).layout.box.extent()),
-      coarse_extent_(coarse.window(comm.rank()).layout.box.extent()),
-      collection_(comm, links_of(coarse.sources(comm.rank()), coarse.window(comm.rank()).layout)) {
+Transfer::Transfer(const Communicator& comm, const LevelPlan& fine, const LevelPlan& coarse) {
   const int rank = comm.rank();
+  const Layout window = coarse.window(rank).layout;
+  if (!fine.is_whole()) collection_.emplace(comm, links_of(coarse.sources(rank), window));
   if (coarse.merges()) {
     const std::optional<Int3> group = coarse.group_of(rank);
     group_ = comm.split(group ? int(ravel(*group, coarse.groups())) : comm.size(), rank);
   }
-  const Box stored = fine.window(rank).layout.box, below = coarse.window(rank).layout.box;
-  const Box footprint = coarse.footprint(rank), corrected = fine.unknowns(rank, LevelPlan::depth - 1);
+  const Box stored = fine.window(rank).layout.box, below = window.box;
+  const Box reached = collection_ ? coarse.footprint(rank) : below,
+            corrected = fine.unknowns(rank, LevelPlan::depth - 1);
   // The members of a fine group have the same residual, which a sum over them must count once.
   const bool counts = !coarse.merges() || fine.leads(rank);
   const Box owned = counts ? fine.owned(rank) : Box{}, cells = counts ? fine.cells(rank) : Box{};
@@ -80,32 +89,35 @@ Transfer::Transfer(const Communicator& comm, const LevelPlan& fine, const LevelP
     const auto over = [&](auto weights, const Box& box) {
       return weights(fine.mesh(), coarse.mesh(), a, box.low[a], box.high[a]);
     };
+    const int period = coarse.mesh().periodic(a) && coarse.groups()[a] == 1 ? coarse.mesh().cells[a] : 0;
+    const auto downward = [&](std::vector<Weight> weights) {
+      if (period > 0 && !collection_) weights = to_all_copies(weights, period, below.low[a], below.high[a]);
+      return as_matrix(weights, &Weight::coarse, &Weight::fine, stored, reached, a);
+    };
     std::vector<Weight> upward = over(node_weights, fine.groups()[a] > 1 ? corrected : stored);
-    if (coarse.mesh().periodic(a) && coarse.groups()[a] == 1) upward = wrapped(upward, coarse.mesh().cells[a]);
-    interpolation_[a] = banded(upward, &Weight::fine, &Weight::coarse, below, stored, a);
-    restriction_[a] = banded(over(node_weights, owned), &Weight::coarse, &Weight::fine, stored, footprint, a);
-    averaging_[a] = banded(over(cell_weights, cells), &Weight::coarse, &Weight::fine, stored, footprint, a);
+    if (period > 0) upward = wrapped(upward, period);
+    interpolation_.axes[a] = as_matrix(upward, &Weight::fine, &Weight::coarse, below, stored, a);
+    restriction_.axes[a] = downward(over(node_weights, owned));
+    averaging_.axes[a] = downward(over(cell_weights, cells));
   }
-  const Int3 under = footprint.extent();
-  const int rows = std::max(under[1], coarse_extent_[1]), planes = std::max(under[2], coarse_extent_[2]);
-  under_ = zeros<float>("tuisku::transfer::footprint", product(under));
-  coarse_yz_ = zeros<float>("tuisku::transfer::stage", product({fine_extent_[0], rows, planes}));
-  coarse_z_ = zeros<float>("tuisku::transfer::stage", product({fine_extent_[0], fine_extent_[1], planes}));
+  interpolation_.from = below.extent();
+  restriction_.from = averaging_.from = stored.extent();
+  if (collection_) footprint_ = zeros<float>("tuisku::transfer::footprint", reached.size());
+  stages_ = make_stages(stored.extent(), {0, std::max(reached.extent()[1], below.extent()[1]),
+                                          std::max(reached.extent()[2], below.extent()[2])});
 }
 
-// The pass along x cannot be vectorised, so it always works on the smallest arrays.
-void Transfer::interpolate_and_add(const Array<float>& coarse, const Array<float>& fine, Batch* batch) const {
-  Int3 extent = resample(interpolation_[0], 0, coarse_extent_, coarse, coarse_yz_, false, batch);
-  extent = resample(interpolation_[1], 1, extent, coarse_yz_, coarse_z_, false, batch);
-  resample(interpolation_[2], 2, extent, coarse_z_, fine, true, batch);
+void Transfer::restrict_and_sweep(const Array<float>& fine, const LevelSystem& coarse, float weight,
+                                  const Array<float>& x) const {
+  if (!collection_) return coarsen_and_sweep(restriction_, stages_, fine, coarse, weight, x);
+  restrict(fine, coarse.b);
+  first_sweep(coarse, weight, x);
 }
 
-void Transfer::reduce(const Passes& passes, const Array<float>& fine, const Array<float>& coarse, Batch* batch) const {
-  Int3 extent = resample(passes[2], 2, fine_extent_, fine, coarse_z_, false, batch);
-  extent = resample(passes[1], 1, extent, coarse_z_, coarse_yz_, false, batch);
-  resample(passes[0], 0, extent, coarse_yz_, under_, false, batch);
-  if (group_) group_->sum_each(under_);
-  collection_.run(under_, coarse, batch);
+void Transfer::reduce(const Resampling& matrix, const Array<float>& fine, const Array<float>& coarse) const {
+  coarsen(matrix, stages_, fine, collection_ ? footprint_ : coarse);
+  if (group_) group_->sum_each(footprint_);
+  if (collection_) collection_->run(footprint_, coarse);
 }
 
 }  // namespace tuisku

@@ -15,25 +15,25 @@ class Transfer {
   Transfer(const Communicator& comm, const LevelPlan& fine, const LevelPlan& coarse);
 
   /// fine += P coarse, wherever the sweeps that follow read it.
-  void interpolate_and_add(const Array<float>& coarse, const Array<float>& fine, Batch* batch = nullptr) const;
+  void interpolate_and_add(const Array<float>& coarse, const Array<float>& fine) const {
+    interpolate_onto(interpolation_, stages_, coarse, fine);
+  }
   /// coarse = Pᵀ fine, in the whole window.
-  void restrict(const Array<float>& fine, const Array<float>& coarse, Batch* batch = nullptr) const {
-    reduce(restriction_, fine, coarse, batch);
-  }
+  void restrict(const Array<float>& fine, const Array<float>& coarse) const { reduce(restriction_, fine, coarse); }
+  /// The same onto the coarse level's b, followed by its `first_sweep`.
+  void restrict_and_sweep(const Array<float>& fine, const LevelSystem& coarse, float weight,
+                          const Array<float>& x) const;
   /// Each coarse cell takes the mean of the fine cells in it.
-  void average(const Array<float>& fine, const Array<float>& coarse, Batch* batch = nullptr) const {
-    reduce(averaging_, fine, coarse, batch);
-  }
+  void average(const Array<float>& fine, const Array<float>& coarse) const { reduce(averaging_, fine, coarse); }
 
  private:
-  using Passes = std::array<Resampling, 3>;
-  void reduce(const Passes& passes, const Array<float>& fine, const Array<float>& coarse, Batch* batch) const;
+  void reduce(const Resampling& matrix, const Array<float>& fine, const Array<float>& coarse) const;
 
-  Int3 fine_extent_, coarse_extent_;
-  std::optional<Communicator> group_;  ///< if the coarse level merges ranks
-  Collection collection_;
-  Passes interpolation_, restriction_, averaging_;
-  Array<float> under_, coarse_yz_, coarse_z_;  ///< the footprint, and the two stages between it and the fine block
+  std::optional<Communicator> group_;     ///< if the coarse level merges ranks
+  std::optional<Collection> collection_;  ///< unless the fine level is whole, and goes straight to the coarse window
+  Resampling interpolation_, restriction_, averaging_;
+  Array<float> footprint_;
+  Stages stages_;
 };
 
 }  // namespace tuisku

@@ -23,8 +23,7 @@ Vector on_walls(const Domain& domain, const ByWall& potentials) {
 
 }  // namespace
 
-WallPotentials::WallPotentials(const Domain& domain, const ByWall& constants, const WallFlags& driven)
-    : comm_(domain.comm()) {
+WallPotentials::WallPotentials(const Domain& domain, const ByWall& constants, const WallFlags& driven) {
   if (constants != ByWall{}) constant_ = on_walls(domain, constants);
   for (int wall = 0; wall < wall_count; ++wall) {
     ByWall alone{};
@@ -38,11 +37,8 @@ void WallPotentials::add(const ByWall& drives, const Vector& potential) const {
   for (const auto& [wall, shape] : driven_) axpby(drives[wall], shape, 1, potential);
 }
 
-ByWall WallPotentials::totals(const Vector& charge) const {
-  ByWall sums{};
-  for (const auto& [wall, shape] : driven_) sums[wall] = dot(shape, charge);
-  comm_.sum_each(sums);
-  return sums;
+void WallPotentials::own_totals(const Vector& charge, const Sums& sums) const {
+  for (const auto& [wall, shape] : driven_) dot(shape, charge, sums.outlet(wall));
 }
 
 }  // namespace tuisku

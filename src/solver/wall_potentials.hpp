@@ -25,11 +25,10 @@ class WallPotentials {
 
   /// Adds them to a potential, with its copies.
   void add(const ByWall& drives, const Vector& potential) const;
-  /// The sum of a charge over each driven wall's nodes. Collective.
-  [[nodiscard]] ByWall totals(const Vector& charge) const;
+  /// The sum of a charge over each driven wall's nodes on this rank, at the wall's number.
+  void own_totals(const Vector& charge, const Sums& sums) const;
 
  private:
-  Communicator comm_;
   std::optional<Vector> constant_;
   std::map<int, Vector> driven_;  ///< what a unit potential on each wall prescribes
 };

@@ -56,11 +56,10 @@ template Subject symv_subject<Bfloat16>(const Bench&, std::int64_t);
 template Subject symv_subject<float>(const Bench&, std::int64_t);
 template Subject symv_subject<double>(const Bench&, std::int64_t);
 
-Subject deposit_subject(const Bench& bench, std::int64_t particles_per_cell) {
-  constexpr double particles = device_is_host ? 1 << 21 : 1 << 25;
+Subject deposit_subject(const Bench& bench, std::int64_t particles_per_cell, std::int64_t particles) {
   constexpr int most_attempts = 5;  // that are alive at once
   const auto edge =
-      std::max<std::int64_t>(4, std::lround(std::cbrt(particles / double(particles_per_cell + 4)) / 4) * 4);
+      std::max<std::int64_t>(4, std::lround(std::cbrt(double(particles) / double(particles_per_cell + 4)) / 4) * 4);
   const auto bed = std::make_shared<Testbed>(bench, edge, particles_per_cell, most_attempts);
   const auto expected = std::make_shared<std::vector<double>>();
   const auto attempt = [=] {
@@ -111,10 +110,14 @@ Subject stencil_subject(const Bench& bench, std::int64_t edge) {
     for (const float value : to_host(out)) found.push_back(value);
     return found;
   };
-  return {
-      Tunable::stencil, block.layout.size(), "double", (128 + 5 * 16) * std::pow(edge, 3), 0, [=, expected = answer()] {
-        return Attempt{call, relative_error(alone(), answer(), expected)};
-      }};
+  return {Tunable::stencil,
+          block.layout.size(),
+          "double",
+          (128 + 5 * 16) * std::pow(edge, 3),
+          device_is_host ? 0 : 1e-6,
+          [=, expected = answer()] {
+            return Attempt{call, relative_error(alone(), answer(), expected)};
+          }};
 }
 
 }  // namespace tuisku

@@ -24,7 +24,7 @@ struct Subject {
 /// parameters.
 template <class Stored>
 Subject symv_subject(const Bench& bench, std::int64_t order);
-Subject deposit_subject(const Bench& bench, std::int64_t particles_per_cell);
+Subject deposit_subject(const Bench& bench, std::int64_t particles_per_cell, std::int64_t particles);
 Subject stencil_subject(const Bench& bench, std::int64_t edge);
 
 }  // namespace tuisku

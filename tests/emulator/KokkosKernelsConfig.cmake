@@ -1,7 +1,7 @@
 # Kokkos Kernels' headers, as names for blas.hpp. Only kernels/ links this target, so it also brings the flags that make
 # the compiler report each of their reads and writes to memory.cpp.
 set(KokkosKernels_VERSION ${Kokkos_VERSION})
-foreach(header Blas1_axpby Blas1_mult Blas1_nrminf Blas1_scal Blas1_sum Blas2_gemv Blas3_gemm Sparse_CrsMatrix Sparse_spmv)
+foreach(header Blas2_gemv Blas3_gemm)
   file(CONFIGURE OUTPUT emulator/Kokkos${header}.hpp CONTENT "#include \"tests/emulator/blas.hpp\"\n")
 endforeach()
 

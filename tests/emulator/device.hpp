@@ -12,7 +12,7 @@ namespace emulator {
 [[noreturn]] void fail(const std::string& fault);
 /// The number in the variable TUISKU_EMULATED_<name>, if that is set.
 long setting(const std::string& name, long otherwise);
-int lanes();
+inline constexpr int lanes = 32;
 
 // Memory.
 
@@ -20,6 +20,8 @@ std::size_t total_bytes();
 std::size_t used_bytes();
 /// Poisoned, and out of the host's reach.
 void* allocate(const std::string& label, std::size_t bytes);
+/// The host's memory that kernels may write. It is forgotten when given no bytes.
+void pin(const void* data, std::size_t bytes);
 void release(void* data);
 /// Poisons an array anew, and forgets who has touched it.
 void renew(void* data, std::size_t bytes);
@@ -34,11 +36,11 @@ enum class Access { write, read, atomic };
 void check(const void* address, std::size_t bytes, Access access);
 
 /// Each stretch that a thread runs between barriers has a number. These are the first of the present launch, team and
-/// round of stretches, and the running one.
+/// round of stretches, the running one, and the first after this round.
 struct Stretches {
-  std::uint32_t launch, team, round, now;
+  std::uint32_t launch, team, round, now, next;
 };
-inline Stretches stretches{2, 2, 2, 2};
+inline Stretches stretches{2, 2, 2, 2, 2};
 /// Between launches: starts the numbers again.
 void forget_stretches();
 
@@ -70,8 +72,8 @@ inline constexpr std::size_t stack_bytes = (64 << 10) + 320;  // not a power of 
 // For a running thread.
 
 void barrier();
-/// As in Kokkos before 3.7.01: threads leave without waiting for the others to read the result.
-double team_sum(double value, int rank);
+/// Waits for all lanes of this thread's warp, and returns the value of the one whose number differs by `apart`.
+double shuffle(double value, int apart);
 char* team_scratch();
 /// A copy that no check sees.
 void hand_over(void* to, const void* from, std::size_t bytes);

@@ -91,11 +91,14 @@ struct RangePolicy {
   RangePolicy(std::int64_t begin, std::int64_t end, ChunkSize = 0) : begin(begin), end(end) {}
 };
 
-template <class T>
-struct Sum {
-  T& value;
-  explicit Sum(T& value) : value(value) {}
-};
+namespace Experimental::WorkItemProperty {
+struct HintLightWeight_t {};
+}  // namespace Experimental::WorkItemProperty
+
+/// Kokkos would send a larger kernel through constant memory, and first wait for the last such kernel.
+template <class Body, class... Properties>
+inline constexpr bool goes_as_arguments =
+    sizeof(Body) < 400 || (... || std::is_same_v<Properties, Experimental::WorkItemProperty::HintLightWeight_t>);
 
 struct TeamMember {
   int team, rank, threads, scratch_bytes;
@@ -105,10 +108,6 @@ struct TeamMember {
   [[nodiscard]] int team_rank() const { return rank; }
   [[nodiscard]] int team_size() const { return threads; }
   void team_barrier() const { emulator::barrier(); }
-  template <class T>
-  void team_reduce(const Sum<T>& sum) const {
-    sum.value = T(emulator::team_sum(sum.value, rank));
-  }
   [[nodiscard]] const TeamMember& team_shmem() const { return *this; }
   [[nodiscard]] void* get_shmem(std::size_t bytes) const {
     const int first = std::exchange(scratch_used, scratch_used + int(bytes + 7) / 8 * 8);
@@ -116,7 +115,7 @@ struct TeamMember {
   }
 };
 
-template <class Space, class Bounds = LaunchBounds<1024, 1>>
+template <class Space, class Bounds, class Hint>
 struct TeamPolicy {
   using member_type = TeamMember;
   int teams, threads, scratch_bytes = 0;
@@ -128,19 +127,9 @@ struct TeamPolicy {
   }
 };
 
-struct TeamThreadRange {
-  const TeamMember& team;
-  int count;
-  TeamThreadRange(const TeamMember& team, int count) : team(team), count(count) {}
-};
-
-template <class Body>
-void parallel_for(const TeamThreadRange& range, const Body& body) {
-  for (int i = range.team.rank; i < range.count; i += range.team.threads) body(i);
-}
-
 template <class Space, class... P, class Body>
 void parallel_for(const std::string& label, const RangePolicy<Space, P...>& range, const Body& body) {
+  static_assert(!std::is_same_v<Space, Cuda> || goes_as_arguments<Body, P...>);
   emulator::tell(emulator::callbacks.begin_parallel_for, label.c_str(), 0, nullptr);
   if constexpr (std::is_same_v<Space, Cuda>)
     emulator::launch_range(label, range.begin, range.end, body);
@@ -149,9 +138,10 @@ void parallel_for(const std::string& label, const RangePolicy<Space, P...>& rang
   emulator::tell(emulator::callbacks.end_parallel_for, 0);
 }
 
-template <int MostThreads, int LeastTeams, class Body>
-void parallel_for(const std::string& label, const TeamPolicy<Cuda, LaunchBounds<MostThreads, LeastTeams>>& policy,
+template <int MostThreads, int LeastTeams, class Hint, class Body>
+void parallel_for(const std::string& label, const TeamPolicy<Cuda, LaunchBounds<MostThreads, LeastTeams>, Hint>& policy,
                   const Body& body) {
+  static_assert(goes_as_arguments<Body, Hint>);
   if (policy.threads > MostThreads) emulator::fail(label + " has more threads than its launch bounds allow");
   emulator::tell(emulator::callbacks.begin_parallel_for, label.c_str(), 0, nullptr);
   emulator::launch(label, policy.teams, policy.threads, policy.scratch_bytes, true, [=](std::int64_t team, int rank) {
@@ -167,13 +157,6 @@ std::enable_if_t<std::is_arithmetic_v<T>> parallel_reduce(const std::string& lab
   emulator::reduce(label, range.end - range.begin, &sum, 1,
                    [=](std::int64_t i, T* own) { body(range.begin + i, *own); });
   Cuda().fence();
-}
-
-template <class... P, class Body, class T, class... Q>
-void parallel_reduce(const std::string& label, const RangePolicy<Cuda, P...>& range, const Body& body,
-                     const View<T*, Q...>& sums) {
-  emulator::reduce(label, range.end - range.begin, sums.reach(), body.value_count,
-                   [=](std::int64_t i, T* own) { body(range.begin + i, own); });
 }
 
 /// In two passes, as on a GPU.
@@ -195,10 +178,6 @@ void parallel_scan(const std::string& label, const RangePolicy<Cuda, P...>& rang
 template <class T>
 T atomic_fetch_add(T* target, T term) {
   return emulator::atomically(target, [=](T old) { return old + term; });
-}
-template <class T>
-void atomic_add(T* target, T term) {
-  atomic_fetch_add(target, term);
 }
 template <class T>
 T atomic_exchange(T* target, T value) {

@@ -48,6 +48,7 @@ struct Block {
 };
 std::map<std::size_t, Block> blocks;  // by offset
 std::size_t used = 0;
+std::map<const char*, std::size_t> pinned;
 
 std::size_t offset_of(const void* address) { return std::uintptr_t(address) - std::uintptr_t(for_kernels); }
 std::size_t words(std::size_t bytes) { return (bytes + 3) / 4; }
@@ -66,10 +67,16 @@ const int handled = [] {
   return sigaction(SIGSEGV, &action, nullptr);
 }();
 
-/// Whether it belongs to an earlier team of this launch, or to an earlier thread of this round.
+/// Whether it belongs to an earlier team of this launch, or to another thread of this round.
 bool unordered(std::uint32_t stretch) {
   const Stretches& s = stretches;
-  return bool(int(stretch - s.launch < s.team - s.launch) | int(stretch - s.round < s.now - s.round));
+  return bool(int(stretch - s.launch < s.team - s.launch) | int(stretch >= s.round && stretch != s.now));
+}
+
+bool is_pinned(const void* address, std::size_t bytes) {
+  const auto* start = static_cast<const char*>(address);
+  const auto next = pinned.upper_bound(start);
+  return next != pinned.begin() && start + bytes <= std::prev(next)->first + std::prev(next)->second;
 }
 
 [[noreturn, gnu::noinline]] void refuse(const char* fault, const void* address) {
@@ -101,6 +108,11 @@ void* allocate(const std::string& label, std::size_t bytes) {
   return for_kernels + offset;
 }
 
+void pin(const void* data, std::size_t bytes) {
+  pinned[static_cast<const char*>(data)] = bytes;
+  if (bytes == 0) pinned.erase(static_cast<const char*>(data));
+}
+
 void release(void* data) {
   const std::size_t offset = offset_of(data), bytes = extent(blocks.at(offset).bytes);
   used -= blocks.extract(offset).mapped().bytes;
@@ -115,7 +127,7 @@ void renew(void* data, std::size_t bytes) {
 
 void forget_stretches() {
   for (const auto& [offset, block] : blocks) std::fill_n(shadows + offset / 4, words(block.bytes), untouched);
-  stretches = {2, 2, 2, 2};
+  stretches = {2, 2, 2, 2, 2};
 }
 
 std::string label_at(const void* address) {
@@ -140,7 +152,10 @@ void open_memory(bool to_kernels) {
 }
 
 void check(const void* address, std::size_t bytes, Access access) {
-  if (!on_device(address)) refuse("a thread touches the host's memory", address);
+  if (!on_device(address)) {
+    if (access != Access::write || !is_pinned(address, bytes)) refuse("a thread touches the host's memory", address);
+    return;
+  }
   Shadow* const first = shadows + offset_of(address) / 4;
   for (Shadow* shadow = first; shadow != first + words(bytes); ++shadow) {
     if ((*shadow)[0] == 0) refuse("a thread touches memory past the array", address);

@@ -11,7 +11,6 @@ using cudaStream_t = emulator::Stream*;
 struct cudaDeviceProp {
   const char* name = "Emulated GPU";
   std::size_t totalGlobalMem = emulator::total_bytes();
-  int warpSize = emulator::lanes();
 };
 struct CudaEvent {
   cudaStream_t stream;
@@ -50,6 +49,11 @@ inline void cudaEventDestroy(cudaEvent_t event) {
   delete event;
 }
 
+template <class T>
+T __shfl_xor_sync(unsigned, T value, int apart) {  // NOLINT(bugprone-reserved-identifier): CUDA's name
+  return T(emulator::shuffle(value, apart));
+}
+
 namespace Kokkos {
 
 struct HostSpace {};
@@ -76,7 +80,14 @@ class Cuda {
 using DefaultExecutionSpace = Cuda;
 
 inline void fence() { emulator::finish_all(); }
-inline void finalize() { fence(); }
+inline void memory_fence() {}
+
+inline std::vector<std::function<void()>> finalize_hooks;
+inline void push_finalize_hook(std::function<void()> hook) { finalize_hooks.push_back(std::move(hook)); }
+inline void finalize() {
+  fence();
+  for (const auto& hook : finalize_hooks) hook();
+}
 
 /// Takes one of eight devices, by the variables that Kokkos 3.4 reads.
 inline void initialize(int&, char**) {

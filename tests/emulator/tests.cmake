@@ -21,19 +21,20 @@ function(mutant name source file text replacement)
   target_link_options(mutant_${name} PRIVATE -Wl,--allow-multiple-definition)  # the first counts
 endfunction()
 
-mutant(barrier kernels/grid/batch.cpp kernels/grid/batch.cpp "team.team_barrier();" "")
+mutant(barrier kernels/batch.cpp kernels/batch.cpp "team.team_barrier();  // where a launch would have ended" "")
 mutant(fence src/comm/communicator.cpp src/comm/communicator.cpp "wait_for_device();  // for what is to be sent" "")
 mutant(second_queue kernels/dense/tile_algebra.cpp kernels/dense/tile_algebra.cpp "return wait_for_device();" "return;")
 mutant(host_read src/comm/migration.cpp src/comm/migration.cpp "comm_.max(first_.back())" "comm_.max(movers.first(27))")
-mutant(kernel_read kernels/grid/basis.cpp kernels/grid/basis.cpp "std::array<double, longest_basis> factors{};"
-  "std::vector<double> factors(longest_basis);")
+mutant(kernel_read kernels/grid/basis.cpp kernels/grid/basis.cpp "int(h.size()), basis.data()" "int(h.size()), h.data()")
 mutant(device_pointer src/comm/communicator.cpp src/comm/communicator.cpp "staged() ? post(" "false ? post(")
-mutant(atomic kernels/dense/symv.cpp kernels/dense/symv_team.hpp "add_atomically(y[row + i], y_row);" "y[row + i] += y_row;")
-mutant(team_reduce kernels/dense/symv.cpp kernels/portability.hpp "team.team_barrier();  // for the readers" "")
+mutant(atomic kernels/dense/symv.cpp kernels/dense/symv_team.hpp "add_atomically(y[row + own_row(k)], y_rows[k]);"
+  "y[row + own_row(k)] += y_rows[k];")
+mutant(shuffle kernels/dense/symv.cpp kernels/dense/symv_team.hpp "if (warp >= warps) return;"
+  "if (warp >= warps || team.team_rank() == 1) return;")
 
 tuisku_test(unit THREADS 1 CORES 1 COMMAND ${CMAKE_COMMAND} -E env TUISKU_EMULATED_SEED=2 $<TARGET_FILE:tuisku_tests>)
 tuisku_test(unit.2_ranks THREADS 1 CORES 2
-  COMMAND ${CMAKE_COMMAND} -E env TUISKU_EMULATED_SEED=3 TUISKU_EMULATED_LANES=64
+  COMMAND ${CMAKE_COMMAND} -E env TUISKU_EMULATED_SEED=3
     ${on_ranks} 2 $<TARGET_FILE:tuisku_tests> [ranks])
 set(counted unit unit.2_ranks)
 foreach(name first_hour runs memory mutants)

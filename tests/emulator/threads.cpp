@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <cstdlib>
 #include <cstring>
 #include <list>
@@ -32,7 +31,8 @@ void shuffled(std::int64_t count, Visit visit) {
 // swapcontext would make a system call at each switch, so ucontext only starts the coroutines.
 using Place = std::array<void*, 5>;
 [[gnu::noinline]] void jump(Place& to) { __builtin_longjmp(to.data(), 1); }
-[[gnu::noinline]] void go(Place& from, Place& to) {
+// NOLINTNEXTLINE(clang-diagnostic-unknown-attributes): or GCC would trust registers to survive the other threads
+[[gnu::noipa]] void go(Place& from, Place& to) {
   if (__builtin_setjmp(from.data()) == 0) jump(to);
 }
 
@@ -57,29 +57,44 @@ void thread_main() {
   if (__builtin_setjmp(scheduler.data()) == 0) setcontext(&context);
 }
 
-/// The threads' terms of a team's sum, and the warps' totals, which all threads share.
-std::array<double, most_threads> terms;
-std::array<double, most_threads / 32> warp_totals;
-std::array<int, most_threads / 32> arrivals;
+/// What the lanes of the running warp offer in a shuffle, and what they offered in the one before.
+std::array<double, lanes> offered, exchanged;
+int shuffling = 0;
+
+/// Until all its lanes have reached a barrier or ended.
+void run_warp(int warp, int size) {
+  do {
+    shuffling = 0;
+    shuffled(size, [=](int lane) {
+      stretches.now = stretches.round + warp * lanes + lane;
+      resume(warp * lanes + lane);
+    });
+    exchanged = offered;
+  } while (shuffling == lanes);
+  if (shuffling > 0) fail("only some of a warp's lanes reach a shuffle");
+}
+
+void begin_round(int threads) {
+  stretches.round = stretches.next;
+  stretches.next += threads;
+}
 
 void run_team(const Kernel& kernel, std::int64_t team) {
-  stretches.team = stretches.round = stretches.now + 1;
+  stretches.team = stretches.next;
   if (!kernel.has_barriers) {
+    begin_round(kernel.threads);
     return shuffled(kernel.threads, [&](int rank) {
-      ++stretches.now;
+      stretches.now = stretches.round + rank;
       kernel.thread(closure, team, rank);
     });
   }
   current_team = team;
-  arrivals = {};
   renew(team_scratch(), kernel.scratch_bytes);
   do {
     waiting = 0;
-    stretches.round = stretches.now + 1;
-    shuffled(kernel.threads, [](int rank) {
-      ++stretches.now;
-      resume(rank);
-    });
+    begin_round(kernel.threads);
+    shuffled((kernel.threads + lanes - 1) / lanes,
+             [&](int warp) { run_warp(warp, std::min(lanes, kernel.threads - warp * lanes)); });
   } while (waiting == kernel.threads);
   if (waiting > 0) fail("only some of a team's threads reach a barrier");
 }
@@ -91,11 +106,6 @@ std::list<Stream> streams(1);
 long setting(const std::string& name, long otherwise) {
   const char* text = std::getenv(("TUISKU_EMULATED_" + name).c_str());
   return text != nullptr ? std::stol(text) : otherwise;
-}
-
-int lanes() {
-  static const int chosen = setting("LANES", 32) == 64 ? 64 : 32;
-  return chosen;
 }
 
 Stream* default_stream() { return &streams.front(); }
@@ -112,11 +122,12 @@ void finish_all() {
 
 void run(const Kernel& kernel) {
   if (kernel.threads > most_threads || kernel.scratch_bytes > most_scratch) fail(kernel.label + " asks for too much");
-  if (stretches.now > 1U << 31) forget_stretches();
-  stretches.launch = stretches.now + 1;
+  if (stretches.next > 1U << 31) forget_stretches();
+  stretches.launch = stretches.next;
   launch_frame = static_cast<const char*>(__builtin_frame_address(0));
-  alignas(64) std::array<char, 1 << 14> arguments;
-  if (kernel.closure.size() > arguments.size()) fail(kernel.label + " has too large a closure");
+  alignas(64) std::array<char, 4096> arguments;
+  if (kernel.closure.size() > arguments.size())
+    fail(kernel.label + " has more than the 4 kB of arguments that a launch can take");
   closure = std::memcpy(arguments.data(), kernel.closure.data(), kernel.closure.size());
   open_memory(true);
   running = &kernel;
@@ -129,14 +140,12 @@ void barrier() {
   go(places[current], scheduler);
 }
 
-double team_sum(double value, int rank) {
-  const int warp = rank / lanes();
-  terms[rank] = value;
-  // Lanes add in a fixed order, once all are there. Until then the warp's total is not a number.
-  const double* first = &terms[rank - rank % lanes()];
-  warp_totals[warp] = ++arrivals[warp] % lanes() == 0 ? std::accumulate(first, first + lanes(), 0.0) : NAN;
-  barrier();
-  return std::accumulate(warp_totals.begin(), warp_totals.begin() + running->threads / lanes(), 0.0);
+double shuffle(double value, int apart) {
+  const int rank = current;
+  offered[rank % lanes] = value;
+  ++shuffling;
+  go(places[rank], scheduler);
+  return exchanged[(rank ^ apart) % lanes];
 }
 
 char* team_scratch() {

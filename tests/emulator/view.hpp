@@ -15,8 +15,9 @@ namespace emulator {
 class Allocation {
  public:
   Allocation() = default;
-  Allocation(const std::string& label, std::size_t bytes, bool on_host)
+  Allocation(const std::string& label, std::size_t bytes, bool on_host, bool pinned)
       : record_(new Record{label, on_host ? std::calloc(bytes + 1, 1) : allocate(label, bytes), 1}) {
+    if (pinned) pin(record_->data, bytes);
     tell(callbacks.allocate_data, 0, label.c_str(), record_->data, bytes);
   }
   Allocation(const Allocation& other) : record_(running == nullptr ? other.record_ : nullptr) {
@@ -43,6 +44,7 @@ class Allocation {
   [[gnu::noinline]] static void leave(Record* record) {
     if (--record->users > 0) return;
     finish_all();
+    pin(record->data, 0);
     on_device(record->data) ? release(record->data) : std::free(record->data);
     delete record;
   }
@@ -79,7 +81,7 @@ struct View {
 
   View() = default;
   View(const std::string& label, std::size_t size)
-      : allocation(label, size * sizeof(value_type), on_host),
+      : allocation(label, size * sizeof(value_type), on_host, (... || std::is_same_v<Properties, CudaHostPinnedSpace>)),
         values(static_cast<value_type*>(allocation.data())),
         rows(size) {}
   View(value_type* data, std::size_t rows, std::size_t columns = 1) : values(data), rows(rows), columns(columns) {}

@@ -52,28 +52,26 @@ TEST_CASE("Mixed precision keeps 8 bits of every entry, and 16 in the tiles on t
   }
 }
 
-TEMPLATE_TEST_CASE("The SYMV matches plain loops, in every variant and with ragged tiles", "[ranks]", double, float,
+TEMPLATE_TEST_CASE("The SYMV matches plain loops, in both modes and with ragged tiles", "[ranks]", double, float,
                    Bfloat16) {
   const int n = GENERATE(1, 37, 256, 257, 700, 1301);
-  const SymvMode mode{GENERATE(SymvMode{}.variant, SymvVariant::warp, SymvVariant::wavefront), GENERATE(false, true)};
-  CAPTURE(n, mode.variant, mode.reproducible);
+  const SymvMode mode{GENERATE(false, true)};
+  CAPTURE(n, mode.reproducible);
   const System system(n);
   system.grid.all.set_staged(n == 700 || system.grid.all.staged());
   const SymmetricMatrix<TestType> matrix(system.grid, system.tiles, 1, mode);
   const std::vector<double> first = symv_of(matrix, system.x), again = symv_of(matrix, system.x);
   CHECK(relative_difference(again, stored_product<TestType>(system.grid)) <
         100 * std::numeric_limits<RealFor<TestType>>::epsilon());
-  if (mode.reproducible || mode.variant == SymvVariant::cpu) CHECK(again == first);
+  if (mode.reproducible || device_is_host) CHECK(again == first);
 }
 
-TEMPLATE_TEST_CASE("The SYMV is right in every width that tuning can choose", "", double, float, Bfloat16) {
-  const SymvVariant variant = GENERATE(SymvMode{}.variant, SymvVariant::warp, SymvVariant::wavefront);
-  const KernelParameters tuned{GENERATE(4, 8, 16, 32), GENERATE(2, 128)};
-  CAPTURE(variant, tuned);
-  const System system(700);
+TEMPLATE_TEST_CASE("The SYMV is right at both ends of what tuning can choose", "", double, float, Bfloat16) {
+  const KernelParameters tuned = extreme_parameters(symv_tunable(precision_of<TestType>))[GENERATE(0, 1)];
+  CAPTURE(tuned);
+  const System system(2600);  // from which a warp takes a whole tile's columns on the emulated GPU
   use_parameters({{symv_tunable(precision_of<TestType>), 0, tuned}});
-  const std::vector<double> found =
-      symv_of(SymmetricMatrix<TestType>(system.grid, system.tiles, 1, {variant}), system.x);
+  const std::vector<double> found = symv_of(SymmetricMatrix<TestType>(system.grid, system.tiles, 1), system.x);
   CHECK(parameters_that_ran().begin()->second.parameters == tuned);
   use_parameters({});
   CHECK(relative_difference(found, stored_product<TestType>(system.grid)) <
@@ -82,10 +80,10 @@ TEMPLATE_TEST_CASE("The SYMV is right in every width that tuning can choose", ""
 
 TEST_CASE("A reproducible SYMV gives the same bits whatever has been tuned between its calls") {
   const System system(2500);
-  const SymmetricMatrix<double> matrix(system.grid, system.tiles, 1, {SymvVariant::warp, true});
-  use_parameters({{Tunable::symv_double, 0, {16, 1}}});
+  const SymmetricMatrix<double> matrix(system.grid, system.tiles, 1, {true});
+  use_parameters({{Tunable::symv_double, 0, extreme_parameters(Tunable::symv_double)[0]}});
   const std::vector<double> first = symv_of(matrix, system.x);
-  use_parameters({{Tunable::symv_double, 0, {8, 32}}});
+  use_parameters({{Tunable::symv_double, 0, extreme_parameters(Tunable::symv_double)[1]}});
   CHECK(symv_of(matrix, system.x) == first);
   use_parameters({});
 }

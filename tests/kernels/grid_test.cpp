@@ -54,7 +54,7 @@ std::array<std::vector<double>, 2> by_elements(const Block& block, const std::ve
 }  // namespace
 
 TEST_CASE("The Laplacian, the smoother and the residual match the assembled elements") {
-  const Int3 cells = GENERATE(Int3{2, 4, 3}, Int3{6, 37, 2}, Int3{21, 4, 3});
+  const Int3 cells = GENERATE(Int3{2, 4, 3}, Int3{6, 37, 2}, Int3{21, 4, 3}, Int3{22, 21, 5}, Int3{20, 20, 10});
   const Real3 h = GENERATE(Real3{1, 2.5, 1.3}, Real3{2, 2, 2});
   const Block block = Block::of(mesh_of(cells, h, open_end, open_end, open_end), {{}, cells});
   Random random(2);
@@ -101,7 +101,7 @@ TEST_CASE("The Laplacian, the smoother and the residual match the assembled elem
 
 TEST_CASE("The compensated sum of a long regular pattern is right to a few roundings") {
   constexpr int size = 300007;
-  const double found = compensated_sum(to_device("tenths", std::vector<double>(size, 0.1)));
+  const double found = sum(to_device("tenths", std::vector<double>(size, 0.1)));
   CHECK(std::abs(found / (size * 0.1) - 1) < 1e-15);
 }
 
@@ -184,8 +184,10 @@ TEST_CASE("The fused passes of the Krylov solvers match their parts") {
   };
   const CgVectors cg{vector(), vector(), vector(), vector(), vector(), vector()};
   const auto& [x, r, z, v, p, w] = cg;
-  CHECK(relative_difference(cg_products(cg), std::array{inner(z, r), inner(z, v), inner(z, w), inner(r, r), inner(r, v),
-                                                        inner(r, w), inner(v, v), inner(v, w), inner(w, w)}) < 1e-13);
+  const Sums sums("sums", products::count), squares("squares", 2);
+  cg_products(cg, sums.outlet());
+  CHECK(relative_difference(sums.read(), std::array{inner(z, r), inner(z, v), inner(z, w), inner(r, r), inner(r, v),
+                                                    inner(r, w), inner(v, v), inner(v, w), inner(w, w)}) < 1e-13);
 
   const auto copied = [](const Vector& original) { return to_device("copy", to_host(original)); };
   const Vector new_x = copied(x), new_r = copied(r), new_p = copied(p), new_w = copied(w);
@@ -193,13 +195,16 @@ TEST_CASE("The fused passes of the Krylov solvers match their parts") {
   axpby(1, v, -0.25, new_w);
   axpby(3, new_p, 1, new_x);
   axpby(-3, new_w, 1, new_r);
-  cg_update(cg, 0.25, 3);
+  const Vector curvatures = to_device<double>("curvatures", {8, 0});
+  cg_update(cg, to_device<double>("products", {4.5, 2, 2}), curvatures, 1);  // z·r, z·v and z·w
+  CHECK(element(curvatures, 1) == 1.5);
   for (const auto& [found, expected] :
        std::vector<std::pair<Vector, Vector>>{{x, new_x}, {r, new_r}, {p, new_p}, {w, new_w}})
     CHECK(relative_difference(to_host(found), to_host(expected)) < 1e-15);
 
   axpby(1, z, -1, new_r);
-  CHECK(relative_difference(form_residual(z, r), std::array{inner(z, z), inner(new_r, new_r)}) < 1e-13);
+  form_residual(z, r, squares.outlet());
+  CHECK(relative_difference(squares.read(), std::array{inner(z, z), inner(new_r, new_r)}) < 1e-13);
   CHECK(relative_difference(to_host(r), to_host(new_r)) < 1e-15);
 }
 
@@ -211,18 +216,19 @@ TEST_CASE("The vector algebra and the sparse product give their definitions") {
   axpby(2, x, -1, y);
   CHECK(to_host(y) == std::vector<double>{-1, -9, 4});
   const Vector basis = to_device<double>("basis", {1, 0, 1, 0, 2, 0, 9, 9, 9});
-  CHECK(project(basis, x, 2) == std::vector<double>{3, -8});
+  const Sums sums("sums", 3);
+  project_difference(basis, x, 2, sums.outlet());
+  CHECK(sums.read() == std::vector<double>{3, -12, 41});
   combine(-1, basis, {3, -8}, 1, y);
   CHECK(to_host(y) == std::vector<double>{-4, 7, 1});
-  multiply(2, make_sparse(2, 3, {{1, 2, 5}, {0, 1, 1}, {1, 0, -1}}), x, 1, h);
+  multiply(2, make_sparse(2, {{1, 2, 5}, {0, 1, 1}, {1, 0, -1}}), x, 1, h);
   CHECK(to_host(h) == std::vector<double>{-5, 10});
   const Vector reset = to_device<double>("reset", {9, 9, 9});
   select_reset(to_device<double>("density", {0, 5, 1}), 2, 0.5, x, reset);
   CHECK(to_host(reset) == std::vector<double>{0.5, 0, 1});
-  Block three;
-  three.layout = Layout::of({{}, {3, 1, 1}});
   const Array<float> guess = to_device<float>("guess", {-4, 7, 1});
-  relax(three, 0.5, to_device<double>("diagonal", {2, 0, 4}), x, to_device<double>("product", {5, 1, -6}), guess);
+  relax(0.5, to_device<double>("diagonal", {2, 0, 3}), to_device<double>("screening", {0, 9, 1}), x,
+        to_device<double>("product", {5, 1, -6}), guess);
   CHECK(to_host(guess) == std::vector<float>{-5, 7, 2});
 }
 

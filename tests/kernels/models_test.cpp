@@ -4,8 +4,8 @@
 
 namespace tuisku::models {
 
-TEST_CASE("Kokkos' port gives the plain answers in the variant for a GPU") {
-  const std::unique_ptr<Port> port = open_kokkos_port(Variant::team);
+TEST_CASE("Kokkos' port gives the plain answers for the particles") {
+  const std::unique_ptr<Port> port = open_kokkos_port();
   for (const auto& [name, make] : problems()) {
     if (name != "push" && name != "deposit") continue;
     INFO(name);

@@ -107,19 +107,24 @@ std::vector<double> sorted(std::vector<Particle> particles) {
 
 }  // namespace
 
-TEST_CASE("The deposit and the push match their plain forms, in every scheme and variant") {
-  const Variant variant = GENERATE(default_variant, Variant::team);
+TEST_CASE("The deposit and the push match their plain forms, in every scheme") {
+  const int pages = GENERATE(range(1, device_is_host ? 2 : 3));
   const std::string scheme = GENERATE("scheme=implicit", "scheme=explicit");
-  const std::string field = GENERATE("magnetic_field=[0, 0, 0]", "magnetic_field=[0.5, -0.9, 0.7]");
+  const std::string field =
+      GENERATE("electric_field=[0, 0, 0]", "magnetic_field=[0, 0, 0]", "magnetic_field=[0.5, -0.9, 0.7]");
   const std::string cells = GENERATE("grid.cells=[9, 5, 6]", "grid.cells=[1, 11, 7]", "grid.cells=[70, 1, 1]");
   const bool kept = GENERATE(false, true);
-  CAPTURE(variant, scheme, field, cells, kept);
+  CAPTURE(pages, scheme, field, cells, kept);
   const Setup setup(
       deck, {scheme, field, cells, kept ? "species.a.particles_per_cell=23" : "species.a.particles_per_cell=5"});
-  REQUIRE(CellSums::kept_for(setup.problem.particles_per_cell()) == kept);
+  REQUIRE((setup.problem.particles_per_cell() >= planned_deposits_from) == kept);
   const Block& block = setup.domain.block();
   const Vector phi = random_potential(setup.domain);
-  Plasma plasma(setup.domain, setup.problem, setup.bodies, variant);
+  KernelParameters parameters = default_parameters(Tunable::deposit);
+  if (!device_is_host) parameters[knob::pages_per_thread] = pages;
+  use_parameters({{Tunable::deposit, 0, parameters}});
+  Plasma plasma(setup.domain, setup.problem, setup.bodies);
+  use_parameters({});
   plasma.deposit(setup.problem.deposit);
   check_sources(setup, plasma, phi);
 
@@ -146,8 +151,8 @@ TEST_CASE("The deposit and the push match their plain forms, in every scheme and
 TEST_CASE("Tiles of few cells with thousands of particles deposit as plain sums do") {
   const Setup setup(deck, {"grid.cells=[3, 3, 2]", "species.a.particles_per_cell=3000"});
   const Vector phi = random_potential(setup.domain);
-  Plasma plasma(setup.domain, setup.problem, setup.bodies, GENERATE(default_variant, Variant::team));
-  CHECK(plasma.store().tiling.cells_per_tile() == 8);
+  Plasma plasma(setup.domain, setup.problem, setup.bodies);
+  CHECK(plasma.store().tiling.cells_per_tile() == (device_is_host ? 8 : 2));
   plasma.push(phi);
   plasma.finish_step(0);
   check_sources(setup, plasma, phi);
@@ -157,11 +162,11 @@ TEST_CASE("A pass whose movers outgrow their buffer loses none") {
   const Setup setup(deck, {"grid={cells: [64, 16, 16], size: [64, 16, 16]}", "species.a.particles_per_cell=2",
                            "species.b.particles_per_cell=1", "time.dt=0.1", "electric_field=[3000, 0, 0]"});
   const Vector phi = random_potential(setup.domain);
-  Plasma plasma(setup.domain, setup.problem, setup.bodies, GENERATE(default_variant, Variant::team));
+  Plasma plasma(setup.domain, setup.problem, setup.bodies);
   plasma.push(phi);
+  plasma.finish_step(0);
   CHECK(double(plasma.leavers()) >
         PlasmaSizes(setup.problem, setup.domain.block().cells, 0, Tiling::most_cells).movers);
-  plasma.finish_step(0);
   CHECK(plasma.count(0) + plasma.count(1) == 3 * 64 * 16 * 16);
   check_sources(setup, plasma, phi);
 }
@@ -172,7 +177,7 @@ TEST_CASE("An impact far from its conductor's points is still tallied") {
   setup.bodies.set.points.resize(1);
   setup.bodies.set.shares.total = 1;
   Plasma plasma(setup.domain, setup.problem, setup.bodies);
-  plasma.push(setup.domain.field("zero"), {0});
+  plasma.push(setup.domain.field("zero"), zeros<double>("potentials", 1));
   plasma.finish_step(0);
   const std::int64_t absorbed =
       plasma.take_counts()[plasma.ledger().entry(0, Ledger::absorbed_by(conductor_target(0)))];
@@ -184,7 +189,7 @@ TEST_CASE("The Gauss shift moves down the gradient, by at most a quarter cell") 
   const Setup setup(deck);
   const Block& block = setup.domain.block();
   const Vector psi = random_potential(setup.domain);
-  Plasma plasma(setup.domain, setup.problem, setup.bodies, GENERATE(default_variant, Variant::team));
+  Plasma plasma(setup.domain, setup.problem, setup.bodies);
   const Species& kind = setup.problem.species[0].particle;
   std::vector<Particle> expected = particles_in(plasma.store(), 0);
   const std::vector<double> potential = to_host(psi);
@@ -200,7 +205,7 @@ TEST_CASE("The Gauss shift moves down the gradient, by at most a quarter cell") 
 
 TEST_CASE("What lost and entering particles book keeps the node charge equal to the particles'") {
   const Setup setup(deck, {"walls={x: {potential: 0, particles: open}}", "electric_field=[0, 0, 0]"});
-  Plasma plasma(setup.domain, setup.problem, setup.bodies, GENERATE(default_variant, Variant::team));
+  Plasma plasma(setup.domain, setup.problem, setup.bodies);
   const auto total_charge = [&] {
     return double(plasma.count(0)) * setup.problem.species[0].particle.charge +
            double(plasma.count(1)) * setup.problem.species[1].particle.charge;

@@ -37,7 +37,7 @@ TEST_CASE("A tuning tool is offered the candidates, and has the last word among 
     const TunedParameters parameters(Tunable::deposit, 77);
     CHECK(open_contexts == 1);
     CHECK(parameters[knob::tile_cells] == 8);
-    CHECK(parameters[knob::workers] == default_parameters(Tunable::deposit)[knob::workers]);
+    CHECK(parameters[knob::runs_per_thread] == default_parameters(Tunable::deposit)[knob::runs_per_thread]);
   }
   tools::set_callbacks(others);
   CHECK(open_contexts == 0);

@@ -48,7 +48,7 @@ void check_same(const Table& found, const Table& expected) {
 
 }  // namespace
 
-TEST_CASE("Blocks, slabs, staged buffers and the team variant all give one rank's history", "[ranks]") {
+TEST_CASE("Blocks, slabs and staged buffers all give one rank's history", "[ranks]") {
   const Overrides overrides =
       GENERATE(Overrides{}, Overrides{"scheme=explicit", "magnetic_field=[0.2, 0.1, 0.5]"},
                Overrides{"walls={}", "conductors={}", "magnetic_field=[0.2, 0.1, 0.5]"}, with_shortcuts);
@@ -56,7 +56,7 @@ TEST_CASE("Blocks, slabs, staged buffers and the team variant all give one rank'
   const Communicator world;
   const Table alone = run(corner_deck, overrides, Communicator(MPI_COMM_SELF));
   CHECK(alone["absent.count"].back() == 0);
-  check_same(run(corner_deck, overrides, world, Variant::team), alone);
+  check_same(run(corner_deck, overrides, world), alone);
   if (world.size() == 1) return;
 
   Overrides slabs = overrides;
@@ -98,11 +98,14 @@ TEST_CASE("A run goes on with the same history after each of many random moves o
   check_same(moved, run(corner_deck, overrides));
 }
 
-TEST_CASE("Small tiles and narrow bands give the same history, in both variants") {
+TEST_CASE("The ends of each tuning parameter's range give the same history") {
   const Table usual = run(corner_deck);
-  use_parameters({{Tunable::deposit, 0, {8, 2}}, {Tunable::stencil, 0, {4}}});
-  for (const Variant variant : {default_variant, Variant::team})
-    check_same(run(corner_deck, {}, Communicator(), variant), usual);
+  for (const Tunable kernel : {Tunable::deposit, Tunable::stencil}) {
+    for (const KernelParameters& parameters : extreme_parameters(kernel)) {
+      use_parameters({{kernel, 0, parameters}});
+      check_same(run(corner_deck), usual);
+    }
+  }
   use_parameters({});
 }
 

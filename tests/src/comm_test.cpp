@@ -92,7 +92,6 @@ TEST_CASE("A mover buffer gives back the memory of a burst, and keeps its plan")
 TEST_CASE("Particles reach their owners from anywhere, and a store grows to take them all", "[ranks]") {
   const Communicator comm;
   const bool crowd = GENERATE(false, true);
-  const Variant variant = GENERATE(default_variant, Variant::team);
   const Int3 cells = GENERATE(Int3{24, 3, 2}, Int3{5, 7, 6});  // slabs, and blocks that meet at edges
   const Mesh mesh =
       mesh_of(cells, {1, 1, 1}, GENERATE(FieldWall::periodic, FieldWall::fixed), FieldWall::periodic, FieldWall::fixed);
@@ -101,6 +100,7 @@ TEST_CASE("Particles reach their owners from anywhere, and a store grows to take
   PooledStore store = make_store(router.tiling, 2, 0);
   MoverBuffer movers = make_mover_buffer(0);
   Migration migration(domain);
+  const Sums counts("counts", 2);
 
   Random random(comm.rank());
   double sent = 0;
@@ -114,14 +114,19 @@ TEST_CASE("Particles reach their owners from anywhere, and a store grows to take
       sent += x[0];
     }
     unpack(to_device("packed", packed), int(packed.size()), router, movers);
-    migration.run(router, movers, variant);
-    admit(store, movers, variant);
+    migration.run(router, movers);
+    admit(store, movers);
+    count_particles(store, counts.outlet());
+    queue_counts(movers);
+    REQUIRE(count_movers(movers));
+    store.particles = std::int64_t(counts.read()[0] + counts.read()[1]);
+    empty(movers);
   }
 
   double received = 0;
   int misplaced = 0;
   for (int species = 0; species < 2; ++species) {
-    CHECK(comm.sum(count_particles(store, species)) == std::int64_t{3000} * comm.size());
+    CHECK(comm.totals(counts)[species] == 3000 * comm.size());
     for (const auto& [x, v] : particles_in(store, species)) {
       misplaced += int(!domain.block().cells.contains(cell_of(x)) || v[0] != species || v[1] != x[0]);
       received += x[0];

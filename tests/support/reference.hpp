@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "kernels/tuning.hpp"
 #include "physics/mesh.hpp"
 #include "physics/push.hpp"
 #include "physics/random.hpp"
@@ -41,6 +42,17 @@ inline Real3 rotated(const Real3& u, const Real3& b) {
 
 inline Mesh mesh_of(const Int3& cells, const Real3& h, FieldWall x, FieldWall y, FieldWall z) {
   return {cells, h, {x, x, y, y, z, z}};
+}
+
+/// The first candidate of every knob, and the last.
+inline std::array<KernelParameters, 2> extreme_parameters(Tunable kernel) {
+  std::array<KernelParameters, 2> ends{};
+  const std::vector<Knob>& knobs = tunable_kernels()[int(kernel)].knobs;
+  for (std::size_t k = 0; k < knobs.size(); ++k) {
+    ends[0][k] = int(knobs[k].candidates.front());
+    ends[1][k] = int(knobs[k].candidates.back());
+  }
+  return ends;
 }
 
 /// The largest difference, over the largest expected value.

@@ -5,7 +5,9 @@
 namespace tuisku::test {
 
 Setup::Setup(const std::string& text, const Overrides& overrides, const Communicator& comm)
-    : Plan(make_plan(comm, parse_deck("deck.yaml", text, overrides))), domain(comm, partition) {}
+    : Setup(parse_deck("deck.yaml", text, overrides), comm) {}
+
+Setup::Setup(const Deck& deck, const Communicator& comm) : Plan(make_plan(comm, deck)), domain(comm, partition) {}
 
 double Table::mean(const std::string& column, int first, int end) const {
   const std::vector<double> values = (*this)[column];
@@ -28,12 +30,10 @@ Table run(const Plan& plan, Simulation& simulation) {
   return table;
 }
 
-Table run(const std::string& text, const Overrides& overrides, const Communicator& comm, Variant variant) {
+Table run(const std::string& text, const Overrides& overrides, const Communicator& comm) {
   const Setup setup(text, overrides, comm);
   Audit audit(comm, setup.problem.tolerance);
-  SimulationOptions options;
-  options.variant = variant;
-  Simulation simulation(setup.domain, setup.problem, setup.bodies, audit, options);
+  Simulation simulation(setup.domain, setup.problem, setup.bodies, audit);
   return run(setup, simulation);
 }
 

@@ -11,6 +11,7 @@ using Overrides = std::vector<std::string>;
 
 struct Setup : Plan {
   Setup(const std::string& text, const Overrides& overrides = {}, const Communicator& comm = Communicator());
+  explicit Setup(const Deck& deck, const Communicator& comm = Communicator());
 
   Domain domain;
 };
@@ -23,8 +24,7 @@ struct Table : tuisku::Table {
 
 /// Runs the deck's steps, and returns its history.
 Table run(const Plan& plan, Simulation& simulation);
-Table run(const std::string& text, const Overrides& overrides = {}, const Communicator& comm = Communicator(),
-          Variant variant = default_variant);
+Table run(const std::string& text, const Overrides& overrides = {}, const Communicator& comm = Communicator());
 
 /// This rank's particles of one species.
 std::vector<Particle> particles_in(const Store& store, int species);

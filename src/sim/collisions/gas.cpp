@@ -54,18 +54,18 @@ GasBooks Gas::begin_step(std::int64_t step) {
   return books_;
 }
 
-void Gas::collide(std::int64_t step, double held, const ParticleContext& context, Migration& migration,
-                  MoverBuffer& movers) {
-  migration.run(context.router, movers, context.variant);
+void Gas::collide(const ParticleContext& context, MoverBuffer& movers) {
   const GasStep work{
       context,
       {first_pair_.data(), books_.bounds.data(), pairs_.data(), channels_.data(), energies_.data(), rates_.data()},
       map_,
       newborn_,
       movers};
-  const std::int64_t products = collide_with_gases(work);
-  if (setup_.has_reactions) headroom_.require(held + movers.size, double(products), step, true);
-  if (products > 0) make_products(work);
+  collide_with_gases(work);
+}
+
+void Gas::limit_growth(double particles, std::int64_t step) const {
+  if (setup_.has_reactions) headroom_.require(particles, 0, step, true);
 }
 
 void Gas::observe(std::int64_t steps, Observation& seen) {

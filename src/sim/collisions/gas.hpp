@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/particles/gas.hpp"
-#include "src/comm/migration.hpp"
+#include "src/comm/domain.hpp"
 #include "src/deck/columns.hpp"
 #include "src/io/archive.hpp"
 #include "src/sim/headroom.hpp"
@@ -18,10 +18,10 @@ class Gas {
 
   /// For the context of the pass in this step.
   GasBooks begin_step(std::int64_t step);
-  /// For the movers that the pass has picked. This rank has `held` particles beside the movers. Throws a Failure if
-  /// they outgrow their headroom.
-  void collide(std::int64_t step, double held, const ParticleContext& context, Migration& migration,
-               MoverBuffer& movers);
+  /// For the movers that the pass has picked, once they are on the ranks of their cells.
+  void collide(const ParticleContext& context, MoverBuffer& movers);
+  /// After a step that has left this rank so many. Throws a Failure if they outgrow their headroom.
+  void limit_growth(double particles, std::int64_t step) const;
 
   /// Gives the powers and rates over the `steps` since the last call, and centres the drifts in the last one's
   /// collisions.

@@ -10,7 +10,12 @@ namespace {
 
 class Counter {
  public:
-  explicit Counter(const Plan& plan) : plan_(plan), counts_(plan.ranks), partners_(plan.ranks) {}
+  explicit Counter(const Plan& plan)
+      : plan_(plan),
+        nodes_(Block::stored_nodes(plan.problem.mesh, plan.partition.largest_block()).size()),
+        counts_(plan.ranks),
+        partners_(plan.ranks),
+        has_batch_(plan.ranks) {}
 
   std::vector<IterationCounts> count(const Communicator& comm) {
     const Partition& partition = plan_.partition;
@@ -18,11 +23,17 @@ class Counter {
         piece_flows(partition, [&](int rank) { return partition.copies(rank, partition.block(rank).touched); });
     cycle();
     exchange(to_touched, sizeof(float));
-    exchange(reversed(to_touched), sizeof(double));  // the operator
-    launch(14);
-    sum_over_all();  // of the Krylov method
+    run(1, nodes_);  // to double precision
     if (plan_.problem.has_conductors) conductors(comm, to_touched);
-    for (int rank = 0; rank < plan_.ranks; ++rank) counts_[rank].partners = int(partners_[rank].size());
+    run(plan_.ranks == 1 ? 1 : 2, nodes_);  // the operator, whose rim goes first
+    exchange(reversed(to_touched), sizeof(double));
+    run(1, nodes_);  // the Krylov method's products
+    for (int rank = 0; rank < plan_.ranks; ++rank) {
+      reduce(rank, plan_.ranks, 8 * sizeof(double));
+      wait(rank);
+      counts_[rank].partners = int(partners_[rank].size());
+    }
+    run(1, nodes_);  // and its update
     return counts_;
   }
 
@@ -30,43 +41,51 @@ class Counter {
   void cycle() {
     for (const LevelPlan& level : multigrid_levels(plan_.partition)) {
       for (int rank = 0; level.merges() && rank < product(plan_.partition.parts()); ++rank)
-        counts_[rank].device_waits +=
-            reduce(rank, level.members(*level.group_of(rank)), level.footprint(rank).size() * sizeof(float));
+        if (reduce(rank, level.members(*level.group_of(rank)), level.footprint(rank).size() * sizeof(float)))
+          wait(rank);
       exchange(piece_flows(plan_.partition, [&](int rank) { return level.sources(rank); }), sizeof(float));
-      if (!Multigrid::is_small(level)) launch(level.wraps(0).empty() ? 13 : 17);
+      if (Multigrid::is_small(level)) {
+        run(1, 0);
+        continue;
+      }
+      // Four sweeps, the residual and two transfers. Unless a rank has the level whole, copies surround them.
+      run(level.is_whole() ? 7 : 9, level.window(0).layout.size());
+      if (!level.wraps(0).empty()) run(4, level.window(0).layout.size());
     }
   }
 
   void conductors(const Communicator& comm, const Flows& to_touched) {
     const Problem& problem = plan_.problem;
     const ConductorSet& set = plan_.bodies.set;
-    const Flows to_cells = surface_flows(comm, plan_);
-    exchange(reversed(to_cells), sizeof(double));
-    exchange(to_cells, sizeof(double));
-    launch(14);
-
+    const std::int64_t points = plan_.bodies.points() * problem.lattice.copies() / plan_.ranks;
     // Plasma lies on one side of a surface.
     const double susceptibility =
         problem.deposit.implicit ? implicit_weight * std::pow(problem.plasma_frequency, 2) / 2 : 0;
     const int steps = Capacitance::steps_for(susceptibility);
-    for (int step = 0; step < std::max(steps, 1); ++step) symv();
-    for (int step = 0; step < steps; ++step) sum_over_all();
+    const bool floats = set.floating_groups() > 0, is_ground = set.any_fixed() && !problem.mesh.grounded();
+
+    if (is_ground) run(5, nodes_);
     if (steps >= Capacitance::screened_steps) {
+      run(plan_.ranks == 1 ? 2 : 3, nodes_);
       exchange(reversed(to_touched), sizeof(double));
       exchange(to_touched, sizeof(float));
-      launch(7);
+    }
+    const Flows to_cells = surface_flows(comm, plan_);
+    exchange(reversed(to_cells), sizeof(double));
+    run(6, points);
+    for (int step = 0; step < std::max(steps, 1); ++step) {
+      symv();
+      run(5, points);
+      if (steps > 0) sum_on_device();
     }
     if (problem.lattice.copies() > 1) couple_copies(comm);
-
-    const bool floats = set.floating_groups() > 0, is_ground = set.any_fixed() && !problem.mesh.grounded();
-    for (int sums = int(is_ground) + int(floats || is_ground) + int(floats); sums > 0; --sums) sum_over_all();
-    launch(set.floating_groups() + 2 * int(floats) + 3 * int(is_ground));
-    for (IterationCounts& counts : counts_) counts.device_waits += int(floats);  // their means go back to the device
-    if (set.circuits == 0) return;
-    sum_over_all();
-    sum_over_all();
-    launch(3);
-    for (IterationCounts& counts : counts_) ++counts.device_waits;
+    const int sums = int(is_ground) + int(floats || is_ground) + int(floats) + 2 * int(set.circuits > 0);
+    for (int n = 0; n < sums; ++n) {
+      run(3, points);
+      sum_on_device();
+    }
+    exchange(to_cells, sizeof(double));
+    run(4, points);
   }
 
   void symv() {
@@ -78,7 +97,7 @@ class Counter {
       ++counts_[rank].symvs;
       const std::int64_t copies = owners.copies_of(rank).size();
       const bool together = copies >= least_for_symm && !plan_.deck.solver.reproducible;
-      counts_[rank].launches += 6 + (together ? 2 * map.blocks() : 4 * int(copies));
+      launch(rank, together ? 2 * map.blocks() : (plan_.ranks == 1 ? 2 : 3) * int(copies));
     }
     if (plan_.problem.lattice.copies() > 1) return;
 
@@ -90,9 +109,10 @@ class Counter {
         const auto bytes = [&](const BlockCyclic& blocks, int owner) {
           return block_bytes * (blocks.count_before(owner, end) - blocks.count_before(owner, first));
         };
-        const int sums = reduce(rank, ceil_div(plan_.ranks - row, height), bytes(map.rows(), row)) +
-                         reduce(rank, std::min(height, plan_.ranks - column * height), bytes(map.columns(), column));
-        counts_[rank].device_waits += int(sums > 0);
+        const bool along_row = reduce(rank, ceil_div(plan_.ranks - row, height), bytes(map.rows(), row)),
+                   along_column =
+                       reduce(rank, std::min(height, plan_.ranks - column * height), bytes(map.columns(), column));
+        if (along_row || along_column) wait(rank);
       };
       sum(0, map.blocks());
       sum(0, half);
@@ -110,50 +130,69 @@ class Counter {
     }
     const Flows flows = array_flows(plan_);
     for (int n = 0; n < ArrayCoupling::exchanges(steps); ++n) exchange(flows, sizeof(double));
-    launch(9 + 6 * steps);
+    run(9 + 6 * steps, nodes_);
   }
 
   void exchange(const Flows& flows, int value_bytes) {
     std::vector<bool> takes_part(plan_.ranks);
+    std::vector<std::int64_t> sent(plan_.ranks);
     for (const auto& [ranks, values] : flows) {
       const auto [from, to] = ranks;
       ++counts_[from].messages;
       counts_[from].bytes += values * value_bytes;
+      sent[from] += values;
       partners_[from].insert(to);
       partners_[to].insert(from);
       takes_part[from] = takes_part[to] = true;
     }
     for (int rank = 0; rank < plan_.ranks; ++rank) {
-      counts_[rank].exchanges += int(takes_part[rank]);
-      counts_[rank].device_waits += int(takes_part[rank]);
+      if (!takes_part[rank]) continue;
+      ++counts_[rank].exchanges;
+      run(rank, 1, sent[rank]);
+      wait(rank);
+      run(rank, 1, sent[rank]);
     }
   }
 
-  /// Returns 1 if there is anything to sum.
-  int reduce(int rank, std::int64_t ranks, std::size_t bytes) {
-    if (ranks == 1 || bytes == 0) return 0;
+  /// Returns whether there is anything to sum.
+  bool reduce(int rank, std::int64_t ranks, std::size_t bytes) {
+    if (ranks == 1 || bytes == 0) return false;
     ++counts_[rank].reductions;
     counts_[rank].reduction_bytes += double(bytes);
     counts_[rank].reduction_depth += std::ceil(std::log2(ranks));
-    return 1;
+    return true;
   }
 
-  /// Of a few numbers that the device has summed.
-  void sum_over_all() {
-    for (int rank = 0; rank < plan_.ranks; ++rank) {
-      reduce(rank, plan_.ranks, 8 * sizeof(double));
-      ++counts_[rank].device_waits;
-    }
-    launch(2);
+  /// Of a few numbers that only the device needs.
+  void sum_on_device() {
+    for (int rank = 0; rank < plan_.ranks; ++rank)
+      if (reduce(rank, plan_.ranks, 8 * sizeof(double))) wait(rank);
   }
 
-  void launch(int kernels) {
-    for (IterationCounts& counts : counts_) counts.launches += kernels;
+  void run(int kernels, std::int64_t elements) {
+    for (int rank = 0; rank < plan_.ranks; ++rank) run(rank, kernels, elements);
+  }
+
+  void run(int rank, int kernels, std::int64_t elements) {
+    if (elements > most_batched_elements) return launch(rank, kernels);
+    has_batch_[rank] = true;
+  }
+
+  void launch(int rank, int kernels) {
+    counts_[rank].launches += kernels + int(has_batch_[rank]);
+    has_batch_[rank] = false;
+  }
+
+  void wait(int rank) {
+    launch(rank, 0);
+    ++counts_[rank].device_waits;
   }
 
   const Plan& plan_;
+  std::int64_t nodes_;
   std::vector<IterationCounts> counts_;
   std::vector<std::set<int>> partners_;
+  std::vector<bool> has_batch_;  ///< whether small kernels wait on that rank
 };
 
 }  // namespace

@@ -58,7 +58,7 @@ Plan make_plan(const Communicator& comm, Deck deck, const RunOptions& options) {
   const Problem problem = make_problem(deck);
   Bodies bodies = make_bodies(comm, deck, problem, Placing::unless_large);
   const Partition partition = Partition::even(problem.mesh, parts);
-  const int tile_cells = comm.min(TunedParameters(Tunable::deposit, problem.particles_per_cell())[knob::tile_cells]);
+  const int tile_cells = comm.min(tile_cells_of({Tunable::deposit, problem.particles_per_cell()}));
   const auto memory = [&] {
     MemoryEstimate estimate = estimate_memory(problem, partition, bodies.points(), ranks, tile_cells);
     estimate.surfaces = bodies.bytes(ranks);

@@ -20,11 +20,15 @@ struct Planning {
   [[nodiscard]] MemoryLimits limits(const Communicator& comm) const;
 };
 
+struct Plan;
+
 struct RunOptions : Planning {
   std::string deck, output, plan, declared_class = "baseline";
   std::vector<std::string> overrides;
   bool restart = false, weak = false, strict = false;
   double memory = 0;  ///< the share of each device to fill, or zero
+  /// Called with the plan of a run that is about to be set up.
+  std::function<void(const Communicator&, const Plan&)> before_setup = [](const Communicator&, const Plan&) {};
 };
 
 /// The report's `growth`.

@@ -281,6 +281,7 @@ void run_deck(const Communicator& comm, const RunOptions& options) {
     log.line("  benchmark   now of the class changed, since it times only some of its steps");
   }
   if (options.dry_run) return finish_dry_run(comm, plan, options);
+  options.before_setup(comm, plan);
   checkpoint ? return_to_checkpoint(comm, plan, *checkpoint) : clear_directory(comm, plan.directory());
   setup.reset();
   log.line("");

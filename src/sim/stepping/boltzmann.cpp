@@ -28,10 +28,7 @@ Convergence BoltzmannPlasma::solve(FieldSolver& solver, FieldEquation equation, 
   Krylov::Target target{tolerance, problem_.max_iterations, rounding_, 0.03};
   Convergence total;
   for (;; equation.has_new_response = false) {
-    copy(given, source_);
-    set_zero(screening_);
-    for (const BoltzmannSpecies& species : species_)
-      add_tangent(species, volumes_, field.potential, source_, screening_);
+    set_tangent(species_, volumes_, field.potential, given, source_, screening_);
     // The tangent is exact at the guess, so a linear solve starts from the nonlinear residual.
     const Convergence linear = solver.solve(equation, field, target);
     const bool failed = !(linear.residual <= target.goal(linear.first_residual));

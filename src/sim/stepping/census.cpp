@@ -4,7 +4,7 @@
 
 namespace tuisku {
 
-Census::Census(const Communicator& comm, const Problem& problem, const Plasma& plasma)
+Census::Census(const Communicator& comm, const Problem& problem, Plasma& plasma)
     : comm_(comm), problem_(problem), plasma_(plasma), untaken_(plasma.ledger().counts.size()) {}
 
 void Census::take(Audit& audit) {

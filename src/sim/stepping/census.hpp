@@ -8,7 +8,7 @@ namespace tuisku {
 
 class Census {
  public:
-  Census(const Communicator& comm, const Problem& problem, const Plasma& plasma);
+  Census(const Communicator& comm, const Problem& problem, Plasma& plasma);
 
   /// After each step: reads and clears the ledger, and checks each species' count against it. Collective.
   void take(Audit& audit);
@@ -45,7 +45,7 @@ class Census {
  private:
   Communicator comm_;
   const Problem& problem_;
-  const Plasma& plasma_;
+  Plasma& plasma_;
   std::vector<std::int64_t> counts_;               ///< empty before the first census
   std::vector<std::int64_t> last_step_, untaken_;  ///< laid out as the ledger is
   double own_response_ = 0;

@@ -17,9 +17,9 @@ class ExplicitScheme : public Scheme {
     return solve_field({node_charge(), electrodes}, half_step_, problem.tolerance);
   }
 
-  WorkBalance update_charge() override {
+  void update_charge() override {
     copy(plasma.sources().current, scratch_);
-    return work_on(scratch_);
+    work_on(scratch_);
   }
 
   double field_energy(std::int64_t step, std::int64_t /*step_before*/, const Electrodes& electrodes) override {
@@ -33,7 +33,7 @@ class ExplicitScheme : public Scheme {
     return scratch_;
   }
 
-  [[nodiscard]] double total_charge() const override { return domain.comm().sum(sum(plasma.sources().charge)); }
+  void sum_charge(Outlet<double> outlet) const override { sum(plasma.sources().charge, outlet); }
   [[nodiscard]] double charge_lead() const override { return 0.5; }
 };
 

@@ -54,13 +54,12 @@ Convergence ImplicitScheme::solve(const Electrodes& electrodes) {
   return solve_field({scratch_, electrodes, response, implicit_weight}, half_step_, problem.tolerance);
 }
 
-WorkBalance ImplicitScheme::update_charge() {
+void ImplicitScheme::update_charge() {
   const Sources& sources = plasma.sources();
   apply_response(domain.block(), sources.current, sources.response, -2 * implicit_weight, half_step_.potential,
                  scratch_);
-  const WorkBalance work = work_on(scratch_);
+  work_on(scratch_);
   axpby(1, scratch_, 1, charge_);
-  return work;
 }
 
 void ImplicitScheme::take_losses_and_entries() {

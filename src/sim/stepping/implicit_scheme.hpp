@@ -19,12 +19,12 @@ class ImplicitScheme : public Scheme {
   /// (L + cM) φ = ρ + J/2
   Convergence solve(const Electrodes& electrodes) override;
   /// ρ ← ρ + J − 2c M φ
-  WorkBalance update_charge() override;
+  void update_charge() override;
   void take_losses_and_entries() override;
 
   double field_energy(std::int64_t step, std::int64_t step_before, const Electrodes& electrodes) override;
   const Vector& node_charge() override;
-  [[nodiscard]] double total_charge() const override { return domain.comm().sum(sum(charge_)); }
+  void sum_charge(Outlet<double> outlet) const override { sum(charge_, outlet); }
   [[nodiscard]] double charge_lead() const override { return 0; }
 
  private:

@@ -1,7 +1,8 @@
 #include "src/sim/stepping/plasma.hpp"
 
+#include <numeric>
+
 #include "kernels/particles/background.hpp"
-#include "kernels/particles/create.hpp"
 #include "kernels/particles/listing.hpp"
 #include "kernels/particles/losses.hpp"
 
@@ -9,9 +10,10 @@ namespace tuisku {
 namespace {
 
 ParticleContext make_context(const Domain& domain, const Problem& problem, const PlasmaSizes& sizes, const Scene& scene,
-                             const Sheath& sheath, int conductors, Variant variant) {
-  ParticleContext context{domain.block(), {problem.mesh, sizes.tiling, int(problem.species.size())}, scene};
-  context.variant = variant;
+                             const Sheath& sheath, int conductors, const TunedParameters& tuned) {
+  ParticleContext context{{{problem.mesh, sizes.tiling, int(problem.species.size())}, scene}, domain.block()};
+  context.has_uniform_field = problem.electric_field != 0;
+  if (!device_is_host) context.pages_per_thread = tuned[knob::pages_per_thread];
   context.clearance = tile_clearance(sizes.tiling, sheath);
   context.sheath = sheath;
 
@@ -56,25 +58,41 @@ SpectrumTally make_spectra(const Problem& problem, int targets) {
           zeros<std::int64_t>("tuisku::spectra::quanta", spectra)};
 }
 
+/// Memory is planned for the default parameters, so others may keep the sums only where there is plenty to spare.
+PlasmaSizes tuned_sizes(const Problem& problem, const Box& cells, std::int64_t points, const TunedParameters& tuned,
+                        double spare_bytes) {
+  const int tile_cells = tile_cells_of(tuned);
+  const PlasmaSizes planned(problem, cells, points, tile_cells),
+      wanted(problem, cells, points, tile_cells, tuned[knob::deposits_from]);
+  return wanted.grid_bytes() - planned.grid_bytes() <= spare_bytes / 2 ? wanted : planned;
+}
+
 }  // namespace
 
-Plasma::Plasma(const Domain& domain, const Problem& problem, const Bodies& bodies, Variant variant, bool loaded,
-               double spare_bytes)
+Plasma::Plasma(const Domain& domain, const Problem& problem, const Bodies& bodies, bool loaded, double spare_bytes)
     : domain_(domain),
       problem_(problem),
       tuned_(Tunable::deposit, problem.particles_per_cell()),
-      sizes_(problem, domain.block().cells, bodies.points(), tuned_[knob::tile_cells]),
+      sizes_(tuned_sizes(problem, domain.block().cells, bodies.points(), tuned_, spare_bytes)),
       tree_nodes_(to_device("tuisku::plasma::tree", bodies.tree.nodes())),
       patches_(to_device("tuisku::plasma::patches", bodies.tree.patches())),
       solid_(to_device("tuisku::plasma::solid", bodies.solid)),
       sheaths_(domain, problem, bodies, scene(bodies)),
       context_(
-          make_context(domain, problem, sizes_, scene(bodies), sheaths_.view(), int(bodies.set.names.size()), variant)),
+          make_context(domain, problem, sizes_, scene(bodies), sheaths_.view(), int(bodies.set.names.size()), tuned_)),
       store_(make_store(sizes_.tiling, int(problem.species.size()), int(sizes_.pages))),
       sources_(make_sources(sizes_, problem.deposit)),
       movers_(make_mover_buffer(int(std::min<double>(sizes_.movers, INT_MAX)))),
-      schedule_(make_schedule(variant, tuned_[knob::workers])),
+      schedule_(make_schedule(sizes_.tiling.tiles(), tuned_[knob::runs_per_thread])),
+      energies_("tuisku::plasma::energies", 2),
+      queued_counts_("tuisku::plasma::counts", problem.species.size()),
+      queued_ledger_("tuisku::ledger::counts", context_.ledger.counts.size()),
+      counts_(problem.species.size()),
+      untaken_(context_.ledger.counts.size()),
       migration_(domain) {
+  for (int wall = 0; wall < wall_count; ++wall)
+    for (int s = 0; s < store_.species && problem.particle_walls[wall] == ParticleWall::open; ++s)
+      inlets_.add(domain.block(), s, problem.species[s].population, wall);
   if (problem.writes_fields) {
     // In cells, within which an impact has a point of its conductor unless that is very thin. A wire collects further
     // out.
@@ -110,17 +128,20 @@ void Plasma::load() {
       if (problem_.species[s].fill)
         tuisku::load(context_, s, problem_.species[s].population, solid_, int(tiles * batch / batches),
                      int(tiles * (batch + 1) / batches), movers_);
-    migration_.run(context_.router, movers_, context_.variant);
-    admit(store_, movers_, context_.variant);
+    take_in();
   }
+}
+
+void Plasma::take_in() {
+  migrate();
+  conclude([&] { admit(store_, movers_); });
 }
 
 void Plasma::persist(Archive& archive) {
   for (int s = 0; s < store_.species; ++s) {
     archive.particles("particles." + std::to_string(s), store_, s, [&](const Vector& columns) {
       add_movers(columns, s, context_.router, movers_);
-      migration_.run(context_.router, movers_, context_.variant);
-      admit(store_, movers_, context_.variant);
+      take_in();
     });
   }
 
@@ -145,55 +166,91 @@ void Plasma::persist(Archive& archive) {
 
 void Plasma::deposit(DepositKind kind) { deposit_all(context_, store_, kind, sources_); }
 
-double Plasma::push(const Vector& potential, const std::vector<double>& conductor_potentials,
-                    const std::array<double, wall_count>& drives, std::int64_t step) {
+void Plasma::push(const Vector& potential, const Vector& conductor_potentials,
+                  const std::array<double, wall_count>& drives, std::int64_t step) {
+  const Batch batch;
   if (gas_) context_.gas = gas_->begin_step(step);
   sheaths_.update(potential, conductor_potentials, drives);
-  if (store_.bins() > 0) tuisku::push(context_, problem_.deposit, potential, store_, schedule_, movers_);
-  return sum(context_.sums.pushed);
+  sum(context_.sums.kinetic, energies_.outlet(0));
+  inject(context_, inlets_, solid_, step, movers_);
+  advance(context_, pass_ = {problem_.deposit, potential}, store_, schedule_, movers_);
 }
 
-void Plasma::finish_step(std::int64_t step) {
-  double held = 0;
-  for (int s = 0; s < store_.species && (emission_ || context_.ledger.has_reactions); ++s) held += double(count(s));
-  if (gas_) gas_->collide(step, held, context_, migration_, movers_);
-  for (int wall = 0; wall < wall_count; ++wall)
-    for (int s = 0; s < store_.species && problem_.particle_walls[wall] == ParticleWall::open; ++s)
-      inject(context_, s, problem_.species[s].population, solid_, wall, step, movers_);
+void Plasma::finish_step(std::int64_t step, const std::function<void()>& also) {
+  const Batch batch;
+  if (gas_) {
+    migrate();
+    gas_->collide(context_, movers_);
+    has_collided_ = true;
+  }
+  if (emission_ || shuffles_) count_movers_now();  // neither can be done twice
   if (emission_)
-    emission_->emit_and_migrate(step, held, context_, tally_, migration_, movers_);
+    emission_->emit_and_migrate(step, double(store_.particles - movers_.leavers), context_, tally_, migration_,
+                                movers_);
   else
-    migration_.run(context_.router, movers_, context_.variant);
-  tally_impacts(context_, movers_, tally_);
-  tally_spectra(context_, movers_, spectra_);
-  if (problem_.is_open()) book_losses(context_, movers_);
-  if (!shuffles_) return deposit_arrivals(context_, store_, movers_, problem_.deposit, sources_);
-  admit(store_, movers_, context_.variant);
-  collide_in_cells(context_, store_, coulomb_, problem_.coulomb_random.branch(step), *shuffles_);
-  deposit(problem_.deposit);
+    migrate();
+  conclude([&] {
+    tally_impacts(context_, movers_, tally_);
+    tally_spectra(context_, movers_, spectra_);
+    if (problem_.is_open()) book_losses(context_, movers_);
+    if (shuffles_) {
+      admit(store_, movers_);
+      collide_in_cells(context_, store_, coulomb_, problem_.coulomb_random.branch(step), *shuffles_);
+      deposit(problem_.deposit);
+    } else {
+      deposit_arrivals(context_, store_, movers_, problem_.deposit, pass_.deposits(context_.sums), sources_);
+    }
+    sum(context_.sums.pushed, energies_.outlet(1));
+    if (also) also();
+  });
+  if (gas_) gas_->limit_growth(double(store_.particles), step);
 }
 
 void Plasma::shift(const Vector& psi, double strength, DepositKind kind) {
-  if (store_.bins() > 0) tuisku::shift(context_, kind, psi, strength, store_, schedule_, movers_);
-  migration_.run(context_.router, movers_, context_.variant);
-  deposit_arrivals(context_, store_, movers_, kind, sources_);
+  advance(context_, pass_ = {kind, psi, strength}, store_, schedule_, movers_);
+  migrate();
+  conclude([&] { deposit_arrivals(context_, store_, movers_, kind, pass_.deposits(context_.sums), sources_); });
+}
+
+void Plasma::resume() {
+  pass_.resumes = true;
+  advance(context_, pass_, store_, schedule_, movers_);
+  if (gas_ && has_collided_) gas_->collide(context_, movers_);
+}
+
+void Plasma::count_movers_now() {
+  while (!movers_.is_counted) {
+    queue_counts(movers_);
+    if (!count_movers(movers_)) resume();
+  }
+}
+
+void Plasma::migrate() {
+  if (domain_.comm().size() == 1) return;
+  count_movers_now();
+  migration_.run(context_.router, movers_);
+}
+
+void Plasma::conclude(const std::function<void()>& rest) {
+  for (const Batch batch;; resume()) {
+    rest();
+    count_particles(store_, queued_counts_.outlet());
+    tuisku::take_counts(context_.ledger, queued_ledger_.outlet());
+    queue_counts(movers_);
+    const std::vector<std::int64_t> booked = queued_ledger_.read();
+    std::transform(booked.begin(), booked.end(), untaken_.begin(), untaken_.begin(), std::plus<>());
+    if (count_movers(movers_)) break;
+  }
+  counts_ = queued_counts_.read();
+  store_.particles = std::int64_t(std::reduce(counts_.begin(), counts_.end()));
+  leavers_ = movers_.leavers;
+  has_collided_ = false;
+  empty(movers_);
 }
 
 void Plasma::take_booked_charge(const Vector& change) const {
-  tuisku::take_booked_charge(context_.ledger, change);
+  tuisku::take_booked_charge(context_.ledger, movers_, change);
   domain_.sum(change);
-}
-
-std::vector<std::int64_t> Plasma::take_counts() const {
-  std::vector<std::int64_t> counts = to_host(context_.ledger.counts);
-  set_zero(context_.ledger.counts);
-  return counts;
-}
-
-std::int64_t Plasma::leavers() const {
-  std::int64_t total = 0;
-  for (const Worker& worker : schedule_.progress) total += worker.moved;
-  return total;
 }
 
 void Plasma::number_at_nodes(int species, const Vector& numbers) const {

@@ -4,6 +4,7 @@
 #include "kernels/particles/advance.hpp"
 #include "kernels/particles/assemble.hpp"
 #include "kernels/particles/coulomb.hpp"
+#include "kernels/particles/create.hpp"
 #include "kernels/particles/diagnostics.hpp"
 #include "kernels/particles/spectra.hpp"
 #include "kernels/tuning.hpp"
@@ -26,8 +27,8 @@ class Plasma {
  public:
   /// Loads the particles or, if told not to, waits for `persist` to bring them. It may grow by `spare_bytes`.
   /// Collective.
-  Plasma(const Domain& domain, const Problem& problem, const Bodies& bodies, Variant variant = default_variant,
-         bool loaded = true, double spare_bytes = HUGE_VAL);
+  Plasma(const Domain& domain, const Problem& problem, const Bodies& bodies, bool loaded = true,
+         double spare_bytes = HUGE_VAL);
 
   /// The particles in their order, and their deposit. Collective.
   void persist(Archive& archive);
@@ -37,13 +38,16 @@ class Plasma {
   /// Deposits every particle anew.
   void deposit(DepositKind kind);
 
-  /// Kicks and moves the particles, and returns their kinetic energy as the work identity counts it.
+  /// Lets this step's particles in, and kicks and moves the others. The conductors' potentials are on the device.
   /// `finish_step` must follow. Collective.
-  double push(const Vector& potential, const std::vector<double>& conductor_potentials = {},
-              const std::array<double, wall_count>& drives = {}, std::int64_t step = 0);
-  /// Collides, lets in and emits this step's particles, hands over those that left their tiles, and completes the
-  /// deposit. Collective.
-  void finish_step(std::int64_t step);
+  void push(const Vector& potential, const Vector& conductor_potentials = {},
+            const std::array<double, wall_count>& drives = {}, std::int64_t step = 0);
+  /// Collides and emits, hands over the particles that left their tiles, and completes the deposit. It then calls
+  /// `also`, and waits for the device, on one rank only this once. If a GPU ran out of room, it calls that again.
+  /// Collective.
+  void finish_step(std::int64_t step, const std::function<void()>& also = {});
+  /// Of the last push: the kinetic energy before it, and after it as the work identity counts it.
+  [[nodiscard]] std::vector<double> push_energies() const { return energies_.read(); }
   /// Moves each particle by −strength (q/m) ∇ψ and deposits. Collective.
   void shift(const Vector& psi, double strength, DepositKind kind);
 
@@ -51,13 +55,15 @@ class Plasma {
   void take_booked_charge(const Vector& change) const;
   [[nodiscard]] const Sheaths& sheaths() const { return sheaths_; }
   /// The ledger's counts on this rank since the last call.
-  std::vector<std::int64_t> take_counts() const;
+  std::vector<std::int64_t> take_counts() {
+    return std::exchange(untaken_, std::vector<std::int64_t>(untaken_.size()));
+  }
   [[nodiscard]] const Ledger& ledger() const { return context_.ledger; }
 
-  [[nodiscard]] std::int64_t count(int species) const { return count_particles(store_, species); }
+  [[nodiscard]] std::int64_t count(int species) const { return std::int64_t(counts_[species]); }
   [[nodiscard]] double kinetic_energy() const { return sum(context_.sums.kinetic); }
   /// How many particles left their tiles in the last pass.
-  [[nodiscard]] std::int64_t leavers() const;
+  [[nodiscard]] std::int64_t leavers() const { return leavers_; }
   [[nodiscard]] const PooledStore& store() const { return store_; }
 
   /// Each owned node's volume outside the solid conductors. Collective.
@@ -79,6 +85,15 @@ class Plasma {
  private:
   [[nodiscard]] Scene scene(const Bodies& bodies) const;
   void load();
+  /// Puts the movers, wherever they are for, into their bins.
+  void take_in();
+  /// Queues again the pass and the collisions, for what found no room.
+  void resume();
+  /// Brings the host's count of the movers up to date.
+  void count_movers_now();
+  void migrate();
+  /// Queues `rest`, which must take the movers into the store, and reads all counts. Empties the mover buffer.
+  void conclude(const std::function<void()>& rest);
 
   const Domain& domain_;
   const Problem& problem_;
@@ -93,6 +108,14 @@ class Plasma {
   Sources sources_;
   MoverBuffer movers_;
   Schedule schedule_;
+  Inlets inlets_;
+  Pass pass_{};
+  bool has_collided_ = false;  ///< since that pass
+  Sums energies_, queued_counts_;
+  Readings<std::int64_t> queued_ledger_;
+  std::vector<double> counts_;         ///< of each species
+  std::vector<std::int64_t> untaken_;  ///< of the ledger
+  std::int64_t leavers_ = 0;
   Migration migration_;
   SurfaceTally tally_;
   std::optional<PointValues> tallied_;

@@ -60,15 +60,17 @@ double entering(const Problem& problem, const Population& population, const Int3
 
 }  // namespace
 
-PlasmaSizes::PlasmaSizes(const Problem& problem, const Box& cells, std::int64_t surface_points, int tile_cells)
+PlasmaSizes::PlasmaSizes(const Problem& problem, const Box& cells, std::int64_t surface_points, int tile_cells,
+                         int deposits_from)
     : tiling(Tiling::of(cells, problem.particles_per_cell(), tile_cells)),
       tiles(cells_in(tiling.count)),
       bins(tiles * double(problem.species.size())),
       migrants(crossing(problem, cells.extent())),
-      keeps_sums(CellSums::kept_for(problem.particles_per_cell()) && problem.coulomb.empty()),
+      keeps_sums(problem.particles_per_cell() >= deposits_from && problem.coulomb.empty() &&
+                 (device_is_host || !problem.deposit.magnetized)),
       sums((keeps_sums ? tiles : tiles_in_hand(tiling)) *
-           double(problem.deposit.per_species() ? problem.species.size() : 1) * tiling.cells_per_tile() *
-           problem.deposit.slots()),
+           double(problem.deposit.per_species() ? problem.species.size() : 1) *
+           (device_is_host ? tiling.cells_per_tile() : Tiling::most_cells) * problem.deposit.slots()),
       nodes(cells.empty() ? 0 : double(Block::stored_nodes(problem.mesh, cells).size())),
       rho_nodes(problem.deposit.implicit ? nodes : 0),
       response(rho_nodes * Response::slots(!problem.deposit.magnetized)) {
@@ -76,7 +78,7 @@ PlasmaSizes::PlasmaSizes(const Problem& problem, const Box& cells, std::int64_t 
   constexpr double least_share = 0.08, to_gather = 1.125, to_spare = 1.25;
   const Int3 block = tiling.cells.extent(), tile{1 << tiling.bits[0], 1 << tiling.bits[1], 1 << tiling.bits[2]};
   const double in_sheath = sheath_share(problem, block, surface_points);
-  double leavers = 0, arrivals = migrants;
+  double leavers = 0, arrivals = 0;
   for (const SpeciesSetup& setup : problem.species) {
     const double entries = entering(problem, setup.population, block);
     const double count = setup.fill || entries > 0 ? cells_in(block) * setup.population.per_cell : 0;
@@ -86,12 +88,13 @@ PlasmaSizes::PlasmaSizes(const Problem& problem, const Box& cells, std::int64_t 
         count * (1 - (1 - leaving) * (1 - in_sheath) * (1 - picked_share(problem, &setup - problem.species.data())));
     arrivals += entries;
   }
-  // A GPU keeps room for all the particles of the tiles in hand. The arrivals come when that is free again.
-  const double in_hand =
-      device_is_host ? 0 : particles * std::min(1.0, worker_count(Variant::team) / std::max(tiles, 1.0));
+  // A GPU keeps room for all the particles of the tiles in hand. The migrants come when that is free again.
+  const double teams = device_is_host ? 0 : double(device_threads()) / (2 * Tiling::most_cells);
+  const double in_hand = particles * std::min(1.0, teams / std::max(tiles, 1.0));
   pages = std::ceil(to_gather * particles / Page::size) + bins;
   shuffled = problem.coulomb.empty() ? 0 : spare_capacity * pages * Page::size;
-  movers = std::ceil(to_spare * leavers + std::max(to_spare * arrivals, std::min(in_hand, particles - leavers)));
+  movers = std::ceil(to_spare * (leavers + arrivals) +
+                     std::max(to_spare * migrants, std::min(in_hand, particles - leavers)));
 }
 
 double PlasmaSizes::store_bytes() const {

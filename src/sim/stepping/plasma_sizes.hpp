@@ -2,14 +2,21 @@
 #pragma once
 
 #include "kernels/particles/tiling.hpp"
+#include "kernels/tuning.hpp"
 #include "src/sim/problem.hpp"
 
 namespace tuisku {
 
+/// Only a host tunes it.
+inline int tile_cells_of(const TunedParameters& tuned) {
+  return device_is_host ? tuned[knob::tile_cells] : Tiling::most_cells;
+}
+
 /// In floating point, which no deck can overflow.
 struct PlasmaSizes {
   /// For every species at its nominal density, also one that has yet to come in through a wall.
-  PlasmaSizes(const Problem& problem, const Box& cells, std::int64_t surface_points, int tile_cells);
+  PlasmaSizes(const Problem& problem, const Box& cells, std::int64_t surface_points, int tile_cells,
+              int deposits_from = planned_deposits_from);
 
   Tiling tiling;
   double tiles, bins;

@@ -33,17 +33,22 @@ void Scheme::persist(Archive& archive) {
   }
 }
 
-WorkBalance Scheme::work_on(const Vector& change) const {
-  WorkBalance work{};
-  work.given = -dot(half_step_.potential, change);
+void Scheme::work_on(const Vector& change) const {
+  dot(half_step_.potential, change, work_.outlet(0));
   domain.sum(change);
-  work.given_once_summed = -dot(half_step_.potential, change);
-  return work;
+  dot(half_step_.potential, change, work_.outlet(1));
+  largest_magnitude(half_step_.potential, work_.outlet(2));
+}
+
+WorkBalance Scheme::read_step() {
+  solver.read(half_step_);
+  const std::vector<double> sums = work_.read();
+  return {0, -sums[0], -sums[1], sums[2]};
 }
 
 Convergence Scheme::solve_field(const FieldEquation& equation, Field& field, double tolerance) {
   return boltzmann_ ? boltzmann_->solve(solver, equation, field, tolerance)
-                    : solver.solve(equation, field, tolerance, problem.max_iterations);
+                    : solver.solve(equation, field, {tolerance, problem.max_iterations});
 }
 
 double Scheme::energy_of(const Field& field) {
@@ -54,6 +59,7 @@ double Scheme::energy_of(const Field& field) {
 double Scheme::solve_for_energy(const Electrodes& electrodes, double tolerance) {
   audit.check_solve("the solve for the field energy", solve_field({node_charge(), electrodes}, whole_step_, tolerance),
                     tolerance);
+  solver.read(whole_step_);
   return energy_of(whole_step_);
 }
 

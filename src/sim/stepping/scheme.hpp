@@ -33,9 +33,11 @@ class Scheme : protected SchemeParts {
   /// These four make a step, in this order. The particles move between the last two.
   virtual void prepare(std::int64_t /*step*/, const Electrodes& /*electrodes*/) {}
   virtual Convergence solve(const Electrodes& electrodes) = 0;
-  /// Returns the field's side of the work identity.
-  virtual WorkBalance update_charge() = 0;
+  virtual void update_charge() = 0;
   virtual void take_losses_and_entries() {}
+  /// After the move, whose wait for the device serves for this too: fills in the step's field, and returns that field's
+  /// side of the work identity, with the largest |φ| in place of the scale.
+  WorkBalance read_step();
 
   /// The field of the latest solve, in which the particles move.
   [[nodiscard]] const Field& step_field() const { return half_step_; }
@@ -47,8 +49,8 @@ class Scheme : protected SchemeParts {
   /// The charge at the nodes, with the background but without Boltzmann species. It holds until the next call of any
   /// method.
   virtual const Vector& node_charge() = 0;
-  /// The sum of the charge that the next solve starts from.
-  [[nodiscard]] virtual double total_charge() const = 0;
+  /// This rank's sum of the charge that the next solve starts from.
+  virtual void sum_charge(Outlet<double> outlet) const = 0;
   /// How many steps later than the velocities that charge is. So is the field before the first step.
   [[nodiscard]] virtual double charge_lead() const = 0;
   /// The Boltzmann species' free energy, in the field that `field_energy` last used.
@@ -58,9 +60,10 @@ class Scheme : protected SchemeParts {
  protected:
   static constexpr int shared_vectors = 4;
 
-  /// The work that the step's field does on a change of charge from this rank's cells, which it sums onto the owners.
-  [[nodiscard]] WorkBalance work_on(const Vector& change) const;
-  /// With the Boltzmann species, if there are any.
+  /// Queues the work that the step's field does on a change of charge from this rank's cells, which it sums onto the
+  /// owners.
+  void work_on(const Vector& change) const;
+  /// With the Boltzmann species, if there are any. It leaves the field to be read.
   Convergence solve_field(const FieldEquation& equation, Field& field, double tolerance);
   double energy_of(const Field& field);
   /// Solves L φ = node_charge() from the guess in `whole_step_`, and returns that field's energy.
@@ -71,6 +74,7 @@ class Scheme : protected SchemeParts {
 
  private:
   std::optional<BoltzmannPlasma> boltzmann_;
+  Sums work_{"tuisku::simulation::work", 3};
   double free_energy_ = 0;
 };
 

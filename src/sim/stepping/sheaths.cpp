@@ -96,12 +96,12 @@ Sheaths::Sheaths(const Domain& domain, const Problem& problem, const Bodies& bod
   std::vector<int> orbits;
   for (const SpeciesSetup& species : problem.species) orbits.push_back(int(needs_orbits(species, problem)));
   sheath_.orbits = to_device("tuisku::sheath::orbits", orbits);
-  potentials_.assign(problem.wall_potentials.begin(), problem.wall_potentials.end());
+  of_walls_.assign(problem.wall_potentials.begin(), problem.wall_potentials.end());
   const int conductors = int(bodies.set.names.size());
-  potentials_.resize(conductor_target(conductors));
-  mean_potentials_.resize(conductors);
+  mean_potentials_ = zeros<double>("tuisku::sheath::mean_potentials", conductors);
   promptness_ = promptness(problem);
-  sheath_.potentials = to_device("tuisku::sheath::potentials", potentials_);
+  sheath_.potentials = zeros<double>("tuisku::sheath::potentials", conductor_target(conductors));
+  upload(of_walls_, slice(sheath_.potentials, 0, wall_count));
 }
 
 double Sheaths::bytes_for(const Problem& problem, const Box& cells) {
@@ -112,7 +112,7 @@ double Sheaths::bytes_for(const Problem& problem, const Box& cells) {
          sizeof(double) * double(Block::stored_nodes(problem.mesh, cells).size());
 }
 
-void Sheaths::update(const Vector& potential, const std::vector<double>& conductor_potentials,
+void Sheaths::update(const Vector& potential, const Vector& conductor_potentials,
                      const std::array<double, wall_count>& drives) {
   if (!halo_) return;
   samples_ = std::min(samples_ + 1, memory);
@@ -121,22 +121,26 @@ void Sheaths::update(const Vector& potential, const std::vector<double>& conduct
   halo_->fill(potential, sheath_.potential);
   halo_->fill(mean_, sheath_.mean_potential);
   axpby(1 - promptness_, sheath_.mean_potential, promptness_, sheath_.potential);
-  if (conductor_potentials.empty() && driven_ == decltype(driven_){}) return;
-  const auto blended = [&](double now, double& mean) {
-    mean += weight * (now - mean);
-    return promptness_ * now + (1 - promptness_) * mean;
-  };
-  for (std::size_t c = 0; c < conductor_potentials.size(); ++c)
-    potentials_[conductor_target(int(c))] = blended(conductor_potentials[c], mean_potentials_[c]);
-  for (int wall = 0; wall < wall_count; ++wall)
-    if (driven_[wall]) potentials_[wall] = blended(drives[wall], mean_drives_[wall]);
-  copy_to_device(sheath_.potentials, potentials_);
+
+  const Vector of_conductors = slice(sheath_.potentials, wall_count, conductor_potentials.size());
+  axpby(weight, conductor_potentials, 1 - weight, slice(mean_potentials_, 0, of_conductors.size()));
+  scale(promptness_, conductor_potentials, of_conductors);
+  axpby(1 - promptness_, mean_potentials_, 1, of_conductors);
+  if (driven_ == decltype(driven_){}) return;
+  for (int wall = 0; wall < wall_count; ++wall) {
+    if (!driven_[wall]) continue;
+    mean_drives_[wall] += weight * (drives[wall] - mean_drives_[wall]);
+    of_walls_[wall] = promptness_ * drives[wall] + (1 - promptness_) * mean_drives_[wall];
+  }
+  upload(of_walls_, slice(sheath_.potentials, 0, wall_count));
 }
 
 void Sheaths::persist(Archive& archive) {
   if (!halo_) return;
   archive.value("sheath.samples", samples_);
-  archive.value("sheath.mean_potentials", mean_potentials_);
+  std::vector<double> means = to_host(mean_potentials_);
+  archive.value("sheath.mean_potentials", means);
+  copy_to_device(mean_potentials_, means);
   archive.value("sheath.mean_drives", mean_drives_);
   archive.nodes("sheath.mean_phi", mean_);
   if (archive.reading()) halo_->fill(mean_, sheath_.mean_potential);

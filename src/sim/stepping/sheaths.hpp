@@ -20,7 +20,7 @@ class Sheaths {
   static double bytes_for(const Problem& problem, const Box& cells);
 
   /// Takes a step's potential, and those of the conductors and the driven walls.
-  void update(const Vector& potential, const std::vector<double>& conductor_potentials,
+  void update(const Vector& potential, const Vector& conductor_potentials,
               const std::array<double, wall_count>& drives);
   void persist(Archive& archive);
 
@@ -38,8 +38,9 @@ class Sheaths {
   std::optional<Exchange<double>> halo_;
   Vector mean_;
   std::int64_t samples_ = 0;
-  double promptness_ = 1;  ///< the weight of the step's own potentials in a barrier, beside their means
-  std::vector<double> potentials_, mean_potentials_;  ///< of the targets, and of the conductors
+  double promptness_ = 1;         ///< the weight of the step's own potentials in a barrier, beside their means
+  std::vector<double> of_walls_;  ///< their potentials in a barrier
+  Vector mean_potentials_;        ///< of the conductors
 };
 
 }  // namespace tuisku

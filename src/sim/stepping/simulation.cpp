@@ -10,7 +10,7 @@ Simulation::Simulation(const Domain& domain, const Problem& problem, const Bodie
       audit_(audit),
       capacitance_(options.capacitance ? options.capacitance
                                        : build_capacitance(domain.comm(), problem.mesh, bodies.set)),
-      plasma_(domain, problem, bodies, options.variant, options.saved == nullptr, options.spare_bytes),
+      plasma_(domain, problem, bodies, options.saved == nullptr, options.spare_bytes),
       solver_(domain, problem.wall_potentials, bodies.set, !problem.deposit.per_species(), capacitance_,
               problem.driven_walls()),
       scheme_(options.scheme({domain, problem, bodies, plasma_, solver_, audit})),
@@ -48,6 +48,7 @@ void Simulation::persist(Archive& archive) {
 // The equations are those of the implicit scheme.
 void Simulation::step(const std::function<void()>& before_move) {
   const PhaseClock::Scope scope(domain_.comm().clock(), Phase::sparse, "tuisku::step");
+  const Batch batch;
   audit_.begin_step(step_ + 1);
   const Electrodes driven = electrodes(double(step_) + 0.5);
   scheme_->prepare(step_, driven);
@@ -56,8 +57,9 @@ void Simulation::step(const std::function<void()>& before_move) {
   audit_.check_step_solve(last_solve_);
   take_field(driven);
   if (before_move) before_move();
-  const WorkBalance work = scheme_->update_charge();  // ρ ← ρ + J − 2c M φ
-  move_particles(work, driven);  // v ← v − (q/m) ∇φ, x ← x + v, and the next step's J and M
+  scheme_->update_charge();  // ρ ← ρ + J − 2c M φ
+  move_particles(driven);    // v ← v − (q/m) ∇φ, x ← x + v, and the next step's J and M
+  close_step();
   ++step_;
 }
 
@@ -73,28 +75,36 @@ void Simulation::take_field(const Electrodes& electrodes) {
   const Field& field = scheme_->step_field();
   charging_.measure(step_, solver_, electrodes);
   if (std::optional<Coatings>& coated = charging_.coatings()) coated->take_field(solver_.at_points(field.unknowns));
-  supplies_.take_field(step_, field);
-  if (balance_) balance_->check_groups(*scheme_, charging_, supplies_);
+  if (balance_) balance_->before_move(*scheme_);
 }
 
-void Simulation::move_particles(WorkBalance work, const Electrodes& electrodes) {
-  const Field& field = scheme_->step_field();
-  work.scale = census_.own_response() * std::pow(largest_magnitude(field.potential) + problem_.electric_field, 2);
-
+void Simulation::move_particles(const Electrodes& electrodes) {
   const PhaseClock::Scope scope(domain_.comm().clock(), Phase::particles, "tuisku::particles");
+  const Field& field = scheme_->step_field();
   particle_steps_ += double(particles());
-  const double before = plasma_.kinetic_energy(),
-               after = plasma_.push(field.potential, field.conductor_potentials, electrodes.drives, step_);
-  work.gained = after - before;
-  work.scale += before + std::abs(after);
+  plasma_.push(field.potential, field.queued_potentials.on_device(), electrodes.drives, step_);
+  plasma_.finish_step(step_, [&] {
+    scheme_->take_losses_and_entries();
+    if (balance_) balance_->after_move(*scheme_);
+  });
+}
+
+void Simulation::close_step() {
+  WorkBalance work = scheme_->read_step();
+  const Field& field = scheme_->step_field();
+  supplies_.take_field(step_, field);
+  if (balance_) balance_->check_groups(*scheme_, charging_, supplies_);
+
+  const std::vector<double> kinetic = plasma_.push_energies();
+  work.gained = kinetic[1] - kinetic[0];
+  work.scale =
+      census_.own_response() * std::pow(work.scale + problem_.electric_field, 2) + kinetic[0] + std::abs(kinetic[1]);
   audit_.check_work(work);
 
-  plasma_.finish_step(step_);
-  scheme_->take_losses_and_entries();
   census_.take(audit_);
   charging_.advance(census_, field.conductor_potentials, step_);
   supplies_.take_particles(step_, census_, charging_);
-  if (balance_) balance_->check_plasma(*scheme_, census_, charging_);
+  if (balance_) balance_->check_plasma(census_, charging_);
 }
 
 const Vector& Simulation::node_charge() {

@@ -9,7 +9,6 @@ struct SimulationOptions {
   Archive* saved = nullptr;       ///< the state to go on from, in place of step 0
   SharedCapacitance capacitance;  ///< of an earlier simulation of these conductors, in place of a new one
   double spare_bytes = HUGE_VAL;  ///< that a rank has beside what was planned
-  Variant variant = default_variant;
   std::function<std::unique_ptr<Scheme>(const SchemeParts&)> scheme = make_scheme;
 };
 
@@ -56,7 +55,9 @@ class Simulation {
   [[nodiscard]] Electrodes electrodes(double step) const;
   /// What the surfaces need of a step's solve.
   void take_field(const Electrodes& electrodes);
-  void move_particles(WorkBalance work, const Electrodes& electrodes);
+  void move_particles(const Electrodes& electrodes);
+  /// The checks and the books of a step, from what has come back with its move.
+  void close_step();
   Observation::OfSpecies observe_species(int species);
   /// Of a Boltzmann species since the last observation, in the unit of SpeciesSetup::absorbed_charge.
   double take_boltzmann(int species, int target);

@@ -29,7 +29,7 @@ void Emission::emit_and_migrate(std::int64_t step, double held, const ParticleCo
     return EmissionStep{context, tally, random_.branch(step).branch(generation), newborn_, movers};
   };
   emit_photoelectrons(in_generation(0), photo_);
-  migration.run(context.router, movers, context.variant);
+  migration.run(context.router, movers);
   if (rules_.rules.size() == 0) {
     headroom_.require(held + movers.size, 0, step, false);
     return;
@@ -39,7 +39,7 @@ void Emission::emit_and_migrate(std::int64_t step, double held, const ParticleCo
     if (headroom_.require(held + movers.size, double(coming), step, true) == 0) return;
     const int children = movers.size;
     if (coming > 0) emit_secondaries(in_generation(generation), rules_, parents, generation == 1);
-    if (generation == 1) migration.run(context.router, movers, context.variant, children);
+    if (generation == 1) migration.run(context.router, movers, children);
     parents = children;
   }
 }

@@ -8,14 +8,14 @@ import pytest
 RUN = ["deck.yaml", "--set", "time={dt: 0.8, steps: 1}"]
 SYMV = ["bench", "symv", "--n", "300"]
 MUTANTS = {
-    "barrier": (1, RUN, "in tuisku::multigrid::small_permittivities, two threads race"),
+    "barrier": (1, RUN, "in tuisku::batch::small_kernels, two threads race"),
     "fence": (2, RUN, "not a number"),
     "second_queue": (1, ["bench", "cholesky", "--n", "600"], "the check 'cholesky tuisku' failed"),
     "host_read": (2, RUN, "the host touches the device's array 'tuisku::mailbox::first'"),
     "kernel_read": (1, RUN, "in tuisku::basis::combine, a thread touches the host's memory"),
     "device_pointer": (2, RUN, "MPI is not GPU-aware"),
     "atomic": (1, SYMV, "two threads race for 'tuisku::symv::y'"),
-    "team_reduce": (1, SYMV, "the check 'symv tuisku n=300' failed"),
+    "shuffle": (1, SYMV, "only some of a warp's lanes reach a shuffle"),
 }
 
 

@@ -35,10 +35,10 @@ def assert_as_on_the_cpu(program, cpu):
         np.testing.assert_allclose(order(found[name]), order(values), atol=1e-7 * abs(values).max(), err_msg=name)
 
 
-@pytest.mark.parametrize(("ranks", "lanes", "aware"), [(1, 64, False), (2, 32, False), (2, 64, True)])
-def test_a_run_that_is_restarted_writes_what_the_cpu_does(program, cpu, ranks, lanes, aware):
+@pytest.mark.parametrize(("ranks", "aware"), [(1, False), (2, False), (2, True)])
+def test_a_run_that_is_restarted_writes_what_the_cpu_does(program, cpu, ranks, aware):
     words = [*SHORT, f"parallel.gpu_aware_mpi={'true' if aware else 'auto'}"]
-    device = {"TUISKU_EMULATED_LANES": str(lanes), "TUISKU_EMULATED_SEED": str(ranks + lanes)}
+    device = {"TUISKU_EMULATED_SEED": str(ranks + 2 * aware)}
     program.run("out", *words, "time.steps=3", ranks=ranks, **device)
     assert "from step 3" in program.run("out", *words, "--restart", ranks=ranks, **device)
     assert_as_on_the_cpu(program, cpu)
@@ -90,7 +90,7 @@ def test_the_programming_models_benchmark_gives_the_plain_answers(program):
 
 def test_accept_blames_only_the_rank_whose_matrix_is_damaged(program):
     words = ["accept", "--band", "1", "--inject", "flip:1:matrix"]
-    program.call([os.environ["MPIEXEC"], "-n", "2", program.path, *words], status=2, TUISKU_EMULATED_LANES="64")
+    program.call([os.environ["MPIEXEC"], "-n", "2", program.path, *words], status=2)
     result = json.loads((program.directory / "accept.out/report.json").read_bytes())
     assert [check["name"] for check in result["checks"] if not check["passed"]] == ["ranks whose SYMV changed"]
     assert [suspect["rank"] for suspect in result["suspects"]] == [1]
