@@ -62,7 +62,7 @@ walls: {{x: &open {{potential: 0, particles: open}}, y: *open, z: *open}}
 time: {{dt: 1, steps: {}}}
 conductors:
   probe: {{sphere: {{center: [{}], radius: {}}}, potential: -0.2}}
-solver: {{reproducible: true}})",
+solver: {{tolerance: 1.0e-8, reproducible: true}})",
                                    load.steps, fmt::join(load.edge / 2.0 * Real3{1, 1, 1}, ", "),
                                    std::min(load.radius, 0.4 * load.edge)));
 }

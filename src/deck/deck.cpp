@@ -4,6 +4,7 @@
 #include "src/deck/read.hpp"
 #include "src/deck/rules.hpp"
 #include "src/deck/timing.hpp"
+#include "src/deck/tolerance.hpp"
 
 namespace tuisku {
 
@@ -24,7 +25,9 @@ Deck parse_deck(const std::filesystem::path& file, const std::string& text, cons
   deck.emplace("name", file.stem().string());
   deck["output"].emplace("directory", deck["name"].get<std::string>() + ".out");
   if (!output_directory.empty()) deck["output"]["directory"] = output_directory;
-  deck["time"].emplace("average_from", default_average_from(read_settings(deck)));
+  const Settings given = read_settings(deck);
+  deck["time"].emplace("average_from", default_average_from(given));
+  deck["solver"].emplace("tolerance", deck.contains("benchmark") ? tight_tolerance : default_tolerance(given));
   return {read_settings(deck, tables), file, deck, errors};
 }
 

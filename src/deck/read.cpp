@@ -215,7 +215,7 @@ Settings read_settings(const Json& deck, const GasTables& tables) {
   s.growth.factor = growth.at("factor");
   s.growth.repeats_conductors = growth.at("conductors") == "repeat";
 
-  s.solver.tolerance = solver.at("tolerance");
+  s.solver.tolerance = solver.value("tolerance", 0.0);
   s.solver.max_iterations = solver.at("max_iterations");
   s.solver.gauss_every = solver.at("gauss_every");
   s.solver.symv_precision = precision_named(solver.at("symv_precision"));

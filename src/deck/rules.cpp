@@ -78,7 +78,7 @@ class Rules : public RuleSet {
   }
 
   void solver() {
-    if (deck_.at("solver").at("tolerance").get<double>() >= 1)
+    if (deck_.at("solver").value("tolerance", 0.0) >= 1)
       errors_.add("solver.tolerance", "must be under 1: it is relative to the right-hand side");
   }
 

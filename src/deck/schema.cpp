@@ -252,7 +252,7 @@ Section growth() {
 
 Section solver() {
   return section({
-      optional("tolerance", positive(), "1.0e-8", may_change, same),
+      optional("tolerance", positive(), "", may_change, same),
       optional("max_iterations", integer(1), "200", may_change, same),
       optional("gauss_every", integer(0), "20", may_change, same),
       optional("symv_precision", choice({"mixed", "single", "double"}), "mixed", may_change, same),
