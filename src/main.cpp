@@ -8,6 +8,7 @@
 #include "src/profiler/tools.hpp"
 #include "src/sim/running/run.hpp"
 #include "src/suite/suite.hpp"
+#include "src/tune/first_run.hpp"
 #include "src/tune/tune.hpp"
 
 namespace tuisku {
@@ -146,6 +147,7 @@ void dispatch(const Communicator& comm, int argc, char** argv) {
   if (profile) require_profiler(comm);
   declare_run(comm, argc, argv);
   load_parameters(comm);
+  run.before_setup = suite.before_setup = tune_for;
   if (*tuning) return run_tuning(comm, tune);
   if (*scoring) return run_suite(comm, suite);
   if (*acceptance) return run_acceptance(comm, accept);

@@ -101,6 +101,7 @@ Json run_member(const Communicator& world, const SuiteOptions& options, const Su
   std::optional<PhaseClock::Scope> setup(std::in_place, comm.clock(), Phase::setup, "tuisku::plan");
   const Plan plan = plan_member(comm, options, member, size);
   choose_transport(comm, plan.deck.parallel.gpu_aware_mpi);
+  options.before_setup(comm, plan);
   prepare_directory(comm, plan.directory());
   setup.reset();
   return write_report(comm, plan.directory(), run_plan(comm, plan));
