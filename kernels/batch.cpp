@@ -102,7 +102,7 @@ struct Share {
 
 /// The tasks travel as the kernel's arguments, which hold 4 kB with Kokkos' own.
 struct BatchKernel {
-  static constexpr int threads = 512, capacity = 440;
+  static constexpr int threads = roomy_team_size, capacity = 440;
   struct Scratch {
     Word words[capacity];
     TeamTotals totals;
@@ -113,7 +113,7 @@ struct BatchKernel {
 
   KOKKOS_INLINE_FUNCTION void operator()(const Team& team) const {
     Scratch& shared = *scratch<Scratch>(team, 1);
-    if (team.team_rank() < count) shared.words[team.team_rank()] = words[team.team_rank()];
+    for (int n = team.team_rank(); n < count; n += threads) shared.words[n] = words[n];
     team.team_barrier();
     constexpr int recorded = AllTasks::kind_of<Recorded>();
     for (int at = 0; at < count; at += header_of(shared.words + at).words) {
@@ -130,7 +130,6 @@ struct BatchKernel {
     return *reinterpret_cast<const Header*>(task);
   }
 };
-static_assert(BatchKernel::capacity <= BatchKernel::threads);
 
 BatchKernel waiting;
 std::vector<Word> being_recorded;

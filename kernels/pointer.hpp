@@ -31,6 +31,10 @@ template <class T>
 KOKKOS_INLINE_FUNCTION Pointer<T> pointer(const Kokkos::View<T*>& array) {
   return {array.data(), std::ptrdiff_t(array.size()), 0};
 }
+template <class T, int Size>
+KOKKOS_INLINE_FUNCTION Pointer<const T> pointer(const T (&array)[Size]) {
+  return {array, Size, 0};
+}
 template <class T>
 KOKKOS_INLINE_FUNCTION T* span(Pointer<T> from, std::ptrdiff_t count) {
   return from.span(0, count);
@@ -48,6 +52,10 @@ using Pointer = T*;
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION T* pointer(const Kokkos::View<T*>& array) {
   return array.data();
+}
+template <class T, int Size>
+KOKKOS_FORCEINLINE_FUNCTION const T* pointer(const T (&array)[Size]) {
+  return array;
 }
 /// A plain pointer to `count` elements, for vector loads. All of them are checked.
 template <class T>

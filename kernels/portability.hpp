@@ -22,6 +22,12 @@ inline constexpr bool device_is_host = std::is_same_v<Device, Host>;
 static_assert(device_is_host == bool(TUISKU_CPU_VARIANT),
               "Tuisku's only GPU back ends are CUDA and HIP; docs/contributing.md says how to add another");
 
+#ifdef KOKKOS_ENABLE_HIP
+inline constexpr bool device_is_amd = true;
+#else
+inline constexpr bool device_is_amd = false;
+#endif
+
 /// The host's memory that a GPU can write, and copy to and from, while the host goes on.
 #if defined(KOKKOS_ENABLE_CUDA)
 using PinnedSpace = Kokkos::CudaHostPinnedSpace;
@@ -46,9 +52,17 @@ using RangeOf =
 using Range = RangeOf<std::int64_t>;
 using HostRange = Kokkos::RangePolicy<Host>;
 
+/// The most threads of a team that leave each the registers for any stencil.
+inline constexpr int roomy_team_size = device_is_amd ? 256 : 384;
+
+/// HIP takes the second launch bound as the wavefronts for each of a compute unit's four SIMDs.
+constexpr int second_bound(int threads, int resident) {
+  return device_is_amd ? std::max(1, resident * threads / (4 * 64)) : resident;
+}
+
 /// Teams of at most `Threads`, with so few registers that `Resident` of them share a multiprocessor.
 template <int Threads, int Resident = 1>
-using Teams = Kokkos::TeamPolicy<Device, Kokkos::LaunchBounds<Threads, Resident>, AsArguments>;
+using Teams = Kokkos::TeamPolicy<Device, Kokkos::LaunchBounds<Threads, second_bound(Threads, Resident)>, AsArguments>;
 using Team = Teams<1>::member_type;
 
 inline int thread_count() { return Host().concurrency(); }
@@ -94,6 +108,15 @@ KOKKOS_FORCEINLINE_FUNCTION T swap_atomically(T& target, T value) {
 #endif
 }
 
+/// a / b, which a GPU gives to two units in the last place, in two instructions and with no branch.
+KOKKOS_FORCEINLINE_FUNCTION float rough_quotient(float a, float b) {
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+  return __fdividef(a, b);
+#else
+  return a / b;
+#endif
+}
+
 /// target += value, where a host's thread has the target to itself and a GPU's threads share it. Returns the old value.
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION T accumulate(T& target, T value) {
@@ -103,12 +126,17 @@ KOKKOS_FORCEINLINE_FUNCTION T accumulate(T& target, T value) {
   return old;
 }
 
-/// `count` elements of a team's scratch memory, for which the launch asks `scratch_bytes`. The address stays a pointer
-/// throughout, so that a GPU's compiler knows which memory it is in.
+/// `count` elements of a team's scratch memory, for which the launch asks `scratch_bytes`. The detour tells a GPU's
+/// compiler which memory that is, so that it uses that memory's own loads and atomics.
 template <class T>
-KOKKOS_INLINE_FUNCTION T* scratch(const Team& team, int count) {
-  char* const start = static_cast<char*>(team.team_shmem().get_shmem(count * sizeof(T) + alignof(T)));
-  return reinterpret_cast<T*>(start + -reinterpret_cast<std::uintptr_t>(start) % alignof(T));
+KOKKOS_FORCEINLINE_FUNCTION T* scratch(const Team& team, int count) {
+  char* start = static_cast<char*>(team.team_shmem().get_shmem(count * sizeof(T) + alignof(T)));
+  start += -reinterpret_cast<std::uintptr_t>(start) % alignof(T);
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+  extern __shared__ char tuisku_scratch[];
+  start = tuisku_scratch + int(reinterpret_cast<std::uintptr_t>(start) - reinterpret_cast<std::uintptr_t>(tuisku_scratch));
+#endif
+  return reinterpret_cast<T*>(start);
 }
 template <class T>
 constexpr int scratch_bytes(int count) {

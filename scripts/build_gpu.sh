@@ -12,10 +12,11 @@ cache=$HOME/.cache/tuisku
 
 install_cuda() {
   local target=$1/targets/x86_64-linux
-  [[ -e $target/include/cusolverDn.h && -e $target/bin/crt ]] && return
+  [[ -e $target/include/cusolverDn.h && -e $target/bin/crt && -e $1/bin/nvdisasm ]] && return
   rm -rf "$1" "$cache/kokkos-cuda"
   micromamba create --yes --quiet --prefix "$1" --override-channels --channel conda-forge cuda-version=12.2 \
-    cuda-nvcc-impl cuda-cudart-dev cuda-driver-dev_linux-64 libcublas-dev libcusolver-dev libcusparse-dev
+    cuda-nvcc-impl cuda-cudart-dev cuda-driver-dev_linux-64 libcublas-dev libcusolver-dev libcusparse-dev \
+    cuda-cuobjdump cuda-nvdisasm
   ln -s "$1/bin/crt" "$target/bin/crt"
 }
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Fails if a kernel of a HIP build spills vector registers, or loops over a compare-and-swap in place of an atomic."""
+"""Reads the machine code of a HIP build, and fails if it has one of the faults that docs/gpus.md lists."""
 
 import argparse
 import re
@@ -29,6 +29,22 @@ def kernels(program: Path, suffix: str) -> Iterator[tuple[str, int, int, str]]:
                 yield symbol, int(registers), int(spilled), bodies[symbol]
 
 
+def faults_of(symbol: str, spilled: int, body: str) -> list[str]:
+    faults = []
+    if spilled > 0:
+        faults.append(f"it spills {spilled} registers")
+    elif re.search("TeamPass|TeamAssembly|OnNodes|WarpColumns", symbol) and re.search("(buffer|scratch)_store", body):
+        faults.append("it keeps an array in memory, and not in registers")
+    # Kokkos takes a lock on its global scratch memory at the start of every team kernel, with one such loop.
+    if len(re.findall(r"atomic_cmpswap|ds_cmpst", body)) > ("TeamPolicy" in symbol):
+        faults.append("it has a compare-and-swap loop")
+    if "launch_local_memory" not in symbol:
+        faults.append("its parameters do not go as the launch's arguments")
+    if "WarpColumns" in symbol and len(re.findall(r"(?:global|flat)_load_dwordx4", body)) < 8:
+        faults.append("it does not load 16 bytes at a time")
+    return faults
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", type=Path)
@@ -36,13 +52,13 @@ def main() -> None:
     options = parser.parse_args()
 
     found = list(kernels(options.program, options.llvm_suffix))
-    faults = []
-    for symbol, _, spilled, body in found:
-        # Kokkos takes a lock on its global scratch memory at the start of every team kernel, with one such loop.
-        swaps = len(re.findall(r"atomic_cmpswap|ds_cmpst", body)) - ("TeamPolicy" in symbol)
-        if spilled > 0 or swaps > 0:
-            name = output_of(f"llvm-cxxfilt{options.llvm_suffix}", symbol)[:300].strip()
-            faults.append(f"{spilled} spilled registers and {max(swaps, 0)} compare-and-swap loops in {name}")
+    faults = [
+        f"{fault}: {output_of(f'llvm-cxxfilt{options.llvm_suffix}', symbol)[:300].strip()}"
+        for symbol, _, spilled, body in found
+        for fault in faults_of(symbol, spilled, body)
+    ]
+    if not any("WarpColumns" in symbol for symbol, *_ in found):
+        faults.append("the SYMV was not found")
     atomic = sum("atomic_add_f" in body for *_, body in found)
     if atomic == 0:
         faults.append("no kernel has a floating-point atomic; is this a build for gfx90a?")

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# The first run on a GPU: tests, ten steps against the CPU's histories, accept, tune and the benchmarks, in under eight
-# minutes. It goes on past a failure, and leaves verdict.md and all logs in one folder. Exits with 2 if anything failed.
+# The first run on a GPU: tests, ten steps against the CPU's histories, accept, tune, the benchmarks, two real decks and
+# the suite, in under ten minutes. It goes on past a failure, and leaves verdict.md and all logs in one folder, DIR, and
+# in DIR.tar.gz. Exits with 2 if anything failed.
 #
 #   scripts/check_gpu.sh [--short] [--launcher COMMAND] [--output DIR] [BUILD]
 #
@@ -25,7 +26,10 @@ for preset in lumi-g hip cuda emulated; do
   [[ -n $build || ! -x $root/build-$preset/bin/tuisku ]] || build=$root/build-$preset
 done
 [[ -x $build/bin/tuisku ]] || { echo "No GPU build${build:+ in $build}; see docs/gpus.md." >&2 && exit 1; }
-[[ ! -e $output ]] || { echo "$output exists; move it, or name another with --output." >&2 && exit 1; }
+output=$(realpath -m -- "$output")
+for path in "$output" "$output.tar.gz"; do
+  [[ ! -e $path ]] || { echo "$path exists; move it, or name another with --output." >&2 && exit 1; }
+done
 mkdir -p "$output" || exit 1
 [[ ! -d $build/emulator ]] || short=yes
 tuisku=$build/bin/tuisku
@@ -34,7 +38,7 @@ tuisku=$build/bin/tuisku
 step() {
   local name=$1 seconds=$2 start=$SECONDS status=124
   [[ -z $short ]] || seconds=1200
-  [[ -n $short ]] || ((seconds = seconds < 465 - SECONDS ? seconds : 465 - SECONDS))
+  [[ -n $short ]] || ((seconds = seconds < 570 - SECONDS ? seconds : 570 - SECONDS))
   if ((seconds > 0)); then
     timeout --kill-after=3 "$seconds" "${launcher[@]}" -n "$3" "${@:4}" >"$output/$name.log" 2>&1 </dev/null
     status=$?
@@ -72,5 +76,19 @@ done
 report bench_cholesky 40 1 bench cholesky --n "$(size 16384 600)"
 report bench_particles 40 1 bench particles --n "$(size 128 4)"
 report bench_solver 30 1 bench solver --n "$(size 256 8)"
+report bench_models 30 1 bench models --n "$(size 512 17)"
+
+# A file of its own, so that the first deck tunes itself as on any new device. The emulator cannot load the profiler.
+if [[ -z $short ]]; then
+  export TUISKU_SHAPES=$output/first_run.json
+  report deck_probe 60 1 "$root/inputs/probe.yaml"
+  report deck_spacecraft 60 1 "$root/inputs/spacecraft.yaml"
+  report profile_spacecraft 60 1 "$root/inputs/spacecraft.yaml" --profile
+  report suite 180 1 suite --size 2GB --score-only
+fi
 
 python3 "$root/scripts/gpu_verdict.py" "$output"
+status=$?
+tar --create --gzip --file "$output.tar.gz" --exclude '*.h5' --directory "$(dirname "$output")" "./$(basename "$output")" || exit 1
+echo "To share the results, send $output.tar.gz"
+exit $status

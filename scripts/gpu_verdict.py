@@ -42,10 +42,10 @@ def fault_of(folder: Path, name: str, status: str) -> str:
     return history_fault(read_columns(folder / name / "history.csv"), read_columns(STORED / f"{deck}.csv"))
 
 
-def speed_rows(report: Report) -> list[str]:
+def speed_rows(report: Report, variant: str) -> list[str]:
     """Each of Tuisku's kernels, beside the other variants and the speed of reading."""
     rows = []
-    for own in (kernel for kernel in report["kernels"] if kernel["variant"] == "tuisku"):
+    for own in (kernel for kernel in report["kernels"] if kernel["variant"] == variant):
         key, unit = ("gflop_per_s", "Gflop/s") if own["name"] == "cholesky" else ("gb_per_s", "GB/s")
         speed = f"{own[key]:.4g} {unit}"
         if own["name"] in ("particle_phases", "whole_step"):
@@ -53,10 +53,19 @@ def speed_rows(report: Report) -> list[str]:
         peers = [
             f"{peer['variant']} {own[key] / peer[key]:.2f}"
             for peer in report["kernels"]
-            if peer["name"] in (own["name"], "read") and peer["variant"] != "tuisku"
+            if peer["name"] in (own["name"], "read") and peer["variant"] != variant
         ]
         rows.append(f"| {own['name']} | {own['n']} | {own['precision']} | {speed} | {', '.join(peers)} |")
     return rows
+
+
+def run_rows(reports: dict[str, Report]) -> list[str]:
+    """The speeds of the real decks and the suite's score."""
+    speeds = {name: r["fom"]["particle_steps_per_second"] for name, r in reports.items() if name.startswith("deck_")}
+    if "suite" in reports:
+        speeds["suite"] = reports["suite"]["suite"]["score"]
+    rows = [f"| {name} | {speed / 1e9:.3g} |" for name, speed in speeds.items()]
+    return ["", "| Run | G particle-steps/s |", "|---|---|", *rows] if rows else []
 
 
 def describe_machine(report: Report) -> str:
@@ -80,7 +89,10 @@ def main() -> int:
     lines += ["| Step | Seconds | |", "|---|---|---|"]
     lines += [f"| {name} | {seconds} | {faults[name] or 'passed'} |" for name, _, seconds in steps]
     lines += ["", "| Kernel | Size | Precision | Speed | Tuisku's speed over that of |", "|---|---|---|---|---|"]
-    lines += [row for name, report in reports.items() if name.startswith("bench_") for row in speed_rows(report)]
+    for name, report in reports.items():
+        if name.startswith("bench_"):
+            lines += speed_rows(report, "kokkos" if name == "bench_models" else "tuisku")
+    lines += run_rows(reports)
     text = "\n".join(lines) + "\n"
     (folder / "verdict.md").write_text(text)
     print(f"\n{text}\nThis is in {folder / 'verdict.md'}")

@@ -22,8 +22,11 @@ struct Bfloat16 {
     memcpy(&word, &single, sizeof word);
     bits = std::uint16_t((word + 0x7fff + (word >> 16 & 1)) >> 16);
   }
-  KOKKOS_FORCEINLINE_FUNCTION operator float() const {
-    const std::uint32_t word = std::uint32_t{bits} << 16;
+  KOKKOS_FORCEINLINE_FUNCTION operator float() const { return of_pair(bits, 0); }
+
+  /// The first or the second of two that were loaded as one word.
+  KOKKOS_FORCEINLINE_FUNCTION static float of_pair(std::uint32_t pair, int which) {
+    const std::uint32_t word = which == 0 ? pair << 16 : pair & 0xffff0000;
     float single = 0;
     memcpy(&single, &word, sizeof single);
     return single;

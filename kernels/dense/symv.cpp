@@ -32,7 +32,7 @@ void symv(const MatrixTiles<Stored>& tiles, const SymvPlan<Real>& plan, const Sy
   const TunedParameters parameters(symv_tunable(precision_of<Stored>),
                                    std::int64_t(tiles.values.size() * sizeof(Stored)));
 #if TUISKU_CPU_VARIANT
-  const int columns = parameters[knob::columns];
+  const int columns = plan.mode.reproducible ? 8 : parameters[knob::columns];  // they set the order of the sums
   const auto kernel = columns == 4 ? symv_cpu<Stored, 4> : (columns == 8 ? symv_cpu<Stored, 8> : symv_cpu<Stored, 16>);
   kernel(tiles, plan, vectors, parameters[knob::prefetch_bytes], now_and_then);
 #else

@@ -16,7 +16,14 @@ template <class Stored, int Packets, bool Reproducible>
 struct WarpColumns {
   using Real = RealFor<Stored>;
   struct alignas(16) Packet {
-    Stored elements[16 / sizeof(Stored)];
+    std::conditional_t<is_mixed<Stored>, std::uint32_t, Stored> words[16 / sizeof(Real)];
+
+    KOKKOS_FORCEINLINE_FUNCTION Real operator[](int k) const {
+      if constexpr (is_mixed<Stored>)
+        return Bfloat16::of_pair(words[k / 2], k % 2);
+      else
+        return words[k];
+    }
   };
   static constexpr int rows = tile_order / warp_lanes, in_packet = 16 / sizeof(Stored);
   static constexpr int column_packets = rows / in_packet, columns_at_once = Packets / column_packets;
@@ -72,7 +79,7 @@ struct WarpColumns {
       const Real factor = x_columns[c];
       TUISKU_UNROLL
       for (int k = 0; k < rows; ++k) {
-        const Real element = loaded[c * column_packets + k / in_packet].elements[k % in_packet];
+        const Real element = loaded[c * column_packets + k / in_packet][k % in_packet];
         dots[c] += element * x_rows[k];
         y_rows[k] += element * factor;
       }
@@ -84,9 +91,11 @@ struct WarpColumns {
       const bool upper = (lane & apart) != 0;
       if (kept == 0) dots[0] += from_partner(dots[0], apart);
       TUISKU_UNROLL
-      for (int c = 0; c < columns_at_once / 2; ++c)
-        if (c < kept)
-          dots[c] = (upper ? dots[c + kept] : dots[c]) + from_partner(upper ? dots[c] : dots[c + kept], apart);
+      for (int c = 0; c < columns_at_once / 2; ++c) {
+        if (c >= kept) continue;
+        const Real low = dots[c], high = dots[c + kept];  // a choice between elements would put the array in memory
+        dots[c] = (upper ? high : low) + from_partner(upper ? low : high, apart);
+      }
     }
     return dots[0];
   }

@@ -60,13 +60,40 @@ struct SmoothingBody : NodeBody<float> {
     ask_ahead(out + i);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION float operator()(std::ptrdiff_t i) const {
-    float left = b[i] - a(x, i), diagonal = a.diagonal(i);
+  KOKKOS_FORCEINLINE_FUNCTION float operator()(std::ptrdiff_t i) const { return from(x[i], a(x, i), a.diagonal(i), i); }
+
+  /// At the nodes along z from i. It reads their neighbourhood once, into registers.
+  template <int Depth>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION std::array<float, Depth> column(std::ptrdiff_t i) const {
+    constexpr int size = 9 * (Depth + 2), centre = 13;
+    float nodes[size], cells[size];
+    TUISKU_UNROLL
+    for (int n = 0; n < size; ++n) {
+      const int dx = n % 3 - 1, dy = n / 3 % 3 - 1, dz = n / 9 - 1;
+      const std::ptrdiff_t row = i + dy * a.sy + dz * a.sz;
+      nodes[n] = (x + row)[dx];
+      if (dx < 1 && dy < 1 && dz < Depth) cells[n] = (a.permittivity + row)[dx];
+    }
+    auto near = a;
+    near.permittivity = pointer(cells);
+    near.sy = 3;
+    near.sz = 9;
+    std::array<float, Depth> values{};
+    TUISKU_UNROLL
+    for (int k = 0, n = centre; k < Depth; ++k, n += 9)
+      values[k] = from(nodes[n], near(pointer(nodes), n), near.diagonal(n), i + k * a.sz);
+    return values;
+  }
+
+  /// Given the node's x, and its row of the Laplacian.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION float from(float own, float product, float diagonal,
+                                                       std::ptrdiff_t i) const {
+    float left = b[i] - product;
     if (is_on(Anchored, bool(anchors))) {
-      left -= anchors[i] * x[i];
+      left -= anchors[i] * own;
       diagonal += anchors[i];
     }
-    return is_on(Sweeps, weight != 0) ? x[i] + weight / diagonal * left : left;
+    return is_on(Sweeps, weight != 0) ? own + rough_quotient(weight, diagonal) * left : left;
   }
 };
 template <bool Cubes>

@@ -38,7 +38,8 @@ template <int Lanes, class Body>
 #endif
 
 /// A task on a region, in pieces that are each one thread's work. On a host that is a group of rows, which share the
-/// work of finding a stencil's addresses. On a GPU it is `Depth` nodes along z, which share that and half their loads.
+/// work of finding a stencil's addresses. On a GPU it is `Depth` nodes along z, which share that and half their loads
+/// through the body's column<Depth>(first).
 template <class Body, int Depth = 1>
 class OnNodes {
  public:
@@ -85,26 +86,20 @@ class OnNodes {
                                                        part.length, std::min(part.rows - row, int{group_rows}), row_);
   }
 #else
-  /// The stores come last, so that the compiler knows that none changes a load. A column's last piece overlaps the one
-  /// before, and stores only its own nodes.
+  /// A column's last piece overlaps the one before, and stores only its own nodes.
   KOKKOS_FORCEINLINE_FUNCTION void run(const Part& part, unsigned n) const {
     const unsigned line = n / part.length, layer = line / part.rows;
     const int own = int(layer) * Depth, start = std::min(own, part.planes - Depth);
     const std::ptrdiff_t first =
         part.first_node + int(n - line * part.length) + int(line - layer * part.rows) * row_ + start * plane_;
-    const std::ptrdiff_t plane = plane_of(body_);
-    decltype(body_(0)) values[Depth];
-    TUISKU_UNROLL
-    for (int k = 0; k < Depth; ++k) values[k] = body_(first + k * plane);
-    TUISKU_UNROLL
-    for (int k = 0; k < Depth; ++k)
-      if (k >= own - start) body_.out[first + k * plane] = values[k];
-  }
-
-  /// The body's own stride, since the compiler must see that its nodes' neighbours are the same elements.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION static std::ptrdiff_t plane_of([[maybe_unused]] const Body& body) {
-    if constexpr (Depth > 1) return body.a.sz;
-    return 0;
+    if constexpr (Depth == 1) {
+      body_.out[first] = body_(first);
+    } else {
+      const auto values = body_.template column<Depth>(first);
+      TUISKU_UNROLL
+      for (int k = 0; k < Depth; ++k)
+        if (k >= own - start) body_.out[first + k * plane_] = values[k];
+    }
   }
 #endif
 

@@ -16,7 +16,7 @@ namespace tuisku {
 template <class Pass, class Sum, bool Deposits, int Pages>
 struct TeamPass {
   /// So many teams share a multiprocessor, which sets the registers that a thread may have.
-  static constexpr int resident = Deposits || Pages > 1 ? 4 : 8;
+  static constexpr int resident = Deposits || Pages > 1 ? 4 : (Pass::has_gas || Sum::sums.magnetized ? 6 : 7);
 
   struct Scratch {
     static constexpr int room = (1 + Pages) * Page::size;

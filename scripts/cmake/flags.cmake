@@ -8,6 +8,8 @@ elseif(Kokkos_ENABLE_HIP)
   # Without this, a floating-point atomic is a compare-and-swap loop. With it, one on pinned or managed memory would be
   # lost; Tuisku has none there.
   list(APPEND tuisku_options -munsafe-fp-atomics -Wno-unknown-pragmas -Wno-bitwise-instead-of-logical)
+  # Or the magnetized assembly's loops stay rolled, and their arrays in memory.
+  list(APPEND tuisku_options -mllvm -pragma-unroll-threshold=1000000)
 else()
   # ISO mode would forbid fused multiply-adds, and errno would keep square roots out of vectorised loops.
   list(APPEND tuisku_options -ffp-contract=fast -fno-math-errno -fopenmp-simd -Wno-psabi -Wno-unknown-pragmas)

@@ -27,7 +27,9 @@ Deck parse_deck(const std::filesystem::path& file, const std::string& text, cons
   if (!output_directory.empty()) deck["output"]["directory"] = output_directory;
   const Settings given = read_settings(deck);
   deck["time"].emplace("average_from", default_average_from(given));
-  deck["solver"].emplace("tolerance", deck.contains("benchmark") ? tight_tolerance : default_tolerance(given));
+  Json solver{{"tolerance", deck.contains("benchmark") ? tight_tolerance : default_tolerance(given)}};
+  solver.update(deck["solver"]);  // in the schema's order
+  deck["solver"] = solver;
   return {read_settings(deck, tables), file, deck, errors};
 }
 

@@ -37,7 +37,7 @@ tuisku_test(unit.2_ranks THREADS 1 CORES 2
   COMMAND ${CMAKE_COMMAND} -E env TUISKU_EMULATED_SEED=3
     ${on_ranks} 2 $<TARGET_FILE:tuisku_tests> [ranks])
 set(counted unit unit.2_ranks)
-foreach(name first_hour runs memory mutants)
+foreach(name first_hour runs memory mutants tuning)
   python_test(${name} python/emulated/test_${name}.py)
   list(APPEND counted ${name})
 endforeach()

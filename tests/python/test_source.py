@@ -57,6 +57,12 @@ def test_each_folder_keeps_to_its_job(folder, pattern):
     assert [path for path, text in sources(folder).items() if re.search(pattern, text)] == []
 
 
+def test_no_launch_or_copy_overtakes_the_batch():
+    for path, text in (sources("kernels") | sources("src")).items():
+        if path.name != "batch.cpp" and re.search(r"Kokkos::(parallel_(for|reduce|scan)|deep_copy)\((?!\s*label, HostRange)", text):
+            assert "flush_batch()" in text, path
+
+
 def test_only_the_decks_own_folder_looks_its_keys_up():
     lookup = r"resolved(\[|\.(at|value|contains|find)\()"
     assert [path for path, text in sources("src").items() if path.parts[1] != "deck" and re.search(lookup, text)] == []

@@ -137,9 +137,10 @@ TEST_CASE("A stalled solve names the step, if the step is in its equations") {
   const Communicator alone(MPI_COMM_SELF);
   std::vector<double> first(2 * Krylov::restart_length);
   first[0] = 1;
-  const Convergence convergence =
-      Krylov(alone, first.size(), Krylov::Method::gmres)
-          .solve(Krylov::Method::gmres, Turn(), to_device("b", first), zeros<double>("x", first.size()), {1e-8, 90});
+  const Vector b = to_device("b", first), x = zeros<double>("x", first.size());
+  const Krylov krylov(alone, first.size(), Krylov::Method::gmres);
+  krylov.begin(Turn(), b, x);
+  const Convergence convergence = krylov.solve(Krylov::Method::gmres, Turn(), b, x, {1e-8, 90});
   Audit audit(alone, 1e-8);
   audit.describe_step(Setup(large_steps, at(40, 7, aslant), alone).problem);
   CHECK_THROWS_WITH(audit.check_step_solve(convergence),

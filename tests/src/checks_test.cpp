@@ -14,21 +14,20 @@ class FaultyScheme : public ImplicitScheme {
  public:
   FaultyScheme(const SchemeParts& parts, Fault fault) : ImplicitScheme(parts), fault_(fault) {}
 
-  WorkBalance update_charge() override {
+  void update_charge() override {
     const Sources& sources = plasma.sources();
     const Vector& phi = half_step_.potential;
     const double weight = -2 * implicit_weight * (fault_ == Fault::wrong_weight ? 1 + 1e-7 : 1);
     apply_response(domain.block(), sources.current, sources.response, weight, phi, scratch_);
     if (fault_ == Fault::dropped_halo_sum) {
       const Vector owned = domain.field("owned", domain.block().owned, [](const Int3&) { return 1; });
-      WorkBalance work{0, -dot(phi, scratch_)};
+      dot(phi, scratch_, work_.outlet(0));
       multiply(1, owned, to_device("copy", to_host(scratch_)), 0, scratch_);
-      work.given_once_summed = -dot(phi, scratch_);
-      return work;
+      dot(phi, scratch_, work_.outlet(1));
+      return wait_for_device();  // while those arrays live
     }
-    const WorkBalance work = work_on(scratch_);
+    work_on(scratch_);
     if (fault_ == Fault::wrong_sign) scale(-1, phi, phi);
-    return work;
   }
 
  private:

@@ -93,7 +93,7 @@ class Run {
       report_.particle_steps += double(state_->simulation.particles());
       state_->simulation.step([&] { state_->snapshots.sample(state_->simulation); });
       report_.steps = state_->simulation.steps_done();
-      progress.update(report_.steps, state_->simulation.iterations());
+      progress.update(report_.steps, state_->simulation.last_solve().iterations);
     }
     conclude(comm_, plan_, history_, settling_, report_);
     if (plan_.strict) refuse_any(report_.warnings);

@@ -71,10 +71,10 @@ class Scheme : protected SchemeParts {
 
   Field half_step_, whole_step_;
   Vector background_, scratch_;
+  Sums work_{"tuisku::simulation::work", 3};
 
  private:
   std::optional<BoltzmannPlasma> boltzmann_;
-  Sums work_{"tuisku::simulation::work", 3};
   double free_energy_ = 0;
 };
 

@@ -29,7 +29,7 @@ class Simulation {
   [[nodiscard]] std::int64_t steps_done() const { return step_; }
   [[nodiscard]] std::int64_t particles() const { return census_.particles(); }
   [[nodiscard]] double particle_steps() const { return particle_steps_; }
-  [[nodiscard]] int iterations() const { return last_solve_.iterations; }
+  [[nodiscard]] const Convergence& last_solve() const { return last_solve_; }
   /// This rank's cells, particles and bytes of C. It needs no other rank.
   [[nodiscard]] std::map<std::string, double> load() const;
   [[nodiscard]] const Plasma& plasma() const { return plasma_; }
