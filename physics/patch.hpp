@@ -24,14 +24,14 @@ struct Bounds {
       if (other.high[a] < low[a] || other.low[a] > high[a]) return false;
     return true;
   }
-  /// Whether from + t·step is inside for some t in [first, last].
-  [[nodiscard]] constexpr bool meets(const Real3& from, const Real3& step, double first, double last) const {
+  /// Whether from + t·step is inside for some t in [first, last]. `slowness` is 1 / step, or zero where that is.
+  [[nodiscard]] constexpr bool meets(const Real3& from, const Real3& slowness, double first, double last) const {
     for (int a = 0; a < 3; ++a) {
-      if (step[a] == 0) {
+      if (slowness[a] == 0) {
         if (from[a] < low[a] || from[a] > high[a]) return false;
         continue;
       }
-      const double t0 = (low[a] - from[a]) / step[a], t1 = (high[a] - from[a]) / step[a];
+      const double t0 = (low[a] - from[a]) * slowness[a], t1 = (high[a] - from[a]) * slowness[a];
       first = std::max(first, std::min(t0, t1));
       last = std::min(last, std::max(t0, t1));
     }

@@ -31,10 +31,12 @@ struct Surfaces {
   /// The first point of a surface at from + t·step with first ≤ t ≤ last.
   [[nodiscard]] KOKKOS_INLINE_FUNCTION Hit first_hit(const Real3& from, const Real3& step, double first, double last,
                                                      int conductor = any_conductor) const {
+    Real3 slowness{};
+    for (int a = 0; a < 3; ++a) slowness[a] = std::abs(step[a]) < 1e-300 ? 0 : 1 / step[a];
     Hit hit;
     for (int n = root; n < node_count;) {
       const TreeNode& node = nodes[n];
-      if (!node.bounds.meets(from, step, first, last)) {
+      if (!node.bounds.meets(from, slowness, first, last)) {
         n = node.skip;
         continue;
       }

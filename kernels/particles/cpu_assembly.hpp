@@ -54,9 +54,7 @@ template <bool Whole, class A>
   for (int block = 0; block < values; block += lanes) {
     const int first = std::min(block, values - lanes);
     Lanes rows[lanes];
-    TUISKU_UNROLL
-    for (int l = 0; l < lanes; ++l) rows[l] = load(reinterpret_cast<const double*>(sums[l]) + first);
-    transpose(rows);
+    load_columns([=](int l) { return reinterpret_cast<const double*>(sums[l]) + first; }, rows);
     TUISKU_UNROLL
     for (int l = 0; l < lanes; ++l) turned[(first + l) / 4][(first + l) % 4] = rows[l];
   }

@@ -14,7 +14,12 @@ namespace tuisku {
 class OrbitBatch {
  public:
   /// `kicked` and `time` are those of `follow`.
-  OrbitBatch(const Paths& paths, int species, bool kicked) : paths_(paths), species_(species), kicked_(kicked) {}
+  OrbitBatch(const Paths& paths, int species, bool kicked)
+      : paths_(paths),
+        inverse_h_(paths.scene.mesh.inverse_h()),
+        acceleration_(paths.species(species), paths.scene.mesh),
+        species_(species),
+        kicked_(kicked) {}
 
   /// The particle is moved, and its route is set, by the time that `flush` returns.
   void add(Particle& particle, Route& route, double time) {
@@ -112,18 +117,16 @@ class OrbitBatch {
   Outcome take_arc(Orbits& o, bool undo_kick) const {
     const Sheath& sheath = paths_.sheath;
     const Mesh& mesh = paths_.scene.mesh;
-    const Real3 inverse_h = mesh.inverse_h();
-    const Acceleration acceleration(paths_.species(species_), mesh);
     const IntLanes index = __builtin_convertvector(o.node, IntLanes);
     std::array<Lanes, 8> f;
     TUISKU_UNROLL
     for (int k = 0; k < 8; ++k)
       f[k] = gather(pointer(sheath.mean_potential) + sheath.layout.offset(corner_offset(k)), index);
     to_coefficients(f.data());
-    const Triple<Lanes> pull = acceleration(f, o.p);
+    const Triple<Lanes> pull = acceleration_(f, o.p);
     if (undo_kick) o.v = o.v - 0.5 * pull;
 
-    const Arc<Lanes> arc = next_arc(o.p, inverse_h * o.v, inverse_h * pull, o.time);
+    const Arc<Lanes> arc = next_arc(o.p, inverse_h_ * o.v, inverse_h_ * pull, o.time);
     o.time -= arc.time;
     Outcome outcome{(o.time <= 0) & (arc.face < 0), {}};
     for (auto near = to_bits(gather(pointer(sheath.clearance), index) <= 0); near != 0; near &= near - 1) {
@@ -132,8 +135,8 @@ class OrbitBatch {
       if (meets_surface(lane(o.cell + o.p), lane(arc.end - o.p))) outcome.given_up |= lane_bits() == 1 << l;
     }
     const Lanes half = outcome.ended ? Lanes{} + 0.5 : Lanes{};
-    o.v = o.v + Triple<Lanes>{arc.time, arc.time, arc.time} * acceleration(f, 0.5 * (o.p + arc.end)) -
-          Triple<Lanes>{half, half, half} * acceleration(f, arc.end);
+    o.v = o.v + Triple<Lanes>{arc.time, arc.time, arc.time} * acceleration_(f, 0.5 * (o.p + arc.end)) -
+          Triple<Lanes>{half, half, half} * acceleration_(f, arc.end);
     TUISKU_UNROLL
     for (int a = 0; a < 3; ++a) {
       const Lanes step =
@@ -150,6 +153,8 @@ class OrbitBatch {
   }
 
   const Paths& paths_;
+  Real3 inverse_h_;
+  Acceleration acceleration_;
   int species_, count_ = 0;
   bool kicked_;
   Member members_[capacity];

@@ -60,8 +60,8 @@ class SpacePages {
   template <class Chances>
   [[gnu::always_inline]] PageMask move(Page& page, int size, const Page& upcoming, Draw<Chances>& draw) {
     constexpr bool has_gas = std::is_same_v<Chances, Lottery>;
-    const TileFrame& frame = tile_.frame;
-    const bool deposits = tile_.sums != nullptr;
+    const TileFrame frame = tile_.frame;
+    const bool deposits = tile_.sums != nullptr, near = tile_.near;
     for (int i = size; i % lanes != 0; ++i) page.set(i, {frame.corner, {}});
     const PageMask present = first_particles(size);
 
@@ -71,32 +71,35 @@ class SpacePages {
     for (int i = 0; i < size; i += lanes) store_triple(place, i, locate(frame, load_triple(page.x, i), cells + i));
 
     const auto squares = [&](int i) {
-      return lanes_of(present, i) ? dot(load_triple(page.v, i), load_triple(page.v, i)) : Lanes{};
+      return only(LanesOf(present >> i).next(), dot(load_triple(page.v, i), load_triple(page.v, i)));
     };
     Lanes rise{}, work = work_;
     for (int i = 0; has_gas && i < size; i += lanes) rise -= squares(i);
-    LaneMask staying{}, unsafe{};
+    LaneMask staying{}, unsafe{}, bit = lane_bits();
+    LanesOf counted(present);
+    const Motion motion = motion_;
+    const Record* const field = tile_.field;
     for (int i = 0; i < size; i += lanes) {
       for (int line = 0; !deposits && line < ceil_div(6 * lanes, 8); ++line)
         prefetch(reinterpret_cast<const char*>(&upcoming) + i * sizeof(Particle) + std::size_t{64} * line);
       Lanes coefficients[8];
-      gather_records(tile_.field, cells + i, coefficients);
-      const Move<Lanes> move = motion_(load_triple(page.v, i), cell_gradient(coefficients, load_triple(place, i)));
+      gather_records(field, cells + i, coefficients);
+      const Move<Lanes> move = motion(load_triple(page.v, i), cell_gradient(coefficients, load_triple(place, i)));
       store_triple(page.v, i, move.v);
       store_triple(distances_, i, move.distance);
-      work += lanes_of(present, i) ? move.work : Lanes{};
-      if (tile_.near) unsafe |= ~is_within(move.distance, tile_.h, coefficients[0] - tile_.depth) & (lane_bits() << i);
+      work += only(counted.next(), move.work);
+      if (near) unsafe |= ~is_within(move.distance, tile_.h, coefficients[0] - tile_.depth) & (lane_bits() << i);
     }
     work_ = work;
     for (int i = 0; has_gas && i < size; i += lanes) rise += squares(i);
-    const PageMask safe = present & ~lane_sum(unsafe) & ~draw.pick(page, size, rise, squares);
+    LanesOf safe(present & ~lane_sum(unsafe) & ~draw.pick(page, size, rise, squares));
 
-    for (int i = 0; i < size; i += lanes) {
+    for (int i = 0; i < size; i += lanes, bit <<= lanes) {
       const Triple<Lanes> from = load_triple(page.x, i), to = from + load_triple(distances_, i);
-      const LaneMask stays = frame.holds(to) & lanes_of(safe, i);
+      const LaneMask stays = frame.holds(to) & safe.next();
       const Triple<Lanes> x{stays ? to[0] : from[0], stays ? to[1] : from[1], stays ? to[2] : from[2]};
       store_triple(page.x, i, x);
-      staying |= stays & (lane_bits() << i);
+      staying |= stays & bit;
       if (deposits) deposit_.prepare(frame, i, x, load_triple(page.v, i), stays);
     }
     const PageMask stayers = lane_sum(staying);

@@ -1,6 +1,10 @@
 // Vectors with a particle in each lane, and the turn between them and one vector for each particle.
 #pragma once
 
+#ifdef __AVX__
+#include <immintrin.h>
+#endif
+
 #include "kernels/simd.hpp"
 #include "physics/real3.hpp"
 
@@ -30,6 +34,17 @@ template <int... Lane>
   return to_lanes(index, std::make_integer_sequence<int, lanes>{});
 }
 
+/// Of values from 0 to 2³¹.
+[[gnu::always_inline]] inline Lanes whole_part(Lanes x) {
+#if defined(__AVX512F__)
+  return _mm512_floor_pd(x);
+#elif defined(__AVX__)
+  return _mm256_floor_pd(x);
+#else
+  return to_lanes(__builtin_convertvector(x, IntLanes));
+#endif
+}
+
 template <class Values, int... Lane>
 [[gnu::always_inline]] inline Lanes gather(Values values, IntLanes index,
                                            std::integer_sequence<int, Lane...> /*lanes*/) {
@@ -57,6 +72,38 @@ template <int Size, int... Lane>
   swap_blocks<1>(rows, std::make_integer_sequence<int, lanes>{});
 }
 
+#if defined(__AVX__) && !defined(__AVX512F__)
+
+// Loads of half a vector spare the shuffles across its halves, which are slow on Zen 3.
+
+[[gnu::always_inline]] inline void interleave(Lanes& a, Lanes& b) {
+  const Lanes low = _mm256_unpacklo_pd(a, b);
+  b = _mm256_unpackhi_pd(a, b);
+  a = low;
+}
+
+/// columns[k][l] = row(l)[k], for a square of lanes.
+template <class Row>
+[[gnu::always_inline]] inline void load_columns(Row row, Lanes* columns) {
+  TUISKU_UNROLL
+  for (int k = 0; k < lanes; k += 2) {
+    columns[k] = _mm256_loadu2_m128d(row(2) + k, row(0) + k);
+    columns[k + 1] = _mm256_loadu2_m128d(row(3) + k, row(1) + k);
+    interleave(columns[k], columns[k + 1]);
+  }
+}
+
+#else
+
+template <class Row>
+[[gnu::always_inline]] inline void load_columns(Row row, Lanes* columns) {
+  TUISKU_UNROLL
+  for (int l = 0; l < lanes; ++l) columns[l] = load(row(l));
+  transpose(columns);
+}
+
+#endif
+
 /// Eight doubles, a cache line.
 struct alignas(64) Record {
   double value[8];
@@ -65,11 +112,8 @@ struct alignas(64) Record {
 /// fields[k][l] = table[index[l]].value[k]. Whole loads and a transposition beat the gather instructions.
 [[gnu::always_inline]] inline void gather_records(const Record* table, const int* index, Lanes* fields) {
   TUISKU_UNROLL
-  for (int first = 0; first < 8; first += lanes) {
-    TUISKU_UNROLL
-    for (int l = 0; l < lanes; ++l) fields[first + l] = load(table[index[l]].value + first);
-    transpose(fields + first);
-  }
+  for (int first = 0; first < 8; first += lanes)
+    load_columns([=](int l) { return table[unsigned(index[l])].value + first; }, fields + first);
 }
 
 /// The other way, which overwrites the fields.

@@ -14,9 +14,24 @@ static_assert(Page::size == 64);
 constexpr PageMask first_particles(int count) {
   return count >= Page::size ? ~PageMask{0} : (PageMask{1} << count) - 1;
 }
-[[gnu::always_inline]] inline LaneMask lanes_of(PageMask mask, int first) {
-  return (std::int64_t(mask >> first) & lane_bits()) != 0;
-}
+
+/// A set's members, vector by vector.
+class LanesOf {
+ public:
+  explicit LanesOf(PageMask set) : left_(LaneMask{} + std::int64_t(set)) {}
+
+  [[gnu::always_inline]] LaneMask next() {
+    const LaneMask members = (left_ & lane_bits()) == lane_bits();
+    left_ = LaneMask(Simd<std::uint64_t>(left_) >> lanes);
+    return members;
+  }
+
+ private:
+  LaneMask left_;
+};
+
+/// Zero in the other lanes.
+[[gnu::always_inline]] inline Lanes only(LaneMask which, Lanes values) { return Lanes(LaneMask(values) & which); }
 
 [[gnu::always_inline]] inline Triple<Lanes> load_triple(const double (&values)[3][Page::size], int first) {
   return {load(values[0] + first), load(values[1] + first), load(values[2] + first)};
@@ -29,16 +44,11 @@ constexpr PageMask first_particles(int count) {
 
 /// Writes the numbers of the cells, and returns the places in them. Lanes outside the tile get some cell of it.
 [[gnu::always_inline]] inline Triple<Lanes> locate(const TileFrame& frame, const Triple<Lanes>& x, int* cells) {
-  Triple<Lanes> p = x - frame.corner;
-  IntLanes cell{};
-  TUISKU_UNROLL
-  for (int a = 0; a < 3; ++a) {
-    const IntLanes index = __builtin_convertvector(p[a], IntLanes);
-    p[a] -= to_lanes(index);
-    cell |= index << frame.shift[a];
-  }
-  store(cells, cell & (Tiling::most_cells - 1));
-  return p;
+  const Triple<Lanes> cell{whole_part(x[0]), whole_part(x[1]), whole_part(x[2])};
+  const Real3 strides = to_real({1, 1 << frame.shift[1], 1 << frame.shift[2]});
+  const Lanes number = (cell[0] - dot(strides, frame.corner)) + strides[1] * cell[1] + strides[2] * cell[2];
+  store(cells, __builtin_convertvector(number, IntLanes) & (Tiling::most_cells - 1));
+  return x - cell;
 }
 
 template <class Sum>
@@ -52,7 +62,7 @@ class PageDeposit {
     const Triple<Lanes> p = locate(frame, x, cells_ + first), current = deposit_.current(v);
     Lanes fields[8]{p[0], p[1], p[2], Lanes{} + 1, current[0], current[1], current[2], Lanes{}};
     store_records(fields, records_ + first);
-    speed_squared_ += counted ? dot(v, v) : Lanes{};
+    speed_squared_ += only(counted, dot(v, v));
   }
 
   /// Deposits prepared particles. This loop waits on no memory, so it asks for the page that comes next, evenly.
@@ -95,8 +105,9 @@ double deposit_pages(const Store& store, int bin, int begin, const TileFrame fra
     const Page& page = store.page(bin, n);
     const int from = std::max(0, begin - n * Page::size), to = std::min(total - n * Page::size, int{Page::size});
     const PageMask which = first_particles(to) & ~first_particles(from);
+    LanesOf counted(which >> from / lanes * lanes);
     for (int i = from / lanes * lanes; i < to; i += lanes)
-      deposit.prepare(frame, i, load_triple(page.x, i), load_triple(page.v, i), lanes_of(which, i));
+      deposit.prepare(frame, i, load_triple(page.x, i), load_triple(page.v, i), counted.next());
     // After a whole bin comes the next one's first page.
     const int next = begin == 0 ? std::min(n + 1, all_pages - 1) : std::min(n + 1, pages - 1);
     deposit.flush(which, store.page(bin, next));

@@ -9,7 +9,7 @@ namespace tuisku {
 SurfaceTally make_surface_tally(const Mesh& mesh, const std::vector<SurfacePoint>& points, int lists) {
   std::vector<int> order(points.size());
   std::iota(order.begin(), order.end(), 0);
-  const auto cell = [&](int point) { return cell_number(mesh, points[point].x); };
+  const auto cell = [&](int point) { return ravel(wrapped_cell(mesh, points[point].x), mesh.cells); };
   std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return cell(a) < cell(b); });
   std::vector<std::int64_t> cells(points.size());
   std::transform(order.begin(), order.end(), cells.begin(), cell);

@@ -16,10 +16,10 @@ struct SurfaceTally {
   Array<std::int64_t> counts;  ///< list by list
 };
 
-KOKKOS_INLINE_FUNCTION std::int64_t cell_number(const Mesh& mesh, const Real3& x, const Int3& step = {}) {
+KOKKOS_INLINE_FUNCTION Int3 wrapped_cell(const Mesh& mesh, const Real3& x, int step = 0) {
   Int3 cell{};
-  for (int a = 0; a < 3; ++a) cell[a] = wrap(int(std::floor(x[a])) + step[a], mesh.cells[a]);
-  return ravel(cell, mesh.cells);
+  for (int a = 0; a < 3; ++a) cell[a] = wrap(int(std::floor(x[a])) + step, mesh.cells[a]);
+  return cell;
 }
 
 /// Points lie about a cell apart, so the cells around x nearly always hold the nearest.
@@ -32,24 +32,20 @@ KOKKOS_INLINE_FUNCTION int nearest_point(const SurfaceTally& tally, const Real3&
     Real3 apart = tally.points(point).x - x;
     for (int a = 0; a < 3; ++a)
       if (mesh.periodic(a)) apart[a] -= mesh.cells[a] * std::rint(apart[a] / mesh.cells[a]);
-    const double distance = norm(apart * mesh.active());
+    const double distance = dot(apart * mesh.active(), apart);  // squared
     if (tally.points(point).conductor != conductor || distance >= least) return;
     least = distance;
     nearest = point;
   };
+  const Int3 near[3]{wrapped_cell(mesh, x, -1), wrapped_cell(mesh, x), wrapped_cell(mesh, x, 1)};
   std::int64_t last_cell = -2;
   for (int around = 0, low = 0; around < 27; ++around) {
-    const std::int64_t cell = cell_number(mesh, x, unravel(around, {3, 3, 3}) - Int3{1, 1, 1});
+    const std::int64_t cell = ravel({near[around % 3][0], near[around / 3 % 3][1], near[around / 9][2]}, mesh.cells);
     const bool follows = cell == last_cell + 1;  // so that its points do too
     last_cell = cell;
-    low = follows ? low : 0;
-    for (int high = follows ? low : count; low < high;) {
-      const int middle = (low + high) / 2;
-      if (tally.cells(middle) < cell)
-        low = middle + 1;
-      else
-        high = middle;
-    }
+    if (!follows) low = 0;
+    for (int left = follows ? 0 : count; left > 0; left /= 2)  // a binary search, with no branch to mispredict
+      low += tally.cells(low + left / 2) < cell ? left - left / 2 : 0;
     for (; low < count && tally.cells(low) == cell; ++low) consider(tally.order(low));
   }
   if (nearest < 0)

@@ -97,7 +97,7 @@ struct TilePass {
                                                Route& route) const {
     const Real3 end = particle.x + distance;
     if (!is_in_box(end, router.mesh)) return false;
-    particle.x = end;
+    particle.x = {end[0], end[1], end[2]};  // a whole copy would go through the stack, and stall
     route = router.to_bin(end, kind);
     return true;
   }
