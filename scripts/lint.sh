@@ -13,10 +13,10 @@ tidy() {
   for source in "${@:2}"; do flags+=(--extra-arg=-include --extra-arg="$PWD/$source"); done
   [[ $1 != kernels/models/ports/* ]] || flags+=(-- -std=c++17 -fopenmp "-I$PWD"{,/kernels/models/plain,/tests/models}
     -isystem "$HOME/.cache/tuisku/sycl/include" -idirafter "$(g++ -print-file-name=include)")
-  [[ $1 != tests/emulator/* ]] || build='build-emulated'
+  [[ $1 != tests/emulator/* && -z ${on_gpu:-} ]] || build='build-lint-gpu'
   key=$({
-    clang-tidy --version | head -n 1
-    g++ -I. -MM -MG "$@" | grep -oF -f <(files '*.cpp' '*.hpp') | sort -u | xargs cat .clang-tidy scripts/cmake/flags.cmake
+    echo "$build" && clang-tidy --version | head -n 1
+    g++ -I. -MM -MG ${on_gpu:+-DKOKKOS_ENABLE_CUDA} "$@" | grep -oF -f <(files '*.cpp' '*.hpp') | sort -u | xargs cat .clang-tidy scripts/cmake/flags.cmake
   } | sha256sum | cut -c 1-32)
   [[ -e $passed/$key ]] && return
   clang-tidy -p "$build" --quiet "$1" "${flags[@]}" 2>&1 | { grep -v 'warnings generated' || true; }
@@ -28,6 +28,7 @@ mkdir -p "$passed"
 
 # The presets compile sources in groups, and clang-tidy needs each one's own flags.
 cmake --preset cpu -B build-lint -DCMAKE_UNITY_BUILD=OFF --log-level=WARNING >/dev/null
+cmake --preset emulated -B build-lint-gpu -DCMAKE_UNITY_BUILD=OFF --log-level=WARNING >/dev/null
 
 files '*.cpp' '*.hpp' | xargs clang-format --dry-run --Werror
 files '*.sh' '*.sbatch' .ci/run | xargs shellcheck
@@ -43,3 +44,10 @@ alone='^(src/[^/]*$|tests/|kernels/models/)'
   files '*.cpp' | grep -E "$alone" | grep -v ^tests/fuzz/
   echo tests/support/trial.cpp tests/fuzz/*.cpp # this build has no flags for the fuzzer
 } | xargs -P "$(nproc)" -L 1 bash -c 'tidy "$@"' tidy
+
+# The kernels' variants for a GPU.
+# shellcheck disable=SC2016
+on_gpu=yes xargs -P "$(nproc)" -L 1 bash -c 'tidy "$@"' tidy <<EOF
+$(files 'kernels/particles/*.cpp' | xargs)
+$(files 'kernels/grid/*.cpp' 'kernels/dense/symv.cpp' kernels/batch.cpp kernels/summation.cpp | xargs)
+EOF

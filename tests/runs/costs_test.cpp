@@ -1,5 +1,6 @@
 // What a step asks of the device and the network, counted and not timed.
 #include "kernels/dense/tile_algebra.hpp"
+#include "src/io/files.hpp"
 #include "src/profiler/launch_log.hpp"
 #include "src/sim/planning/iteration.hpp"
 #include "tests/support/catch.hpp"
@@ -35,7 +36,7 @@ TEST_CASE("A steady step allocates nothing", "[ranks]") {
   CHECK(log->allocations == 0);
 }
 
-TEST_CASE("An iteration takes one reduction, and the small levels one launch", "[ranks]") {
+TEST_CASE("An iteration takes one reduction, and few launches", "[ranks]") {
   const Setup setup(costs_deck,
                     {GENERATE("magnetic_field=[0, 0, 0]", "magnetic_field=[0.3, 0, 1]"), "walls={x: {potential: 0}}"});
   const Domain& domain = setup.domain;
@@ -56,12 +57,10 @@ TEST_CASE("An iteration takes one reduction, and the small levels one launch", "
   for (const LevelPlan& level : multigrid_levels(domain.partition())) merges += long(level.merges());
   const long for_merges = merges * (convergence.iterations + 1);
   CHECK(log.reductions_over_ranks == (domain.comm().size() > 1 ? convergence.iterations + 2 + for_merges : 0));
-  CHECK(log.total("tuisku::multigrid::small_levels").calls == convergence.iterations);
   // An exchange with other ranks waits once.
   CHECK(log.synchronisations <= convergence.iterations + 3 + log.exchanges + for_merges);
   if (domain.comm().size() > 1) return;
-  // A CPU leaves the products with the Krylov basis to its BLAS, whose calls are no launches.
-  CHECK(log.total().calls <= (device_is_host ? 26 : 27) * (convergence.iterations + 1));
+  CHECK(log.total().calls <= 17 * (convergence.iterations + 1));
 }
 
 TEST_CASE("A plan counts for each rank what an iteration really does", "[ranks][many_ranks]") {
@@ -114,13 +113,70 @@ TEST_CASE("A plan counts for each rank what an iteration really does", "[ranks][
   CHECK(planned.bytes == three[bytes] - two[bytes]);
   CHECK(planned.partners == partners);
   CHECK(planned.reductions == three[reductions] - two[reductions]);
-  // A rank with no points has none to sum on its device, and a CPU leaves GMRES's products to its BLAS.
+  // A rank with no points has none to sum on its device.
   CHECK(planned.device_waits >= three[waits] - two[waits]);
-  CHECK(comm.max(planned.device_waits) ==
-        comm.max(three[waits] - two[waits]) + int(device_is_host && problem.has_conductors));
+  CHECK(comm.max(planned.device_waits) == comm.max(three[waits] - two[waits]));
   CHECK(planned.launches >= three[launches] - two[launches]);
   if (!device_is_host) CHECK(planned.launches < 1.5 * comm.max(three[launches] - two[launches]));
 }
+
+#if !TUISKU_CPU_VARIANT
+
+namespace {
+
+struct StepCosts {
+  double launches, waits, iterations, residuals;
+};
+
+/// The means over some steps after the first, with 2 particles in a cell, or as many as given.
+StepCosts costs_of(const std::string& file, const std::vector<std::string>& species, int steps, int per_cell = 2) {
+  const Communicator alone(MPI_COMM_SELF);
+  const std::filesystem::path path = std::filesystem::path(TUISKU_INPUTS) / file;
+  Overrides overrides;
+  for (const std::string& name : species)
+    overrides.push_back("species." + name + ".particles_per_cell=" + std::to_string(per_cell));
+  const Setup setup(parse_deck(path, read_file(alone, path, 1 << 20), overrides), alone);
+  Audit audit(alone, setup.problem.tolerance);
+  Simulation simulation(setup.domain, setup.problem, setup.bodies, audit);
+  simulation.step();
+
+  const LaunchLog log;
+  long iterations = 0;
+  for (int step = 0; step < steps; ++step) {
+    simulation.step();
+    iterations += simulation.last_solve().iterations;
+  }
+  log.dump(steps);
+  // GMRES's launches also count the iterations of a step's other solves.
+  iterations = std::max(iterations, log.total("tuisku::basis::project").calls);
+  const auto mean = [=](long count) { return double(count) / steps; };
+  return {mean(log.total().calls), mean(log.synchronisations), mean(iterations),
+          mean(log.total("tuisku::krylov::residual").calls)};
+}
+
+}  // namespace
+
+TEST_CASE("A step of the quick start takes few launches, and waits once an iteration") {
+  const StepCosts costs = costs_of("probe.yaml", {"electrons", "ions"}, 1);
+  CHECK(costs.launches <= 200);
+  CHECK(costs.waits <= costs.iterations + 3);
+}
+
+TEST_CASE("So does a step of the argon discharge") {
+  const StepCosts costs = costs_of("discharge/argon.yaml", {"electrons", "ions"}, 10, 100);
+  CHECK(costs.launches <= 30);
+  CHECK(costs.waits <= costs.iterations + 3);
+}
+
+// Its early steps, which alone an emulator has time for, take three times the iterations of the later ones.
+TEST_CASE("So does a step of the spacecraft, which also waits for the true residuals of its several solves") {
+  constexpr double later_iterations = 15, most_for_iteration = 25;
+  const StepCosts costs = costs_of("spacecraft.yaml", {"oxygen"}, 1);
+  CHECK(costs.launches <= 600 + most_for_iteration * (costs.iterations - later_iterations));
+  CHECK(costs.waits <= costs.iterations + costs.residuals + 3);
+}
+
+#endif
 
 TEST_CASE("On one rank, neither a SYMV nor the phase clock waits for the device") {
   const ProcessGrid grid(Communicator(MPI_COMM_SELF), 300);

@@ -130,7 +130,7 @@ class Counter {
     }
     const Flows flows = array_flows(plan_);
     for (int n = 0; n < ArrayCoupling::exchanges(steps); ++n) exchange(flows, sizeof(double));
-    run(9 + 6 * steps, nodes_);
+    run(9 + 6 * steps, plan_.bodies.points() * problem.lattice.copies() / plan_.ranks);
   }
 
   void exchange(const Flows& flows, int value_bytes) {

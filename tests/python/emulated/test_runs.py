@@ -61,6 +61,15 @@ def test_balancing_moves_the_cuts_as_on_the_cpu(program, cpu):
     assert_alike(*(Results(run.directory / "balanced").history for run in (program, cpu)))
 
 
+def test_an_avalanche_that_overflows_the_mover_buffer_loses_nothing(program, cpu):
+    words = ["time={dt: 6.0e-10, steps: 2}", "species.electrons.temperature=100", "gases.Ar.density=2.0e+22"]
+    for run in (program, cpu):
+        run.run("avalanche", *words, "output={}", deck=Path(__file__).parents[2] / "gpu/collisions.yaml")
+    found, expected = (Results(run.directory / "avalanche").history for run in (program, cpu))
+    assert found["electrons.count"][-1] > 2 * found["electrons.count"][0]
+    assert_alike(found, expected)
+
+
 def test_a_stride_picks_as_many_particles_as_on_the_cpu(program, cpu):
     words = ["time.steps=0", "time.average_from=0", "output.particles_every=1", "output.particle_stride=7"]
     written = []
