@@ -133,8 +133,8 @@ KOKKOS_FORCEINLINE_FUNCTION T* scratch(const Team& team, int count) {
   char* start = static_cast<char*>(team.team_shmem().get_shmem(count * sizeof(T) + alignof(T)));
   start += -reinterpret_cast<std::uintptr_t>(start) % alignof(T);
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
-  extern __shared__ char tuisku_scratch[];
-  start = tuisku_scratch + int(reinterpret_cast<std::uintptr_t>(start) - reinterpret_cast<std::uintptr_t>(tuisku_scratch));
+  extern __shared__ char block_base[];
+  start = block_base + int(reinterpret_cast<std::uintptr_t>(start) - reinterpret_cast<std::uintptr_t>(block_base));
 #endif
   return reinterpret_cast<T*>(start);
 }

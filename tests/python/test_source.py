@@ -59,7 +59,9 @@ def test_each_folder_keeps_to_its_job(folder, pattern):
 
 def test_no_launch_or_copy_overtakes_the_batch():
     for path, text in (sources("kernels") | sources("src")).items():
-        if path.name != "batch.cpp" and re.search(r"Kokkos::(parallel_(for|reduce|scan)|deep_copy)\((?!\s*label, HostRange)", text):
+        if path.name != "batch.cpp" and re.search(
+            r"Kokkos::(parallel_(for|reduce|scan)|deep_copy)\((?!\s*label, HostRange)", text
+        ):
             assert "flush_batch()" in text, path
 
 

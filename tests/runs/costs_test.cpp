@@ -146,7 +146,6 @@ StepCosts costs_of(const std::string& file, const std::vector<std::string>& spec
     simulation.step();
     iterations += simulation.last_solve().iterations;
   }
-  log.dump(steps);
   // GMRES's launches also count the iterations of a step's other solves.
   iterations = std::max(iterations, log.total("tuisku::basis::project").calls);
   const auto mean = [=](long count) { return double(count) / steps; };

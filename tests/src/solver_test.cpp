@@ -5,6 +5,7 @@
 #include "src/solver/green_table.hpp"
 #include "src/solver/point_order.hpp"
 #include "src/solver/point_values.hpp"
+#include "src/solver/small_lu.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/trial.hpp"

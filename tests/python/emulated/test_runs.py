@@ -67,7 +67,8 @@ def test_an_avalanche_that_overflows_the_mover_buffer_loses_nothing(program, cpu
         run.run("avalanche", *words, "output={}", deck=Path(__file__).parents[2] / "gpu/collisions.yaml")
     found, expected = (Results(run.directory / "avalanche").history for run in (program, cpu))
     assert found["electrons.count"][-1] > 2 * found["electrons.count"][0]
-    assert_alike(found, expected)
+    for name in ("electrons.count", "ions.count", "anions.count", "kinetic_energy", "field_energy"):
+        np.testing.assert_allclose(found[name], expected[name], rtol=1e-9, err_msg=name)
 
 
 def test_a_stride_picks_as_many_particles_as_on_the_cpu(program, cpu):
