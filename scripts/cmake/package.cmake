@@ -15,7 +15,7 @@ install(TARGETS tuisku)
 set_target_properties(tuisku PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(FILES ${schema} DESTINATION share/tuisku)
 install(DIRECTORY inputs DESTINATION share/tuisku PATTERN *.out EXCLUDE)
-install(FILES README.md LICENSE CITATION.cff DESTINATION share/doc/tuisku)
+install(FILES README.md CHANGELOG.md LICENSE CITATION.cff DESTINATION share/doc/tuisku)
 install(DIRECTORY docs DESTINATION share/doc/tuisku)
 install(DIRECTORY scripts/sites DESTINATION share/tuisku/scripts USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
 # The manual links to these folders as they lie in the source.
