@@ -5,6 +5,7 @@
 #include "kernels/tuning.hpp"
 #include "src/deck/range.hpp"
 #include "src/sim/planning/sizing.hpp"
+#include "src/sim/stepping/plasma_sizes.hpp"
 
 namespace tuisku {
 namespace {
