@@ -36,7 +36,7 @@ def test_tuning_checks_every_candidate_and_later_runs_use_its_file(program, shap
     program.run("out", "time.steps=4", "--restart")
     ran = {(entry["kernel"], entry["size"]): entry for entry in report(program, "out")["shapes"]}
     assert (ran["stencil", 15 * 13 * 12]["shape"], ran["stencil", 15 * 13 * 12]["source"]) == (own["shape"], "stored")
-    assert ran["deposit", 7]["shape"].items() >= {"tile_cells": 16, "runs_per_thread": 8}.items()
+    assert ran["deposit", 7]["shape"] == {"tile_cells": 16, "runs_per_thread": 8, "deposits_from": 25}
     assert {entry["source"] for (kernel, _), entry in ran.items() if kernel == "symv_mixed"} == {"default"}
     assert "from step 4" in program.run("out", "--restart", TUISKU_SHAPES="")
 
