@@ -7,43 +7,29 @@
 
 namespace tuisku::tuned {
 
+/// The steps in which the field counts as steady. The mean field remembers so many, and the elastances last as long.
+/// Orbits in one step's own field would heat the plasma with its noise.
+inline constexpr double steady_steps = 20;  // 0.26, 0.81
+/// Of the solves for the Gauss correction, the elastances, and the energy of an open box.
+inline constexpr double rough_tolerance = 0.001;  // 0.13, 0.09
+
 // The Gauss correction
 
 /// g ω_p² where the plasma is densest. The shift takes away 25/26 of the mismatch there.
 inline constexpr double gauss_damping = 25;  // 0.19, 0.08
-/// The largest g, in steps squared. A thinner plasma takes many steps to follow its own field, so ρ is no guide to
-/// where it should be.
-inline constexpr double gauss_most_strength = 400;  // 0.06, 0.05
 /// Under this Γ, and ω_p dt = 1, a reset of all nodes heats by under a thousandth.
 inline constexpr double gauss_slight_noise = 0.03;  // 0.18, -
-/// Of the mismatch on a wall, in one correction. Part of it belongs to a dipole that later shifts will close.
-inline constexpr double gauss_wall_share = 0.5;  // -, -
-/// Of its solve.
-inline constexpr double gauss_tolerance = 0.001;  // 0.13, 0.09
 
 // Sheaths
 
-/// Steps that the mean field remembers. Orbits in one step's own field would heat the plasma with its noise.
-inline constexpr double sheath_memory = 20;  // 0.26, 0.81
-/// A barrier's answer to one step's current, per ω_p dt and Debye length in a cell: the thermal flux 0.4 times the
-/// least Z, 1/32.
-inline constexpr double barrier_gain = 0.0125;  // 0.13, 0.15
 /// A species takes orbits if it moves over so many cells a step, or so many Debye lengths.
 inline constexpr double orbit_speed = 0.25;  // 0.04, 0.07
 /// It never does under so many cells a step.
 inline constexpr double orbit_least_speed = 0.1;  // 0.09, 0.05
-/// A drift counts as a thermal speed that is so many times less.
-inline constexpr double orbit_drift_ratio = 3;  // -, -
-/// In cells. Without an open wall and under this, a species takes orbits sooner.
-inline constexpr double confined_debye_length = 0.7;  // -, -
-/// That is from so many Debye lengths a step.
+/// With no open wall and a Debye length under a cell, it does from so many Debye lengths a step.
 inline constexpr double confined_orbit_speed = 0.05;  // -, -
-/// A sheath is so many cells deep, and the next so many Debye lengths more.
-inline constexpr double sheath_cells = 1.5;        // 0.09, 0.09
-inline constexpr double sheath_debye_lengths = 2;  // 0.32, -
-/// The bounds of that depth.
-inline constexpr double sheath_least_cells = 2;  // 0.20, 0.18
-inline constexpr double sheath_most_cells = 4;   // 0.34, 0.09
+/// A sheath is so many cells deep, and as many Debye lengths more. A Debye length counts as a cell at most.
+inline constexpr double sheath_depth = 2;  // 0.34, 0.09
 /// Orbits are followed as far as a step at so many thermal speeds goes.
 inline constexpr double reach_thermal_speeds = 6;  // 0.07, -
 inline constexpr double reach_most_cells = 12;     // 0.01, -
@@ -57,22 +43,14 @@ inline constexpr double ripple_ratio = 20;  // 0.00, 0.00
 /// What is sped up averages over at least so many particles. Its potential then scatters by under a tenth of a
 /// temperature.
 inline constexpr double least_particles = 100;  // -, -
-/// Steps in which a potential may relax.
+/// Steps in which a potential may relax. Emission has no first guess, and is measured for as long before any speed-up.
 inline constexpr double least_response = 10;  // 0.07, 0.10
 /// The same, in crossings of the box by the fastest species.
 inline constexpr double response_crossings = 0.25;  // -, -
-/// Emission has no first guess, and is measured for so many steps before anything is sped up.
-inline constexpr double steps_to_measure = 5;  // 0.00, 0.03
 /// Of what arrives. A smaller emission cannot stop the charging.
 inline constexpr double least_emission = 0.8;  // -, -
 /// A coating on a floating conductor that emits charges so many times slower, since its noise shakes that conductor.
 inline constexpr double coating_caution = 5;  // -, -
-/// Of the error in a sped-up potential that one step mends, since the elastance is rough.
-inline constexpr double steering_share = 0.8;  // -, -
-/// Steps between the solves for the elastances.
-inline constexpr double elastance_every = 20;  // 0.03, 0.02
-/// Of those solves, and of that for the energy of an open box.
-inline constexpr double rough_tolerance = 0.0001;  // 0.00, 0.04
 
 // Surfaces
 

@@ -24,11 +24,8 @@ double drift_cells(const SpeciesSetup& species, const Mesh& mesh) {
 // sheaths again and again, and the small errors of a sheath under a cell thick add up to heat.
 bool needs_orbits(const SpeciesSetup& species, const Problem& problem) {
   const double debye = problem.scales.debye_length,
-               speed = std::max(thermal_cells(species, problem.mesh),
-                                drift_cells(species, problem.mesh) / tuned::orbit_drift_ratio);
-  if (!problem.walls.any_open() && debye > 0 && debye < tuned::confined_debye_length &&
-      speed > tuned::confined_orbit_speed * debye)
-    return true;
+               speed = std::max(thermal_cells(species, problem.mesh), drift_cells(species, problem.mesh));
+  if (!problem.walls.any_open() && debye > 0 && debye < 1 && speed > tuned::confined_orbit_speed * debye) return true;
   return species.is_emitted || speed > std::max(tuned::orbit_speed * std::min(debye, 1.0), tuned::orbit_least_speed);
 }
 
@@ -46,12 +43,11 @@ bool has_sheath(const Problem& problem, int wall) {
 
 // The barrier at a conductor is Zσ, and σ answers to what was absorbed a step before. On coarse cells one step's
 // current would overturn the barrier several times, so that it swings. It then follows only a share of a change at
-// once.
+// once. The answer is the thermal flux times the least Z.
 double promptness(const Problem& problem) {
   const PlasmaScales& scales = problem.scales;
-  const double cell = largest(problem.mesh.h * problem.mesh.active());
-  return scales.debye_length > 0 ? 1 / (1 + tuned::barrier_gain * scales.plasma_frequency * cell / scales.debye_length)
-                                 : 1;
+  const double cell = largest(problem.mesh.h * problem.mesh.active()), gain = 0.4 * tuned::least_sheet_term;
+  return scales.debye_length > 0 ? 1 / (1 + gain * scales.plasma_frequency * cell / scales.debye_length) : 1;
 }
 
 SheathPlan plan_sheath(const Problem& problem) {
@@ -67,8 +63,7 @@ SheathPlan plan_sheath(const Problem& problem) {
   for (int wall = 0; wall < wall_count; ++wall)
     sheath.on_wall[wall] = is_slab ? mesh.fixed(wall) && problem.walls.absorbs(wall) : has_sheath(problem, wall);
   const double edge = std::max(1.0, largest(mesh.h * mesh.active()));
-  sheath.depth = std::clamp(tuned::sheath_cells * edge + tuned::sheath_debye_lengths * problem.scales.debye_length,
-                            tuned::sheath_least_cells * edge, tuned::sheath_most_cells * edge);
+  sheath.depth = tuned::sheath_depth * (edge + std::min(problem.scales.debye_length, edge));
   double cells = 0;
   for (std::size_t s = 0; s < problem.species.size(); ++s) {
     const SpeciesSetup& species = problem.species[s];
@@ -95,22 +90,14 @@ double stiffening(const Problem& problem) {
 }
 
 Json tuned_constants() {
-  return {{"gauss_damping", tuned::gauss_damping},
-          {"gauss_most_strength", tuned::gauss_most_strength},
+  return {{"steady_steps", tuned::steady_steps},
+          {"rough_tolerance", tuned::rough_tolerance},
+          {"gauss_damping", tuned::gauss_damping},
           {"gauss_slight_noise", tuned::gauss_slight_noise},
-          {"gauss_wall_share", tuned::gauss_wall_share},
-          {"gauss_tolerance", tuned::gauss_tolerance},
-          {"sheath_memory", tuned::sheath_memory},
-          {"barrier_gain", tuned::barrier_gain},
           {"orbit_speed", tuned::orbit_speed},
           {"orbit_least_speed", tuned::orbit_least_speed},
-          {"orbit_drift_ratio", tuned::orbit_drift_ratio},
-          {"confined_debye_length", tuned::confined_debye_length},
           {"confined_orbit_speed", tuned::confined_orbit_speed},
-          {"sheath_cells", tuned::sheath_cells},
-          {"sheath_debye_lengths", tuned::sheath_debye_lengths},
-          {"sheath_least_cells", tuned::sheath_least_cells},
-          {"sheath_most_cells", tuned::sheath_most_cells},
+          {"sheath_depth", tuned::sheath_depth},
           {"reach_thermal_speeds", tuned::reach_thermal_speeds},
           {"reach_most_cells", tuned::reach_most_cells},
           {"arc_bend", tuned::arc_bend},
@@ -118,12 +105,8 @@ Json tuned_constants() {
           {"least_particles", tuned::least_particles},
           {"least_response", tuned::least_response},
           {"response_crossings", tuned::response_crossings},
-          {"steps_to_measure", tuned::steps_to_measure},
           {"least_emission", tuned::least_emission},
           {"coating_caution", tuned::coating_caution},
-          {"steering_share", tuned::steering_share},
-          {"elastance_every", tuned::elastance_every},
-          {"rough_tolerance", tuned::rough_tolerance},
           {"stiff_from", tuned::stiff_from},
           {"most_stiffening", tuned::most_stiffening},
           {"point_spacing", tuned::point_spacing},

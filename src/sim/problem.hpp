@@ -2,6 +2,7 @@
 #pragma once
 
 #include "physics/moments.hpp"
+#include "physics/tuned.hpp"
 #include "src/geometry/lattice.hpp"
 #include "src/sim/bodies/walls.hpp"
 #include "src/sim/collisions/setup.hpp"
@@ -26,9 +27,8 @@ struct SolverSetup {
   int max_iterations;
   Precision symv_precision;
 
-  /// For a solve that needs no more than `enough`. A deck with a tight tolerance gets that, so that layouts can be
-  /// compared.
-  [[nodiscard]] double rough_tolerance(double enough) const { return tolerance < 1e-10 ? tolerance : enough; }
+  /// For a solve that needs few digits. A deck with a tight tolerance gets that, so that layouts can be compared.
+  [[nodiscard]] double rough_tolerance() const { return tolerance < 1e-10 ? tolerance : tuned::rough_tolerance; }
 };
 
 struct OutputSetup {

@@ -65,7 +65,7 @@ double Sheaths::bytes_for(const Problem& problem, const Box& cells) {
 void Sheaths::update(const Vector& potential, const Vector& conductor_potentials,
                      const std::array<double, wall_count>& drives) {
   if (!halo_) return;
-  samples_ = std::min(samples_ + 1, std::int64_t(tuned::sheath_memory));
+  samples_ = std::min(samples_ + 1, std::int64_t(tuned::steady_steps));
   const double weight = 1 / double(samples_);
   axpby(weight, potential, 1 - weight, mean_);
   halo_->fill(potential, sheath_.potential);

@@ -50,11 +50,10 @@ void Charging::after_solve(const Step& step) {
 
 // They only set how fast a potential relaxes, and not where to, so they may be old and rough.
 void Charging::measure(const Step& step) {
-  const auto every = std::int64_t(tuned::elastance_every);
+  const auto every = std::int64_t(tuned::steady_steps);
   if (!scratch_ || (step.number >= every / 4 && step.number % every != 0 && !elastances_.empty())) return;
-  elastances_ =
-      solver_.elastances(bodies_.set, step.electrodes, *scratch_,
-                         problem_.solver.rough_tolerance(tuned::rough_tolerance), problem_.solver.max_iterations);
+  elastances_ = solver_.elastances(bodies_.set, step.electrodes, *scratch_, problem_.solver.rough_tolerance(),
+                                   problem_.solver.max_iterations);
 }
 
 double Charging::gained(int conductor) const {
@@ -124,7 +123,7 @@ double Charging::steer(int group, double potential, double gain) {
   if (aim == no_aim) aim = potential;
   const double miss = aim - potential;
   aim += elastances_[group] * gain;
-  return tuned::steering_share * miss / elastances_[group];
+  return miss / elastances_[group];
 }
 
 Coatings::GroupStep Charging::advance_group(int group, double factor, const std::vector<double>& potentials,

@@ -30,8 +30,6 @@ GaussCorrection::GaussCorrection(const Domain& domain, const Problem& problem, c
       on_fixed_wall_(fixed_wall_mask(domain)),
       reset_(domain.field("tuisku::gauss::reset")) {}
 
-double GaussCorrection::tolerance() const { return problem_.solver.rough_tolerance(tuned::gauss_tolerance); }
-
 // In a steady field, J/2 is cMφ on average, which the solve takes off again. Were it left in the mismatch, a sheath
 // would see the permittivity 1 + c ω_p².
 void GaussCorrection::form_mismatch(const Plasma& plasma, const Vector& background, const Vector& charge) const {
@@ -48,12 +46,14 @@ double GaussCorrection::shift(Plasma& plasma, FieldSolver& solver, Convergence& 
   const Communicator& comm = domain_.comm();
   const Response& response = plasma.sources().response;
   const double densest = comm.max(largest_magnitude(response.strength)) / problem_.mesh.cell_volume();
-  const double strength = tuned::gauss_damping / std::max(densest, tuned::gauss_damping / tuned::gauss_most_strength);
+  // A thinner plasma takes longer to follow its own field than that stays steady, so ρ is no guide to where it belongs.
+  const double thinnest = tuned::gauss_damping / (tuned::steady_steps * tuned::steady_steps);
+  const double strength = tuned::gauss_damping / std::max(densest, thinnest);
   {
     const PhaseClock::Scope solving(comm.clock(), Phase::sparse, "tuisku::gauss::solve");
     set_zero(psi_.unknowns);
-    convergence =
-        solver.solve({mismatch_, grounded_, &response, strength}, psi_, tolerance(), problem_.solver.max_iterations);
+    convergence = solver.solve({mismatch_, grounded_, &response, strength}, psi_, problem_.solver.rough_tolerance(),
+                               problem_.solver.max_iterations);
   }
   plasma.shift(psi_.potential, strength,
                problem_.numerics.gauss == GaussMethod::shift ? response_deposit : charge_deposit);
@@ -62,7 +62,7 @@ double GaussCorrection::shift(Plasma& plasma, FieldSolver& solver, Convergence& 
 
 void GaussCorrection::reset_walls(const Vector& charge) const {
   multiply(1, on_fixed_wall_, mismatch_, 0, scratch_);
-  axpby(tuned::gauss_wall_share, scratch_, 1, charge);
+  axpby(1, scratch_, 1, charge);
   axpby(-1, scratch_, 1, mismatch_);
 }
 

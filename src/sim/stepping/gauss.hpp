@@ -34,7 +34,6 @@ class GaussCorrection {
   void go_on_resetting(const Vector& charge);
 
   void persist(Archive& archive);
-  [[nodiscard]] double tolerance() const;
 
  private:
   void form_mismatch(const Plasma& plasma, const Vector& background, const Vector& charge) const;

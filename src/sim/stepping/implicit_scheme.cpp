@@ -1,7 +1,5 @@
 #include "src/sim/stepping/implicit_scheme.hpp"
 
-#include "physics/tuned.hpp"
-
 namespace tuisku {
 
 ImplicitScheme::ImplicitScheme(const SchemeParts& parts)
@@ -60,7 +58,7 @@ void ImplicitScheme::prepare(std::int64_t step, const Electrodes& electrodes) {
   if (!gauss_) return;
   if (gauss_->due(step))
     audit.check_solve("the Gauss correction", gauss_->apply(plasma, solver, electrodes, background_, charge_),
-                      gauss_->tolerance());
+                      problem.solver.rough_tolerance());
   gauss_->go_on_resetting(charge_);
 }
 
@@ -96,8 +94,7 @@ double ImplicitScheme::field_energy(std::int64_t step, std::int64_t step_before,
     copy(half_step_.unknowns, whole_step_.unknowns);
   // An open box conserves no energy, so a few digits of it are enough. The first step's field is also written out.
   const bool rough = booked_ && step > 0;
-  return solve_for_energy(electrodes,
-                          rough ? problem.solver.rough_tolerance(tuned::rough_tolerance) : problem.solver.tolerance);
+  return solve_for_energy(electrodes, rough ? problem.solver.rough_tolerance() : problem.solver.tolerance);
 }
 
 // The last move ended half a step past this one, so half of what it booked is yet to come.

@@ -82,7 +82,7 @@ void RateLimit::update(double* rates, const double* counts, std::int64_t step) c
 }
 
 double RateLimit::speedup(double elastance, std::int64_t step) const {
-  if (problem_->emission && double(step) < tuned::steps_to_measure) return 1;
+  if (problem_->emission && double(step) < tuned::least_response) return 1;
   const double conductance =
       arriving_.conductance + (leaving_.gross > tuned::least_emission * arriving_.gross ? leaving_.conductance : 0);
   const double fastest = 1 / (response() * conductance * elastance);
