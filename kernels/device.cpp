@@ -17,7 +17,7 @@ namespace tuisku {
 namespace {
 
 /// The first of the launchers' variables that is set. Before MPI starts, only they tell of the node's other ranks.
-[[maybe_unused]] const char* first_variable(std::initializer_list<const char*> names) {
+const char* first_variable(std::initializer_list<const char*> names) {
   for (const char* name : names)
     if (const char* value = std::getenv(name)) return value;
   return nullptr;
@@ -44,7 +44,7 @@ void start_device(int& argc, char** argv) {
   static std::string short_help = "-h";
   std::replace_if(
       argv + 1, argv + argc, [](const char* word) { return word == std::string("--help"); }, short_help.data());
-  old_kokkos::initialize(argc, argv);
+  old_kokkos::initialize(argc, argv, first_variable({"MPI_LOCALRANKID", "PALS_LOCAL_RANKID"}));
 }
 
 #ifdef TUISKU_GPU

@@ -29,10 +29,9 @@ inline void announce_fence() { Kokkos::Profiling::markEvent("tuisku::fence"); }
 inline void wait_for_timed_kernel() { Kokkos::fence(); }
 
 /// Kokkos assigns a node's GPUs by local rank. Version 3.4 does not know the variables of MPICH's Hydra or Cray's PALS,
-/// so their value is lent to Open MPI's, which every version reads first.
-inline void initialize(int& argc, char** argv) {
-  const char *known = "OMPI_COMM_WORLD_LOCAL_RANK", *hydra = std::getenv("MPI_LOCALRANKID");
-  const char* rank = hydra != nullptr ? hydra : std::getenv("PALS_LOCAL_RANKID");
+/// so their `rank`, unless it is null, is lent to Open MPI's variable, which every version reads first.
+inline void initialize(int& argc, char** argv, const char* rank) {
+  const char* known = "OMPI_COMM_WORLD_LOCAL_RANK";
   const bool lends = rank != nullptr && std::getenv(known) == nullptr;
   if (lends) setenv(known, rank, 0);
   Kokkos::initialize(argc, argv);

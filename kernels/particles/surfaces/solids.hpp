@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/arrays.hpp"
+#include "physics/look_up.hpp"
 #include "physics/travel.hpp"
 
 namespace tuisku {
@@ -9,12 +10,8 @@ namespace tuisku {
 /// Whether a position, in cells, lies inside one of the conductors, which are listed in rising order.
 KOKKOS_INLINE_FUNCTION bool inside_any(const Scene& scene, const Array<int>& conductors, const Real3& x) {
   const auto listed = [&](int conductor) {
-    std::size_t low = 0;
-    for (std::size_t high = conductors.size(); high - low > 1;) {
-      const std::size_t middle = (low + high) / 2;
-      (conductors(middle) <= conductor ? low : high) = middle;
-    }
-    return conductors(low) == conductor;
+    const int nearest = last_not_above(conductor, int(conductors.size()), [&](int n) { return conductors(n); });
+    return conductors(nearest) == conductor;
   };
   const Real3 place = x * scene.mesh.h;
   return conductors.size() > 0 &&
