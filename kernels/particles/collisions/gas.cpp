@@ -67,11 +67,10 @@ struct Collider {
     if (map.sums.size() == 0 || which < 0 || which >= CollisionMap::lists) return;
     const Layout& layout = books.layout;
     const Int3 cell = cell_of(x);
-    const Corners shapes = corner_shapes(x - to_real(cell));
+    Corners shares = corner_shapes(x - to_real(cell));
     TUISKU_UNROLL
-    for (int n = 0; n < 8; ++n)  // multiples of 2⁻²⁴ add exactly, in any order
-      add_atomically(map.sums(which * layout.size() + layout(cell) + layout.offset(corner_offset(n))),
-                     std::rint(map.weights(species) * shapes[n] * 0x1p24) * 0x1p-24);
+    for (int n = 0; n < 8; ++n) shares[n] *= map.weights(species);
+    add_to_corners(pointer(map.sums) + which * layout.size() + layout(cell), layout, shares, 0x1p-24);
   }
 
   /// Returns the number of its products, for which it goes on waiting.

@@ -1,6 +1,6 @@
 #include "kernels/particles/deposit/open_volumes.hpp"
 
-#include "physics/moments.hpp"
+#include "kernels/particles/cell_field.hpp"
 
 namespace tuisku {
 namespace {
@@ -64,11 +64,7 @@ void add_open_volumes(const Block& block, const Scene& scene, const Array<int>& 
           open = open_part(scene, solid, cell);
         else if (!inside_any(scene, solid, centre))
           open = corner_shapes(half);
-        // Multiples of 2⁻⁴⁰ add exactly, in any order.
-        TUISKU_UNROLL
-        for (int k = 0; k < 8; ++k)
-          add_atomically(volumes(block.layout(cell) + block.layout.offset(corner_offset(k))),
-                         std::rint(open[k] * 0x1p40) * 0x1p-40);
+        add_to_corners(pointer(volumes) + block.layout(cell), block.layout, open, 0x1p-40);
       });
 }
 

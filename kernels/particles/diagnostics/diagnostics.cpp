@@ -40,7 +40,7 @@ struct VelocitySummation : Summation<std::tuple_size_v<VelocitySums>> {
 
 void count_at_nodes(const Layout& layout, const Store& store, int species, const Array<double>& at_nodes) {
   if (store.tiling.tiles() == 0) return;
-  double* const numbers = at_nodes.data();
+  const Pointer<double> numbers = pointer(at_nodes);
   const auto teams = teams_of<device_team_size, Corners[Tiling::most_cells], 2>(store.tiling.tiles());
   launch(
       "tuisku::diagnostics::count_at_nodes", teams, KOKKOS_LAMBDA(const Team& team) {
@@ -67,11 +67,8 @@ void count_at_nodes(const Layout& layout, const Store& store, int species, const
           Corners shares = moments[n];
           if (shares[0] == 0) continue;
           to_corners(shares.data());
-          double* const low = numbers + layout(store.tiling.cell(frame.box, n));
-          // Multiples of 2⁻²⁸ add exactly, in any order, up to 2²⁵ particles at a node.
-          TUISKU_UNROLL
-          for (int m = 0; m < 8; ++m)
-            add_atomically(low[layout.offset(corner_offset(m))], std::rint(shares[m] * 0x1p28) * 0x1p-28);
+          // The sums are exact up to 2²⁵ particles at a node.
+          add_to_corners(numbers + layout(store.tiling.cell(frame.box, n)), layout, shares, 0x1p-28);
         }
       });
 }

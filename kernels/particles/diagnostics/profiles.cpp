@@ -60,10 +60,7 @@ void sample_profiles(const Block& block, const Array<Species>& kinds, const Stor
           const double quantum = list == Sample::number ? 0x1p-28 : sample.quantum;
           const std::int64_t low =
               std::int64_t{list} * block.layout.size() + block.layout(store.tiling.cell(frame.box, cell));
-          TUISKU_UNROLL
-          for (int m = 0; m < 8; ++m)
-            add_atomically(sample.at_nodes(low + block.layout.offset(corner_offset(m))),
-                           std::rint(shares[m] / quantum) * quantum);
+          add_to_corners(pointer(sample.at_nodes) + low, block.layout, shares, quantum);
         }
       });
 }
