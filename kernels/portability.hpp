@@ -125,7 +125,7 @@ KOKKOS_FORCEINLINE_FUNCTION T accumulate(T& target, T value) {
   return old;
 }
 
-/// `count` elements of a team's scratch memory, for which the launch asks `scratch_bytes`. The detour tells a GPU's
+/// `count` elements of a team's scratch memory, for which `teams_of` has asked. The detour tells a GPU's
 /// compiler which memory that is, so that it uses that memory's own loads and atomics.
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION T* scratch(const Team& team, int count) {
@@ -137,15 +137,12 @@ KOKKOS_FORCEINLINE_FUNCTION T* scratch(const Team& team, int count) {
 #endif
   return reinterpret_cast<T*>(start);
 }
-template <class T>
-constexpr int scratch_bytes(int count) {
-  return int(count * sizeof(T) + 2 * alignof(T));
-}
 
 /// `count` teams, each with one `Scratch`.
 template <int Threads, class Scratch, int Resident = 1>
 Teams<Threads, Resident> teams_of(int count, int threads = team_size(Threads)) {
-  return Teams<Threads, Resident>(count, threads).set_scratch_size(0, Kokkos::PerTeam(scratch_bytes<Scratch>(1)));
+  constexpr int bytes = sizeof(Scratch) + 2 * alignof(Scratch);
+  return Teams<Threads, Resident>(count, threads).set_scratch_size(0, Kokkos::PerTeam(bytes));
 }
 
 }  // namespace tuisku

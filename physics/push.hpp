@@ -84,13 +84,7 @@ class Kick {
     if constexpr (Magnetized) after = alpha_(v + after) - v;
     T work = dot(after, after) - dot(uniform_kick_, v + after);
     if constexpr (!Implicit) work -= dot(fall, Magnetized ? alpha_(fall) : fall);
-    return {after, distance(after), work};
-  }
-
-  /// How far a velocity goes in a step, in cells.
-  template <class T>
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Triple<T> distance(const Triple<T>& v) const {
-    return inverse_h_ * v;
+    return {after, inverse_h_ * after, work};
   }
 
  private:

@@ -19,7 +19,7 @@ void add_density(double factor, const BoltzmannSpecies& species, const Array<dou
 double sum_density(const BoltzmannSpecies& species, const Layout& layout, const Box& nodes,
                    const Array<double>& volumes, const Array<double>& potential);
 
-/// Σ volume there.
+/// Σ volume there. A species with no `per_volt` has a density of one, whatever stands for the potential.
 inline double sum_volumes(const Layout& layout, const Box& nodes, const Array<double>& volumes) {
   return sum_density({}, layout, nodes, volumes, volumes);
 }

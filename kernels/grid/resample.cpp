@@ -90,7 +90,7 @@ Resample task_for(const Resampling& matrix, const Array<float>& in, const Array<
 
 void resample(const Resampling& matrix, const Stages& /*stages*/, const Array<float>& in, const Array<float>& out,
               bool up) {
-  submit(resample_label, task_for(matrix, in, out, up), product(matrix.to()));
+  submit(resample_label, task_for(matrix, in, out, up));
 }
 
 #endif
@@ -123,7 +123,7 @@ void coarsen_and_sweep(const Resampling& matrix, [[maybe_unused]] const Stages& 
   task.unknown = {block.unknown.low - block.layout.box.low, block.unknown.high - block.layout.box.low};
   task.diagonal = {{block, system.permittivity}, pointer(system.anchors), weight};
   task.swept = x.data();
-  submit(resample_label, task, task.pieces());
+  submit(resample_label, task);
 #endif
 }
 

@@ -8,7 +8,6 @@
 
 namespace tuisku::models {
 
-/// The variant is that of the push and the deposit.
 std::unique_ptr<Port> open_kokkos_port();
 
 }  // namespace tuisku::models

@@ -116,8 +116,7 @@ int add_slots(MoverBuffer& movers, std::int64_t count) {
 
 void queue_counts(const MoverBuffer& movers) {
   if (device_is_host) return;
-  submit("tuisku::movers::take_counts", TakeCounts{{Count::all}, movers.counts.data(), movers.taken_counts.outlet()},
-         Count::all);
+  submit("tuisku::movers::take_counts", TakeCounts{{Count::all}, movers.counts.data(), movers.taken_counts.outlet()});
 }
 
 bool count_movers(MoverBuffer& movers) {

@@ -17,7 +17,7 @@ SurfaceTally make_surface_tally(const Mesh& mesh, const std::vector<SurfacePoint
 }
 
 void tally_impacts(const Impacts& impacts, const SurfaceTally& tally) {
-  if (tally.counts.size() == 0) return;
+  if (tally.counts.size() == 0) return;  // spares a rank with no point near it the pass over its movers
   for_each_impact(
       "tuisku::surface_tally::add", impacts,
       KOKKOS_LAMBDA(const Impact& impact, Route& /*route*/) { tally_at(tally, impact, impact.species); });
