@@ -1,5 +1,6 @@
 #include "kernels/batch.hpp"
 
+#include <cstring>
 #include <exception>
 
 #include "kernels/dense/symv_tasks.hpp"

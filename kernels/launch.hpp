@@ -1,8 +1,6 @@
 // How work reaches the device, and how the host waits for it. Every launch, copy and wait first flushes the batch.
 #pragma once
 
-#include <cstring>
-
 #include "kernels/batch.hpp"
 #include "kernels/portability.hpp"
 

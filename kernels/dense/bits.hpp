@@ -1,7 +1,8 @@
 // Arrays as bits, for the acceptance test.
 #pragma once
 
-#include "kernels/arrays.hpp"
+#include <cstddef>
+#include <cstdint>
 
 namespace tuisku {
 

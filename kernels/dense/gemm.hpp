@@ -1,7 +1,7 @@
 // The matrix product of Kokkos Kernels, which is the vendor's where that was built with one.
 #pragma once
 
-#include "kernels/arrays.hpp"
+#include "kernels/portability.hpp"
 
 namespace tuisku {
 

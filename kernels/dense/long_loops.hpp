@@ -1,7 +1,7 @@
 // Loops over arrays that may have billions of elements, in several launches.
 #pragma once
 
-#include "kernels/arrays.hpp"
+#include "kernels/launch.hpp"
 
 namespace tuisku {
 

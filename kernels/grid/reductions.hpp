@@ -3,8 +3,6 @@
 // A function with an outlet only queues its sum. One that returns it waits for the device.
 #pragma once
 
-#include <array>
-
 #include "kernels/grid/algebra.hpp"
 #include "kernels/readings.hpp"
 

@@ -3,7 +3,6 @@
 
 #include <memory>
 
-#include "kernels/arrays.hpp"
 #include "kernels/models/port.hpp"
 
 namespace tuisku::models {

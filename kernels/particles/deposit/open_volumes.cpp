@@ -1,6 +1,7 @@
 #include "kernels/particles/deposit/open_volumes.hpp"
 
 #include "kernels/particles/cell_field.hpp"
+#include "kernels/particles/surfaces/solids.hpp"
 
 namespace tuisku {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/grid/block.hpp"
-#include "kernels/particles/surfaces/solids.hpp"
+#include "physics/travel.hpp"
 
 namespace tuisku {
 

@@ -2,9 +2,9 @@
 // then turned, so that each particle adds whole vectors to its cell's sums and no two lanes can meet in a cell.
 #pragma once
 
-#include "kernels/particles/deposit/cell_sums.hpp"
 #include "kernels/particles/lanes.hpp"
 #include "kernels/particles/store/tile_frame.hpp"
+#include "physics/moments.hpp"
 
 namespace tuisku {
 

@@ -2,7 +2,6 @@
 // share out the places, and the host need not wait for any total.
 #pragma once
 
-#include "kernels/particles/store/queued_movers.hpp"
 #include "kernels/particles/store/store.hpp"
 
 namespace tuisku {
