@@ -28,7 +28,8 @@ struct Observation {
   [[nodiscard]] double total_energy() const { return field_energy + kinetic_energy; }
 };
 
-/// Of what has added up over some steps. Before the first step that is zero.
+/// Of what has added up over some steps. Before the first step that is zero. A total of -0, which a negative
+/// charge gives where nothing arrives, becomes 0, since the history would print its sign.
 inline double per_step(double total, std::int64_t steps) {
   return total == 0 || steps == 0 ? 0 : total / double(steps);
 }
