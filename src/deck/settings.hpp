@@ -239,6 +239,9 @@ struct Settings {
   [[nodiscard]] bool has_boltzmann() const {
     return std::any_of(species.begin(), species.end(), [](const SpeciesSettings& s) { return s.boltzmann; });
   }
+  [[nodiscard]] bool has_particles() const {
+    return std::any_of(species.begin(), species.end(), [](const SpeciesSettings& s) { return s.has_particles(); });
+  }
   [[nodiscard]] bool allows(const std::string& warning) const {
     return std::count(allowed.begin(), allowed.end(), warning) + std::count(allowed.begin(), allowed.end(), "all") > 0;
   }

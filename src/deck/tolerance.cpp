@@ -5,14 +5,14 @@ namespace tuisku {
 // The potential errs by about the tolerance times its largest value. That must stay a small share of every temperature.
 double default_tolerance(const Settings& deck) {
   constexpr double share_of_temperature = 0.01;
-  bool absorbs = !deck.conductors.empty(), is_renewed = false;
+  const bool is_renewed = deck.has_open_wall();
+  bool absorbs = is_renewed || !deck.conductors.empty();
   double largest = 0, coldest = HUGE_VAL;
   const auto note = [&](const Waveform& source) {
     for (const double bound : source.bounds()) largest = std::max(largest, std::abs(bound));
   };
   for (const WallSettings& wall : deck.walls) {
-    is_renewed = is_renewed || wall.particles == ParticleWall::open;
-    absorbs = absorbs || is_renewed || wall.particles == ParticleWall::absorb;
+    absorbs = absorbs || wall.particles == ParticleWall::absorb;
     largest = std::max(largest, std::abs(wall.potential.value_or(0)));
     if (wall.drive) note(*wall.drive);
   }
@@ -23,9 +23,7 @@ double default_tolerance(const Settings& deck) {
     largest = std::max(largest, volts);  // a floating body goes to a few times that
     coldest = std::min(coldest, volts);
   }
-  const bool has_particles = std::any_of(deck.species.begin(), deck.species.end(),
-                                         [](const SpeciesSettings& species) { return species.has_particles(); });
-  if (!absorbs || !has_particles || largest == 0) return tight_tolerance;
+  if (!absorbs || !deck.has_particles() || largest == 0) return tight_tolerance;
   // A power of ten, so that a sweep's runs seldom differ in it.
   const double enough = std::pow(10, std::floor(std::log10(share_of_temperature * coldest / largest)));
   // A particle gathers the errors of all the steps that it stays for, which are few where a wall lets new ones in.

@@ -43,7 +43,10 @@ bool spans_box(const Settings& deck, const ConductorSettings& conductor) {
 class RangeRules {
  public:
   explicit RangeRules(const Settings& deck)
-      : deck_(deck), scales_(deck), size_(deck.grid.size), implicit_(deck.scheme == SchemeKind::implicit_midpoint) {
+      : deck_(deck),
+        scales_(deck),
+        implicit_(deck.scheme == SchemeKind::implicit_midpoint),
+        open_(deck.has_open_wall()) {
     for (const SpeciesSettings& species : deck.species)
       if (species.is_loaded()) species_.push_back(species);
     find_surfaces();
@@ -168,11 +171,9 @@ class RangeRules {
       const WallSettings& wall = deck_.walls[w];
       if (wall.periodic()) continue;
       const double cells = deck_.grid.cells[w / 2];
-      const bool is_open = wall.particles == ParticleWall::open;
       walled_axes += w % 2;
       across = cells;
-      open_ = open_ || is_open;
-      if (is_open && wall.potential) open_potentials.push_back(*wall.potential);
+      if (wall.particles == ParticleWall::open && wall.potential) open_potentials.push_back(*wall.potential);
       if (wall.particles == ParticleWall::absorb ||
           (!open_potentials.empty() && open_potentials.back() != open_potentials[0]))
         path_ = std::max(path_, cells);
@@ -184,7 +185,8 @@ class RangeRules {
       const bool spans = spans_box(deck_, conductor) && (walled_axes == 1 || scales_.dimensions == 1);
       planar_ = planar_ || spans;
       path_ = std::max(
-          {path_, 1.0, spans ? across : std::min(radius_of(conductor.shape, 16 * edge), norm(size_)) / edge / 3});
+          {path_, 1.0,
+           spans ? across : std::min(radius_of(conductor.shape, 16 * edge), norm(deck_.grid.size)) / edge / 3});
     }
   }
 
@@ -259,8 +261,7 @@ class RangeRules {
 
   const Settings& deck_;
   Scales scales_;
-  Real3 size_;
-  bool implicit_, open_ = false;
+  bool implicit_, open_;
   bool planar_ = false;  ///< a surface drains the whole box
   std::vector<SpeciesSettings> species_;
   double path_ = 0;  ///< in cells, that plasma takes to a surface with a sheath; zero if there is none

@@ -24,6 +24,7 @@ Scales::Scales(const Settings& deck) {
     longest_edge = std::max(longest_edge, edges[a]);
     shortest_edge = std::min(shortest_edge, edges[a]);
   }
+  diagonal = norm(edges * to_real(deck.grid.cells));
   double response = 0, strongest = 0, field = 0, kinetic = 0, screening = 0;
   for (const SpeciesSettings& species : deck.species) {
     if (species.boltzmann) {

@@ -14,6 +14,7 @@ struct Scales {
   Real3 edges{};  ///< of a cell; zero on a flat axis
   int dimensions = 0;
   double longest_edge = 0, shortest_edge = HUGE_VAL;
+  double diagonal = 0;  ///< of the box
   double plasma_frequency = 0;
   double highest_frequency = 0;  ///< of a wave on the grid: ω_p, unless Boltzmann species screen it
   /// Of the Boltzmann species, or else of the species that has the most response.

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <functional>
-
 #include "src/deck/validity/collision_range.hpp"
 #include "src/deck/validity/scales.hpp"
 
@@ -83,7 +81,7 @@ std::optional<Warning> boltzmann_warning(const Settings& deck, const SpeciesSett
         "boltzmann", cell, most_debye_lengths,
         fmt::format("a cell is {:.3g} Debye lengths long, and above {} ion currents are too small; use more cells",
                     cell, most_debye_lengths)};
-  const double size = norm(scales.edges * to_real(deck.grid.cells)) / 16;  // of a conductor that suits the box
+  const double size = scales.diagonal / 16;  // of a conductor that suits the box
   if (const double radius = gyroradius(deck, species, thermal_speed(species));
       radius < size && !deck.conductors.empty())
     return warn(radius, size,
@@ -129,12 +127,10 @@ std::optional<Warning> wire_warning(const Settings& deck, const ConductorSetting
   const double radius = wire.radius;
   constexpr double least_gyroradius = 3;  // in cells
   constexpr double least_transits = 10, least_debye_lengths = 30, most_attraction = 2;
-  constexpr double most_trapped =
-      2;  // the box's diagonal squared, over the mean free path and the radius; at 40, half is lost
+  // The box's diagonal squared, over the mean free path and the radius. At 40, half is lost.
+  constexpr double most_trapped = 2;
   const Scales scales(deck);
-  if (radius >= scales.longest_edge ||
-      std::none_of(deck.species.begin(), deck.species.end(), std::mem_fn(&SpeciesSettings::has_particles)))
-    return std::nullopt;
+  if (radius >= scales.longest_edge || !deck.has_particles()) return std::nullopt;
   const auto warn = [&](double value, double limit, const std::string& what) {
     return Warning{"wire", value, limit, fmt::format("the currents to the wire '{}' {}", conductor.name, what)};
   };
@@ -160,7 +156,7 @@ std::optional<Warning> wire_warning(const Settings& deck, const ConductorSetting
       period > 0 && period < least)
     return warn(period, least,
                 fmt::format("leave out the particles that a drive with a period under {:.3g} traps{}", least, cure));
-  const double box = norm(scales.edges * to_real(deck.grid.cells));
+  const double box = scales.diagonal;
   for (int s = 0; s < int(deck.species.size()); ++s) {
     const SpeciesSettings& species = deck.species[s];
     const double speed = std::hypot(sound_speed(deck, species), norm(species.drift));

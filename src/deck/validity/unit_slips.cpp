@@ -38,7 +38,7 @@ void warn_of_gases(const Settings& deck, Warnings& warnings) {
 void warn_of_coatings(const Settings& deck, Warnings& warnings) {
   const Scales scales(deck);
   // In 1D it is a capacitor at any thickness.
-  const double most = scales.dimensions > 1 ? scales.longest_edge : norm(scales.edges * to_real(deck.grid.cells));
+  const double most = scales.dimensions > 1 ? scales.longest_edge : scales.diagonal;
   for (const ConductorSettings& conductor : deck.conductors)
     if (conductor.coating && conductor.coating->thickness > most)
       warnings.push_back(
