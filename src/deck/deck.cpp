@@ -5,6 +5,7 @@
 #include "src/deck/identity.hpp"
 #include "src/deck/read.hpp"
 #include "src/deck/rules/rules.hpp"
+#include "src/deck/schema/schema.hpp"
 #include "src/deck/timing.hpp"
 
 namespace tuisku {

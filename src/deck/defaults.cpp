@@ -1,13 +1,14 @@
 #include "src/deck/defaults.hpp"
 
 #include "src/deck/read.hpp"
-#include "src/deck/tolerance.hpp"
-#include "src/deck/validity/range.hpp"
 #include "src/deck/validity/scales.hpp"
 #include "src/deck/validity/shortcuts.hpp"
 
 namespace tuisku {
 namespace {
+
+/// What a closed box's energy, a vacuum's capacitances and a benchmark are solved to.
+constexpr double tight_tolerance = 1e-8;
 
 bool is_open_choice(const Json& species, const char* key) { return species.value(key, Json("auto")) == "auto"; }
 
@@ -23,6 +24,36 @@ bool may_charge_faster(Settings deck) {
   deck.time.charging_speedup = HUGE_VAL;
   return deck.time.settle_to && std::any_of(deck.conductors.begin(), deck.conductors.end(), charges) &&
          !speedup_warning(deck);
+}
+
+/// Where surfaces absorb particles, no energy is conserved, and the particles' noise is far above the tight tolerance.
+/// The potential errs by about the tolerance times its largest value.
+/// That must stay a small share of every temperature.
+double default_tolerance(const Settings& deck) {
+  constexpr double share_of_temperature = 0.01;
+  const bool is_renewed = deck.has_open_wall();
+  bool absorbs = is_renewed || !deck.conductors.empty();
+  double largest = 0, coldest = HUGE_VAL;
+  const auto note = [&](const Waveform& source) {
+    for (const double bound : source.bounds()) largest = std::max(largest, std::abs(bound));
+  };
+  for (const WallSettings& wall : deck.walls) {
+    absorbs = absorbs || wall.particles == ParticleWall::absorb;
+    largest = std::max(largest, std::abs(wall.potential.value_or(0)));
+    if (wall.drive) note(*wall.drive);
+  }
+  for (const ConductorSettings& conductor : deck.conductors) note(conductor.bias);
+  for (const SpeciesSettings& species : deck.species) {
+    if (species.charge == 0) continue;
+    const double volts = species.thermal_energy() / std::abs(species.charge);
+    largest = std::max(largest, volts);  // a floating body goes to a few times that
+    coldest = std::min(coldest, volts);
+  }
+  if (!absorbs || !deck.has_particles() || largest == 0) return tight_tolerance;
+  // A power of ten, so that a sweep's runs seldom differ in it.
+  const double enough = std::pow(10, std::floor(std::log10(share_of_temperature * coldest / largest)));
+  // A particle gathers the errors of all the steps that it stays for, which are few where a wall lets new ones in.
+  return std::clamp(enough, tight_tolerance, is_renewed ? 1e-4 : 1e-6);
 }
 
 }  // namespace
@@ -48,26 +79,6 @@ void fill_in_species(Json& deck) {
     if (species.value("model", Json()) != "boltzmann") species.emplace("particles_per_cell", "auto");
     species.emplace("loading", deck.contains("benchmark") ? "random" : "even");  // a benchmark keeps its work
   }
-}
-
-void choose_particles(Json& deck, const GasTables& tables) {
-  constexpr double least_in_cell = 16, least_in_box = 20000, most_in_cell = 1e5;
-  std::vector<std::string> names;
-  for (const auto& [name, species] : deck["species"].items())
-    if (species.value("particles_per_cell", Json()) == "auto") names.push_back(name);
-  if (names.empty()) return;
-  const auto is_noisy_with = [&](double count) {
-    for (const std::string& name : names) deck["species"][name]["particles_per_cell"] = int(count);
-    Settings settings = read_settings(deck, tables);
-    if (settings.time.dt == 0) settings.time.dt = automatic_step(settings);
-    settings.time.steps = std::int64_t(most_steps);
-    return has(range_warnings(settings), "noise");
-  };
-  const Real3 cells = deck["grid"]["cells"].get<Real3>();
-  const double least = std::max(least_in_cell, std::ceil(least_in_box / (cells[0] * cells[1] * cells[2])));
-  double count = least;
-  while (count <= most_in_cell && is_noisy_with(count)) count = std::ceil(1.25 * count);
-  if (count > most_in_cell) is_noisy_with(least);  // the warning then says what else to change
 }
 
 void fill_in_run(Json& deck) {

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "src/deck/defaults.hpp"
 #include "src/deck/read.hpp"
+#include "src/deck/schema/schema.hpp"
 #include "src/deck/validity/range.hpp"
 #include "src/deck/validity/shortcuts.hpp"
 
@@ -29,6 +29,27 @@ void choose_speedups(Json& deck) {
   for (const SpeciesSettings& species : settings.species)
     if (Json& entry = deck["species"][species.name]; is_auto(entry))
       entry["speedup"] = automatic_speedup(settings, species);
+}
+
+/// Turns `particles_per_cell: auto` into the fewest that raise no warning of noise, however long the run.
+void choose_particles(Json& deck, const GasTables& tables) {
+  constexpr double least_in_cell = 16, least_in_box = 20000, most_in_cell = 1e5;
+  std::vector<std::string> names;
+  for (const auto& [name, species] : deck["species"].items())
+    if (species.value("particles_per_cell", Json()) == "auto") names.push_back(name);
+  if (names.empty()) return;
+  const auto is_noisy_with = [&](double count) {
+    for (const std::string& name : names) deck["species"][name]["particles_per_cell"] = int(count);
+    Settings settings = read_settings(deck, tables);
+    if (settings.time.dt == 0) settings.time.dt = automatic_step(settings);
+    settings.time.steps = std::int64_t(most_steps);
+    return has(range_warnings(settings), "noise");
+  };
+  const Real3 cells = deck["grid"]["cells"].get<Real3>();
+  const double least = std::max(least_in_cell, std::ceil(least_in_box / (cells[0] * cells[1] * cells[2])));
+  double count = least;
+  while (count <= most_in_cell && is_noisy_with(count)) count = std::ceil(1.25 * count);
+  if (count > most_in_cell) is_noisy_with(least);  // the warning then says what else to change
 }
 
 /// Whether any step gives the same answer.

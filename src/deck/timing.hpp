@@ -1,7 +1,7 @@
 // The two ways to give a run's step, and the two to give its length.
 #pragma once
 
-#include "src/deck/schema/schema.hpp"
+#include "src/deck/schema/errors.hpp"
 #include "src/deck/settings.hpp"
 
 namespace tuisku {
