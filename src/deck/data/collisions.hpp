@@ -1,4 +1,4 @@
-// The deck's collisions: their rules, their cross sections and their settings.
+// The deck's collisions: their cross sections and their settings.
 #pragma once
 
 #include <functional>
@@ -11,10 +11,7 @@ namespace tuisku {
 /// Returns the bytes of a file that the deck names, or throws a Failure.
 using FileReader = std::function<std::string(const std::string& name)>;
 
-/// Part of the structure rules.
-void apply_collision_rules(const Json& deck, DeckErrors& errors);
-
-/// For a deck that has passed those. It has one for each entry with a gas, unless it adds an error.
+/// For a deck that has passed the structure rules. It has one for each entry with a gas, unless it adds an error.
 GasTables load_cross_sections(const Json& deck, const FileReader& read_file, DeckErrors& errors);
 
 /// The species must have been read. Without tables, the entries have none.

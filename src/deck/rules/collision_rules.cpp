@@ -2,9 +2,9 @@
 
 #include <set>
 
-#include "src/deck/data/collisions.hpp"
 #include "src/deck/read.hpp"
 #include "src/deck/rules/rule_set.hpp"
+#include "src/deck/rules/rules.hpp"
 
 namespace tuisku {
 namespace {

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "src/deck/columns.hpp"
-#include "src/deck/data/collisions.hpp"
 #include "src/deck/read.hpp"
 #include "src/deck/rules/rule_set.hpp"
 #include "src/deck/validity/scales.hpp"

@@ -10,6 +10,8 @@ namespace tuisku {
 void apply_structure_rules(const Json& deck, DeckErrors& errors);
 /// The part of those that is about drives, materials and coatings.
 void apply_surface_rules(const Json& deck, DeckErrors& errors);
+/// The part that is about collisions.
+void apply_collision_rules(const Json& deck, DeckErrors& errors);
 
 void apply_time_rules(const Json& deck, DeckErrors& errors);
 

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "src/deck/schema/schema.hpp"
+
 namespace tuisku {
 namespace {
 

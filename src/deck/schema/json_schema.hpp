@@ -1,7 +1,7 @@
 // The table of a deck's keys, for editors.
 #pragma once
 
-#include "src/deck/schema/schema.hpp"
+#include "src/base/json.hpp"
 
 namespace tuisku {
 

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "src/deck/validity/scales.hpp"
-
 namespace tuisku {
 namespace {
 

@@ -46,6 +46,14 @@ struct Transit {
 /// No steps if no species moves.
 Transit slowest_transit(const Settings& deck);
 
+/// One of the limits on a step: rate · dt may be `most` at most.
+struct StepLimit {
+  double rate, most;
+  std::string what, effect;
+  std::string name = "step", other_cure;
+  double margin = 1;  ///< by which `dt: auto` stays under it
+};
+
 /// For a value that the program chooses or advises, and that a user may type.
 double three_digits_under(double x);
 

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "src/base/warning.hpp"
-#include "src/deck/settings.hpp"
-#include "src/deck/validity/step_limit.hpp"
+#include "src/deck/validity/scales.hpp"
 
 namespace tuisku {
 
