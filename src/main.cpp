@@ -52,9 +52,8 @@ void dispatch(const Communicator& comm, int argc, char** argv) {
   CLI::App app("Simulates conductors in a plasma with an energy-conserving implicit particle-in-cell method.",
                "tuisku");
   app.footer(
-      "Kokkos' own flags pass through; --kokkos-help lists them.\nExit status: 0 valid, 1 could not run, 2 wrong "
-      "answer, 3 stopped "
-      "with a checkpoint, 5 slow.");
+      "Kokkos' own flags pass through; --kokkos-help lists them.\n"
+      "Exit status: 0 valid, 1 could not run, 2 wrong answer, 3 stopped with a checkpoint, 5 slow.");
   app.set_version_flag("--version", fmt::format("tuisku {} ({})", build_info.version, build_info.commit));
   const CLI::Validator number = not_nan();
   RunOptions run;
@@ -76,7 +75,6 @@ void dispatch(const Communicator& comm, int argc, char** argv) {
 
   BenchOptions bench;
   CLI::App* benchmark = app.add_subcommand("bench", "Time kernels beside their peers, and check their answers");
-
   benchmark->add_option("name", bench.which, "The benchmark; all by default")->check(CLI::IsMember(benchmark_names()));
   benchmark->add_option("--n", bench.n, "Run this size only: elements, a matrix's order, or cells along an edge")
       ->check(CLI::Range(1, 2'000'000'000));

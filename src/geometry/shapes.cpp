@@ -39,20 +39,6 @@ std::vector<Patch> triangle_patches(const std::vector<Triangle>& triangles) {
   return patches;
 }
 
-std::vector<Patch> translated(const std::vector<Patch>& patches, const Box& steps, const Real3& step) {
-  std::vector<Patch> all;
-  int done = 0;
-  for_each_index(steps, [&](const Int3& n) {
-    for (Patch patch : patches) {
-      patch.origin = patch.origin + to_real(n) * step;
-      patch.copy = patch.copy * int(steps.size()) + done;
-      all.push_back(patch);
-    }
-    ++done;
-  });
-  return all;
-}
-
 Bounds bounds_of(const std::vector<Patch>& patches) {
   Bounds all;
   for (const Patch& patch : patches) all.include(patch.bounds());

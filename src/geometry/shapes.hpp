@@ -16,9 +16,6 @@ std::vector<Patch> box_patches(const Real3& low, const Real3& high);
 /// Triangles without area are left out.
 std::vector<Patch> triangle_patches(const std::vector<Triangle>& triangles);
 
-/// A copy of the patches for each index of a box, moved by so many steps.
-std::vector<Patch> translated(const std::vector<Patch>& patches, const Box& steps, const Real3& step);
-
 Bounds bounds_of(const std::vector<Patch>& patches);
 
 }  // namespace tuisku

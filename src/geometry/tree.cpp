@@ -82,7 +82,17 @@ std::vector<Patch> with_images(const std::vector<Patch>& patches, const Mesh& me
     periods.low[a] = int(std::ceil(-bounds.high[a] / size[a]));
     periods.high[a] = int(std::floor(1 - bounds.low[a] / size[a])) + 1;
   }
-  return translated(patches, periods, size);
+  std::vector<Patch> all;
+  int image = 0;
+  for_each_index(periods, [&](const Int3& n) {
+    for (Patch patch : patches) {
+      patch.origin = patch.origin + to_real(n) * size;
+      patch.copy = image;
+      all.push_back(patch);
+    }
+    ++image;
+  });
+  return all;
 }
 
 }  // namespace tuisku
