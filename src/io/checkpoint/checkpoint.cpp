@@ -22,6 +22,12 @@ std::array<std::string, particle_columns> column_names(const std::string& name) 
   return {name + ".x", name + ".y", name + ".z", name + ".vx", name + ".vy", name + ".vz"};
 }
 
+/// One of `ranks` even shares of a dataset. It is empty for any later rank.
+Stretch share_of_dataset(int rank, std::int64_t ranks, std::int64_t total) {
+  const auto before = [&](std::int64_t r) { return std::min(total, total / ranks * r + std::min(r, total % ranks)); };
+  return {before(rank), before(rank + 1) - before(rank), total};
+}
+
 std::filesystem::path part_path(const std::filesystem::path& file, int group) {
   return parts_of(file) / fmt::format("{}.h5", group);
 }
@@ -117,11 +123,14 @@ void CheckpointWriter::write(const std::filesystem::path& file, const std::strin
   const std::uint64_t in_part = part_ ? write_part(file, collective) : 0;
   file_.attributes("/", {{"format", part_ ? checkpoint_format : checkpoint_format - 1}});
   if (part_) file_.attributes("/", {{"parts", std::uint32_t(files_)}});
-  add_common(file_, "values", compact_json(values_));
+  const std::string json = compact_json(values_);
+  const Stretch share = share_of_dataset(comm.rank(), comm.size(), std::int64_t(json.size()));
   const Stretch text = Stretch::in_turn(comm, std::int64_t(rows.size()));
+  file_.dataset("values", {share.total}, Element::byte);
   file_.dataset("history", {text.total}, Element::byte);
   file_.dataset(checksums, {comm.size()}, Element::count);
   file_.fill([&](SlabWriter& writer) {
+    writer.write("values", share.slab(), json.data() + share.first);
     writer.write("history", text.slab(), rows.data());
     const std::uint64_t sum = writer.checksum() + in_part;
     writer.write(checksums, {{comm.rank()}, {1}}, &sum);
@@ -180,7 +189,7 @@ std::uint64_t CheckpointReader::discrepancy() const {
     // Shares are whole rows along the first axis, read a megabyte or so at a time.
     const Extents whole = *stored_.shape(name);
     if (elements_in(whole) == 0) continue;
-    const Stretch share = Stretch::share_of(comm_, whole.at(0));
+    const Stretch share = share_of_dataset(comm_.rank(), comm_.size(), whole.at(0));
     const std::int64_t row = elements_in(whole) / whole[0], rows = ceil_div<std::int64_t>(1 << 17, row);
     for (std::int64_t first = share.first; first < share.first + share.count; first += rows) {
       Slab slab{Extents(whole.size()), whole};
@@ -246,7 +255,7 @@ void CheckpointReader::particles(const std::string& name, const Store& /*store*/
                                  const std::function<void(const Array<double>&)>& admit) {
   const auto names = column_names(name);
   // A rank without cells has no neighbour to hand particles to.
-  Stretch stretch = Stretch::share_of(comm_.rank(), product(partition_.parts()), stored_.shape(names[0]).value()[0]);
+  Stretch stretch = share_of_dataset(comm_.rank(), product(partition_.parts()), stored_.shape(names[0]).value()[0]);
   if (same_layout_) {
     double count = 0;
     stored_.read(name + ".by_rank", {{comm_.rank()}, {1}}, &count);

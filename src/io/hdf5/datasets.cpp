@@ -9,11 +9,6 @@ Slab owned_slab(const Block& block) {
   return {{low.begin(), low.end()}, {extent.begin(), extent.end()}};
 }
 
-Stretch Stretch::share_of(int rank, std::int64_t ranks, std::int64_t total) {
-  const auto before = [&](std::int64_t r) { return std::min(total, total / ranks * r + std::min(r, total % ranks)); };
-  return {before(rank), before(rank + 1) - before(rank), total};
-}
-
 Stretch Stretch::in_turn(const Communicator& comm, std::int64_t count) {
   return {comm.sum_before(count), count, comm.sum(count)};
 }

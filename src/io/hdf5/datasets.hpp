@@ -36,12 +36,7 @@ void add_nodes(SharedFile& file, const std::string& path, const Block& block, co
 struct Stretch {
   std::int64_t first, count, total;
 
-  /// This rank's even share, among all ranks or among the first few.
-  static Stretch share_of(const Communicator& comm, std::int64_t total) {
-    return share_of(comm.rank(), comm.size(), total);
-  }
-  static Stretch share_of(int rank, std::int64_t ranks, std::int64_t total);
-  /// Its own `count` after those of the ranks before it. Collective.
+  /// This rank's `count` after those of the ranks before it. Collective.
   static Stretch in_turn(const Communicator& comm, std::int64_t count);
 
   [[nodiscard]] Slab slab() const { return {{first}, {count}}; }
@@ -60,14 +55,6 @@ class Batches {
   Stretch whole_;
   std::int64_t length_, count_;
 };
-
-/// Values that all ranks hold; each writes a share.
-template <class Values>
-void add_common(SharedFile& file, const std::string& path, Values values) {
-  const Stretch share = Stretch::share_of(file.comm(), std::int64_t(values.size()));
-  file.dataset(path, {share.total}, element_of<typename Values::value_type>);
-  file.fill([=](SlabWriter& writer) { writer.write(path, share.slab(), values.data() + share.first); });
-}
 
 /// `count` lists of one length, one after another, from this rank's stretch of each.
 void add_lists(SharedFile& file, const std::string& path, int count, const Stretch& own, std::vector<double> values);
