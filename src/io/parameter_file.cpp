@@ -26,6 +26,13 @@ bool has_key(const Json& entry, const Json& key) {
                      [&](const auto& part) { return entry.at(part.key()) == part.value(); });
 }
 
+/// By the knobs' names.
+Json parameters_json(Tunable kernel, const KernelParameters& parameters) {
+  Json json;
+  for (const Knob& knob : tunable_kernels()[int(kernel)].knobs) json.emplace(knob.name, parameters[json.size()]);
+  return json;
+}
+
 /// A knob that the entry lacks, or a value that this release no longer has, takes the default.
 KernelParameters parameters_of(Tunable kernel, const Json& values) {
   KernelParameters parameters = default_parameters(kernel);
@@ -94,12 +101,6 @@ void store_parameters(const Communicator& comm, const std::vector<StoredParamete
     replace_file(own, json_text({{"format", file_format}, {"shapes", entries}}));
     std::filesystem::rename(own, file);
   });
-}
-
-Json parameters_json(Tunable kernel, const KernelParameters& parameters) {
-  Json json;
-  for (const Knob& knob : tunable_kernels()[int(kernel)].knobs) json.emplace(knob.name, parameters[json.size()]);
-  return json;
 }
 
 Json parameters_report() {

@@ -20,9 +20,6 @@ void load_parameters(const Communicator& comm);
 /// that another job stores meanwhile. Throws a Failure if it cannot. Collective.
 void store_parameters(const Communicator& comm, const std::vector<StoredParameters>& choices);
 
-/// By the knobs' names.
-Json parameters_json(Tunable kernel, const KernelParameters& parameters);
-
 /// The report's `shapes`: the parameters that this rank has run.
 Json parameters_report();
 
