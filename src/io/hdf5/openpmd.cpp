@@ -92,12 +92,12 @@ void OpenPmdFile::constant(const std::string& path, double value, const Extents&
   file_.attributes(path, {{"value", value}, {"shape", std::vector<std::uint64_t>(shape.begin(), shape.end())}});
 }
 
-std::string OpenPmdFile::describe_species(const std::string& record, const std::string& name, const Stretch& own,
-                                          const Box& patch) {
-  std::string group = base_ + "/particles/" + record;
+void OpenPmdFile::describe_species(const std::string& group, const std::string& name, double weight, const Stretch& own,
+                                   const Box& patch) {
   file_.attributes(group, {{"deckName", name}});
   for (const std::string& path : describe(group, {"positionOffset", dimension::length, 0, scaling(0)}, 3))
     constant(path, 0, {own.total});
+  constant(describe(group, {"weighting", dimension::none, 0, scaling(1, true)}, 1)[0], weight, {own.total});
 
   const std::string patches = group + "/particlePatches";
   add_by_rank(file_, describe(patches, {"numParticles"}, 1)[0], std::uint64_t(own.count));
@@ -108,7 +108,6 @@ std::string OpenPmdFile::describe_species(const std::string& record, const std::
     add_by_rank(file_, offsets[a], frame_.origin[a] + patch.low[a] * frame_.spacing[a]);
     add_by_rank(file_, extents[a], patch.extent()[a] * frame_.spacing[a]);
   }
-  return group;
 }
 
 void OpenPmdFile::particles(const Kind& kind, const ParticleList& list) {
@@ -117,23 +116,22 @@ void OpenPmdFile::particles(const Kind& kind, const ParticleList& list) {
   const auto p = describe(group, {"momentum", dimension::momentum, 0, scaling(1)}, 3);
   const Stretch own = add_particles(file_, {x[0], x[1], x[2], p[0], p[1], p[2]}, list,
                                     {frame_.spacing, kind.mass * kind.velocity * Real3{1, 1, 1}}, {frame_.origin, {}});
-  describe_species(kind.record, kind.name, own, block_.cells);
+  describe_species(group, kind.name, kind.weight, own, block_.cells);
   constant(describe(group, {"charge", dimension::charge, 0, scaling(1)}, 1)[0], kind.charge, {own.total});
   constant(describe(group, {"mass", dimension::mass, 0, scaling(1)}, 1)[0], kind.mass, {own.total});
-  constant(describe(group, {"weighting", dimension::none, 0, scaling(1, true)}, 1)[0], kind.weight, {own.total});
 }
 
 void OpenPmdFile::points(const std::string& record, const std::string& name, const std::vector<Real3>& positions,
                          const std::vector<std::pair<Record, Reals>>& values) {
   const Stretch own = Stretch::in_turn(file_.comm(), std::int64_t(positions.size()));
-  const std::string group = describe_species(record, name, own, {{}, block_.mesh.cells});
+  const std::string group = base_ + "/particles/" + record;
+  describe_species(group, name, 1, own, {{}, block_.mesh.cells});
   const std::vector<std::string> paths = describe(group, {"position", dimension::length}, 3);
   for (int a = 0; a < 3; ++a) {
     Reals column;
     for (const Real3& x : positions) column.push_back(frame_.origin[a] + x[a] * frame_.spacing[a]);
     add_lists(file_, paths[a], 1, own, std::move(column));
   }
-  constant(describe(group, {"weighting", dimension::none, 0, scaling(1, true)}, 1)[0], 1, {own.total});
   for (const auto& [quantity, column] : values) add_lists(file_, describe(group, quantity, 1)[0], 1, own, column);
 }
 

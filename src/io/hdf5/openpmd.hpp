@@ -70,9 +70,9 @@ class OpenPmdFile {
   /// Both return the paths of the components.
   std::vector<std::string> describe(const std::string& group, const Record& record, int components);
   std::vector<std::string> describe_mesh(const Record& record, int components);
-  /// Returns the group, after describing what every species has. `own` is this rank's patch, a box in cells.
-  std::string describe_species(const std::string& record, const std::string& name, const Stretch& own,
-                               const Box& patch);
+  /// What every species has. `own` are this rank's particles, and `patch` is the box of cells that holds them.
+  void describe_species(const std::string& group, const std::string& name, double weight, const Stretch& own,
+                        const Box& patch);
   void constant(const std::string& path, double value, const Extents& shape);
 
   SharedFile file_;
