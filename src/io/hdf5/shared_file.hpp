@@ -48,8 +48,8 @@ class SharedFile {
   using Attributes = std::map<std::string, Attribute>;
 
   struct Options {
-    bool collective = true;  ///< where HDF5 can
-    bool durable = false;    ///< with checksums, and on the disk before it has its name
+    bool collective;  ///< where HDF5 can
+    bool durable;     ///< with checksums, and on the disk before it has its name
   };
 
   explicit SharedFile(const Communicator& comm) : comm_(comm) {}

@@ -21,7 +21,7 @@ class Recorder {
  public:
   explicit Recorder(std::size_t most_events) : most_events_(most_events) { timeline_.events.reserve(most_events); }
 
-  void begin(const Names& names, std::int64_t bytes = 0);
+  void begin(const Names& names, std::int64_t bytes);
   /// Ends this thread's innermost span, if it has one.
   void end();
 
