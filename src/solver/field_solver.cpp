@@ -90,12 +90,11 @@ Convergence FieldSolver::solve_with_operator(const Vector& charge, const Electro
   target.noise += constraints_.rounding_in_b();
 
   const Response* response = a_.on_nodes.response();
-  const bool symmetric = !a_.conductors && (response == nullptr || response->symmetric);
+  const Krylov::Method method = method_for(response == nullptr || response->symmetric, a_.conductors.has_value());
   AugmentedPreconditioner fallback(a_.domain, a_.on_nodes, preconditioner_.multigrid(),
                                    a_.conductors ? &*a_.conductors : nullptr);
-  const Convergence convergence =
-      krylov_.solve(symmetric ? Krylov::Method::cg : Krylov::Method::gmres, system, b_, field.unknowns, target,
-                    response != nullptr || a_.on_nodes.is_screened() ? &fallback : nullptr);
+  const Convergence convergence = krylov_.solve(method, system, b_, field.unknowns, target,
+                                                response != nullptr || a_.on_nodes.is_screened() ? &fallback : nullptr);
   constraints_.put_back(charge, electrodes, field);
   return convergence;
 }

@@ -21,7 +21,6 @@ void Preconditioner::apply(const Vector& r, double magnitude, const Vector& z) c
     a_.background.neutralize(charge);
   }
   multigrid_.cycle_in_place(charge, magnitude);
-  multigrid_.fill_solution();
   if (sweeps()) {
     // Half of the usual weight. Along a magnetic field, and in cells with few particles, the eigenvalues of A over its
     // diagonal reach 4.5, and a sweep that amplifies those modes stalls GMRES.
@@ -97,7 +96,7 @@ void Preconditioner::screen_conductors(bool has_new_response) {
     copy(a_.on_nodes.screening(), product_);
     add_interpolated(1, mismatch_);
   }
-  a_.conductors->set_plasma(mismatch_);
+  a_.conductors->capacitance().set_plasma(mismatch_);
   stale_.steps = true;
 }
 
@@ -107,7 +106,7 @@ void Preconditioner::prepare() {
     a_.on_nodes.clear_walls(scratch_);
     multigrid_.set_diagonal(scratch_, false);
   }
-  if (a_.conductors && std::exchange(stale_.steps, false)) a_.conductors->choose_steps();
+  if (a_.conductors && std::exchange(stale_.steps, false)) a_.conductors->capacitance().choose_steps();
   if (sweeps() && std::exchange(stale_.diagonal, false)) a_.on_nodes.diagonal(diagonal_);
 }
 

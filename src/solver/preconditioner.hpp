@@ -32,7 +32,7 @@ class Preconditioner {
  private:
   void screen_conductors(bool has_new_response);
   [[nodiscard]] bool sweeps() const {
-    return a_.conductors && a_.conductors->screened() && a_.on_nodes.response() != nullptr;
+    return a_.conductors && a_.conductors->capacitance().screened() && a_.on_nodes.response() != nullptr;
   }
 
   FieldOperator& a_;

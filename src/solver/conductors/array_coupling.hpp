@@ -15,8 +15,7 @@
 // steps between neighbours apply it.
 #pragma once
 
-#include "src/solver/conductors/capacitance.hpp"
-#include "src/solver/conductors/surface.hpp"
+#include "src/solver/conductors/point_owners.hpp"
 
 namespace tuisku {
 

@@ -28,7 +28,6 @@ class CapacitanceMatrix {
     return {points, lattice.copies() > 1 ? 1 : ranks};
   }
 
-  [[nodiscard]] const ProcessGrid& grid() const { return grid_; }
   /// Those whose entries of a vector this rank owns.
   [[nodiscard]] const std::vector<NumberedPoint>& points() const { return points_; }
   /// One SYMV, or the product with each of several vectors that follow one another.

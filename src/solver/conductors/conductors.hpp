@@ -8,6 +8,8 @@
 #pragma once
 
 #include "src/solver/conductors/array_coupling.hpp"
+#include "src/solver/conductors/capacitance.hpp"
+#include "src/solver/conductors/surface.hpp"
 
 namespace tuisku {
 
@@ -18,11 +20,7 @@ class Conductors {
 
   [[nodiscard]] const Surface& surface() const { return surface_; }
   [[nodiscard]] const Capacitance& capacitance() const { return capacitance_; }
-
-  /// For the preconditioner; see Capacitance.
-  void set_plasma(const Vector& susceptibility) { capacitance_.set_plasma(susceptibility); }
-  void choose_steps() { capacitance_.choose_steps(); }
-  [[nodiscard]] bool screened() const { return capacitance_.screened(); }
+  [[nodiscard]] Capacitance& capacitance() { return capacitance_; }
 
   /// y = R φ + Z σ
   void potential_at_points(const Vector& potential, const Vector& charge, const Vector& y) const;

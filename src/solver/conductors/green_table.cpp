@@ -69,10 +69,8 @@ GreenTable make_green_table(const Mesh& mesh) {
   Int3 edge{};
   edge[longest] = table[longest] - 1;
   const double shift = continuum_green(mesh, edge[longest] * mesh.h[longest]) - sums[ravel(edge, table)];
-  std::vector<double> values;
-  values.reserve(sums.size());
-  for (const double sum : sums) values.push_back(double(sum + shift));
-  const Array<double> on_device = to_device("tuisku::capacitance::green", values);
+  for (double& sum : sums) sum += shift;
+  const Array<double> on_device = to_device("tuisku::capacitance::green", sums);
   return {on_device, {mesh, table, on_device.data(), reach}};
 }
 

@@ -1,7 +1,6 @@
 // The conductors' points as the solver sees them: R and Z.
 #pragma once
 
-#include "physics/green.hpp"
 #include "src/comm/domain.hpp"
 #include "src/solver/conductors/point_groups.hpp"
 #include "src/solver/conductors/point_owners.hpp"

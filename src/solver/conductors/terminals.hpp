@@ -1,7 +1,7 @@
 // Between the conductors' own potentials and charges, and the values at their points.
 #pragma once
 
-#include "src/solver/conductors/conductors.hpp"
+#include "src/solver/conductors/surface.hpp"
 
 namespace tuisku {
 

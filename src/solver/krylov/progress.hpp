@@ -17,7 +17,7 @@ enum class Shortfall {
 class SolveProgress {
  public:
   /// All residuals are norms, in the units of `goal`. If it `trusts`, a claim to have met the goal ends the solve.
-  SolveProgress(double residual, double goal, int max_iterations, bool trusts = false)
+  SolveProgress(double residual, double goal, int max_iterations, bool trusts)
       : residuals_{residual}, goal_(goal), best_(residual), max_iterations_(max_iterations), trusts_(trusts) {}
 
   /// Takes the residual that one more iteration claims.

@@ -103,7 +103,6 @@ void Multigrid::set_plasma(double weight, const Vector& strength) const {
 
 void Multigrid::cycle(const Vector& charge, double magnitude, const Vector& potential, bool with_anchors) const {
   cycle_in_place(charge, magnitude, with_anchors);
-  fill_solution();
   convert(magnitude, solution(), potential);
 }
 
@@ -118,6 +117,7 @@ void Multigrid::cycle_in_place(const Vector& charge, double magnitude, bool with
   }
   descend(0, with_anchors);
   if (widened()) copy_box(block_.unknown, 1, system.block.layout, finest.x, block_.layout, solution_);
+  fill_solution();
 }
 
 void Multigrid::descend(std::size_t depth, bool with_anchors) const {

@@ -21,9 +21,10 @@ class Multigrid {
   void set_plasma(double weight, const Vector& strength) const;
   /// potential ≈ A⁻¹ charge, at all touched nodes. `magnitude` is about the charge's norm.
   void cycle(const Vector& charge, double magnitude, const Vector& potential, bool with_anchors = false) const;
-  /// The same, but leaves potential / magnitude at the owned nodes of `solution()`. `fill_solution` sets the others.
+  /// The same, but leaves potential / magnitude in `solution()`.
   void cycle_in_place(const Vector& charge, double magnitude, bool with_anchors = false) const;
   [[nodiscard]] const Array<float>& solution() const { return solution_; }
+  /// After a change to its owned nodes, sets the other touched nodes.
   void fill_solution() const { to_touched_.fill(solution_, solution_); }
 
   /// Gives the usual cycles a diagonal matrix to add to A, or with `with_anchors` those that ask for anchors. Each
