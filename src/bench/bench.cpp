@@ -51,7 +51,9 @@ std::vector<KernelTiming> Bench::race(const std::vector<Contender>& contenders, 
   return timings;
 }
 
-void Bench::require_memory(double bytes) const { MemoryLimits(comm).require(comm.max(bytes), "choose a smaller --n"); }
+void require_room(const Communicator& comm, double bytes) {
+  MemoryLimits(comm).require(comm.max(bytes), "choose a smaller --n");
+}
 
 void run_benchmarks(const Communicator& comm, const BenchOptions& options) {
   run_races(comm, options, [&](Bench& bench) {
@@ -61,7 +63,7 @@ void run_benchmarks(const Communicator& comm, const BenchOptions& options) {
 }
 
 void run_races(const Communicator& comm, const BenchOptions& options, const std::function<void(Bench&)>& races) {
-  Bench bench{comm, options, Log(comm), {}};
+  Bench bench{comm, options};
   prepare_directory(comm, options.output);
   choose_transport(comm);
   bench.log.machine(comm);

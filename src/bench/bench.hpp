@@ -23,8 +23,13 @@ void run_benchmarks(const Communicator& comm, const BenchOptions& options);
 struct Bench {
   Communicator comm;
   BenchOptions options;
-  Log log;
-  Report report;
+  Log log{comm};
+  Report report{};
+
+  /// --n, or else a host's or a GPU's own size.
+  [[nodiscard]] std::int64_t size(std::int64_t on_host, std::int64_t on_gpu) const {
+    return options.n > 0 ? options.n : (device_is_host ? on_host : on_gpu);
+  }
 
   struct Contender {
     KernelTiming timing;
@@ -34,9 +39,10 @@ struct Bench {
   /// Times the contenders in turns, so that a change in the machine's speed meets all alike. Records each one's
   /// median turn on the slowest rank, and returns those records.
   std::vector<KernelTiming> race(const std::vector<Contender>& contenders, int turns = 7);
-  /// Throws a Failure if the ranks on a node could not each hold so many bytes.
-  void require_memory(double bytes) const;
 };
+
+/// Throws a Failure if the ranks on a node could not each hold so many bytes.
+void require_room(const Communicator& comm, double bytes);
 
 /// Prepares the output, runs the races, and writes the report. Throws as `run_benchmarks` does.
 void run_races(const Communicator& comm, const BenchOptions& options, const std::function<void(Bench&)>& races);

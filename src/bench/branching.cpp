@@ -14,7 +14,7 @@ struct TimedSteps {
 
 /// Times the kernels whose labels start alike.
 TimedSteps time_steps(Bench& bench, const std::string& deck, KernelTiming timing, const char* label, int steps_before) {
-  const UniformPlasma setup(bench, deck);
+  const UniformPlasma setup(bench.comm, deck);
   Audit audit(bench.comm, setup.problem.solver.tolerance);
   Simulation simulation(setup.domain, setup.problem, setup.bodies, audit);
   simulation.observe();

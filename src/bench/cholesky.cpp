@@ -34,8 +34,8 @@ Inverter peer_inverter(const Communicator& comm, const InversePeer& peer, const 
 
 void bench_cholesky(Bench& bench) {
   const Communicator& comm = bench.comm;
-  const std::int64_t n = bench.options.n > 0 ? bench.options.n : (device_is_host ? 8192 : 16384);
-  bench.require_memory(triangle_bytes<double>(n) * (comm.size() == 1 ? 3 : 6) / comm.size());
+  const std::int64_t n = bench.size(8192, 16384);
+  require_room(comm, triangle_bytes<double>(n) * (comm.size() == 1 ? 3 : 6) / comm.size());
   const auto timing = [&](const std::string& variant) {
     return KernelTiming{"cholesky", variant, n, "double", 0, 0, 2 * triangle_bytes<double>(n), std::pow(double(n), 3)};
   };

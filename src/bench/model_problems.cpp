@@ -60,12 +60,12 @@ Problem symv_problem(int edge) {
   std::vector<std::pair<int, int>> corners;
   for (int row = 0; row < order; row += Symv::edge)
     for (int column = 0; column <= row; column += Symv::edge) corners.emplace_back(row, column);
-  const HostArray x = noise_array(1, order, -0.25), matrix = tabulate(corners.size() * tile_size, [&](std::int64_t n) {
-                                                      const auto [row, column] = corners[n / tile_size];
-                                                      const std::int64_t i = row + n % Symv::edge,
-                                                                         j = column + n % tile_size / Symv::edge;
-                                                      return i < j ? 0 : test_matrix_entry(i, j) / (i == j ? 2 : 1);
-                                                    });
+  const HostArray x = noise_array(1, order, -0.25);
+  const HostArray matrix = tabulate(corners.size() * tile_size, [&](std::int64_t n) {
+    const auto [row, column] = corners[n / tile_size];
+    const std::int64_t i = row + n % Symv::edge, j = column + n % tile_size / Symv::edge;
+    return i < j ? 0 : test_matrix_entry(i, j) / (i == j ? 2 : 1);
+  });
   const auto row_product = [&](std::int64_t i) {
     double total = 0;
     for (int j = 0; j < order; ++j) total += test_matrix_entry(i, j) * x(j);

@@ -109,11 +109,11 @@ void bench_models(Bench& bench) {
   constexpr int largest_edge = 1280;  // a block's nodes are counted in an int
   if (bench.options.n > largest_edge)
     throw Failure(Status::error, fmt::format("--n is cells along an edge here, and at most {}", largest_edge));
-  const int edge = bench.options.n > 0 ? int(bench.options.n) : (device_is_host ? 256 : 512);
+  const int edge = int(bench.size(256, 512));
   bench.log.line("\nmodels: arrays of about {}³ doubles on each rank", edge);
   const std::vector<models::Model> models = models::open_models(bench);
   // The inputs and the expected answer; then each model's answer, and at worst its own copy of all three.
-  bench.require_memory(sizeof(double) * std::pow(edge + 3, 3) * double(3 + 4 * models.size()));
+  require_room(bench.comm, sizeof(double) * std::pow(edge + 3, 3) * double(3 + 4 * models.size()));
 
   bench.log.line("\n  GB/s over all ranks, and in brackets the ratio to the best on the same processor");
   std::string header = fmt::format("  {:<8}", "");

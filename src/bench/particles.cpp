@@ -7,7 +7,7 @@ namespace tuisku {
 void bench_particles(Bench& bench) {
   const Communicator& comm = bench.comm;
   const std::int64_t edge = edge_of(bench, 64, 128);
-  const UniformPlasma setup(bench, edge, 64);
+  const UniformPlasma setup(comm, edge, 64);
   Audit audit(comm, setup.problem.solver.tolerance);
   Simulation simulation(setup.domain, setup.problem, setup.bodies, audit);
   const int period = setup.problem.numerics.gauss_every;

@@ -35,7 +35,7 @@ void bench_solver(Bench& bench) {
   const Communicator& comm = bench.comm;
   const std::int64_t edge = edge_of(bench, 128, 128);
   if (edge < 2) throw Failure(Status::error, "--n is the cells along an edge here, and must be 2 or more");
-  const UniformPlasma setup(bench, edge, 8);
+  const UniformPlasma setup(comm, edge, 8);
   const Domain& domain = setup.domain;
   const Block& block = domain.block();
   Plasma plasma(domain, setup.problem, setup.bodies);

@@ -6,8 +6,8 @@
 namespace tuisku {
 
 void bench_stream(Bench& bench) {
-  const std::int64_t n = bench.options.n > 0 ? bench.options.n : std::int64_t{1} << (device_is_host ? 25 : 28);
-  bench.require_memory(3.0 * sizeof(double) * double(n));
+  const std::int64_t n = bench.size(1 << 25, 1 << 28);
+  require_room(bench.comm, 3.0 * sizeof(double) * double(n));
   const Vector a = zeros<double>("tuisku::stream::a", n), b = zeros<double>("tuisku::stream::b", n),
                c = zeros<double>("tuisku::stream::c", n);
   add_constant(1, a);

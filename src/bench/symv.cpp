@@ -22,8 +22,8 @@ void bench_order(Bench& bench, std::int64_t n) {
   const Communicator& comm = bench.comm;
   const bool with_peers = comm.size() == 1;  // they have no distributed form
   const double triangle = triangle_bytes<Stored>(n), share = triangle / comm.size();
-  bench.require_memory(share * double(own_modes().size()) +
-                       std::max(share * 8 / sizeof(Stored), with_peers ? 2 * triangle_bytes<Real>(n) : 0));
+  require_room(comm, share * double(own_modes().size()) +
+                         std::max(share * 8 / sizeof(Stored), with_peers ? 2 * triangle_bytes<Real>(n) : 0));
   const ProcessGrid grid(comm, n);
   const std::vector<std::int64_t> entries = grid.map.owned_entries(comm.rank());
   const TestSystem system(entries, n),
@@ -84,7 +84,7 @@ void bench_symv(Bench& bench) {
   const BenchOptions& options = bench.options;
   bench.log.line("\nsymv, {} precision: GB/s of one triangle, and in brackets Tuisku's speed over that one's",
                  options.precision);
-  const std::int64_t last = options.n > 0 ? options.n : (device_is_host ? 16384 : 32768);
+  const std::int64_t last = bench.size(16384, 32768);
   for (std::int64_t n = options.n > 0 ? options.n : smallest_dense_order; n <= last; n *= 2)
     with_stored_type(precision_named(options.precision), [&](auto stored) { bench_order<decltype(stored)>(bench, n); });
 }

@@ -18,24 +18,24 @@ species: {{electrons: {{charge: -1, mass: 1, density: 1, temperature: 1, particl
                      edge, 8 * edge, particles_per_cell);
 }
 
-Plan plan_that_fits(const Bench& bench, const std::string& deck) {
-  Plan plan = make_plan(bench.comm, parse_deck("bench", deck, {}));
-  bench.require_memory(plan.memory.total() + 3.0 * sizeof(double) * double(triad_length()));
+Plan plan_that_fits(const Communicator& comm, const std::string& deck) {
+  Plan plan = make_plan(comm, parse_deck("bench", deck, {}));
+  require_room(comm, plan.memory.total() + 3.0 * sizeof(double) * double(triad_length()));
   return plan;
 }
 
 }  // namespace
 
-UniformPlasma::UniformPlasma(Bench& bench, std::int64_t edge, int particles_per_cell)
-    : UniformPlasma(bench, uniform_deck(edge, particles_per_cell)) {}
+UniformPlasma::UniformPlasma(const Communicator& comm, std::int64_t edge, int particles_per_cell)
+    : UniformPlasma(comm, uniform_deck(edge, particles_per_cell)) {}
 
-UniformPlasma::UniformPlasma(Bench& bench, const std::string& deck)
-    : Plan(plan_that_fits(bench, deck)), domain(bench.comm, partition) {}
+UniformPlasma::UniformPlasma(const Communicator& comm, const std::string& deck)
+    : Plan(plan_that_fits(comm, deck)), domain(comm, partition) {}
 
 std::int64_t edge_of(const Bench& bench, std::int64_t on_host, std::int64_t on_gpu) {
   if (bench.options.n > 1'000'000)
     throw Failure(Status::error, "--n is the cells along an edge here; choose a smaller one");
-  return bench.options.n > 0 ? bench.options.n : (device_is_host ? on_host : on_gpu);
+  return bench.size(on_host, on_gpu);
 }
 
 Bench::Contender triad_contender(const Bench& bench) {

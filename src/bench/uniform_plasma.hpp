@@ -10,9 +10,9 @@ namespace tuisku {
 /// The plasma of inputs/peers/uniform_implicit.yaml, in a cube of cells shared among the ranks.
 struct UniformPlasma : Plan {
   /// Throws a Failure if it cannot fit.
-  UniformPlasma(Bench& bench, std::int64_t edge, int particles_per_cell);
+  UniformPlasma(const Communicator& comm, std::int64_t edge, int particles_per_cell);
   /// Of another deck.
-  UniformPlasma(Bench& bench, const std::string& deck);
+  UniformPlasma(const Communicator& comm, const std::string& deck);
 
   Domain domain;
 };

@@ -34,7 +34,7 @@ class Deadline {
 struct Need {
   Tunable kernel;
   std::int64_t size;
-  std::function<Subject(const Bench&)> subject;
+  std::function<Subject(const Communicator&)> subject;
 };
 
 std::vector<Need> needs_of(const Plan& plan) {
@@ -43,16 +43,16 @@ std::vector<Need> needs_of(const Plan& plan) {
   const Problem& problem = plan.problem;
   const Box cells = plan.partition.largest_block();
   if (const std::int64_t per_cell = problem.particles_per_cell(); per_cell > 0)
-    needs.push_back({Tunable::deposit, per_cell, [=](const Bench& bench) {
-                       return deposit_subject(bench, std::min(per_cell, most_per_cell),
+    needs.push_back({Tunable::deposit, per_cell, [=](const Communicator& comm) {
+                       return deposit_subject(comm, std::min(per_cell, most_per_cell),
                                               std::min(most_particles, per_cell * cells.size()));
                      }});
 
   const std::int64_t nodes = Block::stored_nodes(problem.mesh, cells).size();
   if (!Multigrid::is_small(LevelPlan(plan.partition)))
-    needs.push_back({Tunable::stencil, nodes, [=](const Bench& bench) {
+    needs.push_back({Tunable::stencil, nodes, [=](const Communicator& comm) {
                        return stencil_subject(
-                           bench, std::clamp<std::int64_t>(std::lround(std::cbrt(nodes)) - 3, 2, longest_edge));
+                           comm, std::clamp<std::int64_t>(std::lround(std::cbrt(nodes)) - 3, 2, longest_edge));
                      }});
 
   if (plan.bodies.points() == 0 || plan.deck.solver.reproducible) return needs;
@@ -62,7 +62,7 @@ std::vector<Need> needs_of(const Plan& plan) {
       std::min({std::int64_t(std::sqrt(2.0 * double(map.most_tiles())) * tile_order), map.order(), largest_order});
   with_stored_type(problem.solver.symv_precision, [&](auto stored) {
     needs.push_back({symv_tunable(problem.solver.symv_precision), bytes,
-                     [=](const Bench& bench) { return symv_subject<decltype(stored)>(bench, order); }});
+                     [=](const Communicator& comm) { return symv_subject<decltype(stored)>(comm, order); }});
   });
   return needs;
 }
@@ -79,14 +79,14 @@ void tune_for(const Communicator& comm, const Plan& plan) {
   if (needs.empty()) return;
 
   std::vector<StoredParameters> known = stored_parameters(), found;
-  Bench bench{comm, {}, Log(comm), {}};
+  Bench bench{comm, {}};
   bench.log.line("\nTuning the kernels that have no stored parameters for this device, for at most 20 s:");
   Deadline deadline(comm);
   for (const Need& need : needs) {
     if (!deadline.allows_more()) break;
     try {
       use_parameters({});
-      Subject subject = need.subject(bench);
+      Subject subject = need.subject(comm);
       subject.size = need.size;
       found.push_back({need.kernel, need.size, search(bench, subject, [&] { return deadline.allows_more(); })});
     } catch (const Failure&) {

@@ -1,6 +1,7 @@
 // The search for one kernel's fastest parameters.
 #pragma once
 
+#include "src/bench/bench.hpp"
 #include "src/tune/subjects.hpp"
 
 namespace tuisku {

@@ -8,23 +8,22 @@ namespace {
 
 Communicator alone() { return Communicator(MPI_COMM_SELF); }
 
-/// The benchmarks' plasma on this rank alone, and a rough potential.
+/// The benchmarks' plasma on this rank alone, once all ranks have room for so many copies of it.
+UniformPlasma own_plasma(const Communicator& comm, std::int64_t edge, std::int64_t particles_per_cell, int copies) {
+  require_room(comm, copies * std::pow(edge, 3) * (70.0 * double(particles_per_cell) + 700));
+  return {alone(), edge, int(particles_per_cell)};
+}
+
+/// That plasma, and a rough potential.
 struct Testbed {
-  Testbed(const Bench& bench, std::int64_t edge, std::int64_t particles_per_cell, int copies)
-      : own{alone(), bench.options, bench.log, {}},
-        setup(fitting(bench, edge, particles_per_cell, copies)),
+  Testbed(const Communicator& comm, std::int64_t edge, std::int64_t particles_per_cell, int copies)
+      : setup(own_plasma(comm, edge, particles_per_cell, copies)),
         potential(setup.domain.field("tuisku::tune::potential", setup.domain.block().owned, [](const Int3& node) {
           return 0.05 * std::sin(dot(to_real(node), Real3{0.7, 1.3, 2.1}));
         })) {
     setup.domain.fill(potential);
   }
 
-  UniformPlasma fitting(const Bench& bench, std::int64_t edge, std::int64_t particles_per_cell, int copies) {
-    bench.require_memory(copies * std::pow(edge, 3) * (70.0 * double(particles_per_cell) + 700));
-    return {own, edge, int(particles_per_cell)};
-  }
-
-  Bench own;
   UniformPlasma setup;
   Vector potential;
 };
@@ -32,8 +31,8 @@ struct Testbed {
 }  // namespace
 
 template <class Stored>
-Subject symv_subject(const Bench& bench, std::int64_t order) {
-  bench.require_memory(1.2 * (triangle_bytes<double>(order) + triangle_bytes<float>(order)));
+Subject symv_subject(const Communicator& comm, std::int64_t order) {
+  require_room(comm, 1.2 * (triangle_bytes<double>(order) + triangle_bytes<float>(order)));
   const ProcessGrid grid(alone(), order);
   const MatrixTiles<double> tiles = grid.make_tiles<double>();
   fill_test_matrix(tiles);
@@ -52,15 +51,15 @@ Subject symv_subject(const Bench& bench, std::int64_t order) {
           }};
 }
 
-template Subject symv_subject<Bfloat16>(const Bench&, std::int64_t);
-template Subject symv_subject<float>(const Bench&, std::int64_t);
-template Subject symv_subject<double>(const Bench&, std::int64_t);
+template Subject symv_subject<Bfloat16>(const Communicator&, std::int64_t);
+template Subject symv_subject<float>(const Communicator&, std::int64_t);
+template Subject symv_subject<double>(const Communicator&, std::int64_t);
 
-Subject deposit_subject(const Bench& bench, std::int64_t particles_per_cell, std::int64_t particles) {
+Subject deposit_subject(const Communicator& comm, std::int64_t particles_per_cell, std::int64_t particles) {
   constexpr int most_attempts = 5;  // that are alive at once
   const auto edge =
       std::max<std::int64_t>(4, std::lround(std::cbrt(double(particles) / double(particles_per_cell + 4)) / 4) * 4);
-  const auto bed = std::make_shared<Testbed>(bench, edge, particles_per_cell, most_attempts);
+  const auto bed = std::make_shared<Testbed>(comm, edge, particles_per_cell, most_attempts);
   const auto expected = std::make_shared<std::vector<double>>();
   const auto attempt = [=] {
     const UniformPlasma& setup = bed->setup;
@@ -85,8 +84,8 @@ Subject deposit_subject(const Bench& bench, std::int64_t particles_per_cell, std
 }
 
 // An iteration's passes over the finest grid: the operator once, and the smoother's stencil five times.
-Subject stencil_subject(const Bench& bench, std::int64_t edge) {
-  const auto bed = std::make_shared<Testbed>(bench, edge, 1, 1);
+Subject stencil_subject(const Communicator& comm, std::int64_t edge) {
+  const auto bed = std::make_shared<Testbed>(comm, edge, 1, 1);
   const Domain& domain = bed->setup.domain;
   const Block block = domain.block();
   Plasma plasma(domain, bed->setup.problem, bed->setup.bodies);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/tuning.hpp"
-#include "src/bench/bench.hpp"
+#include "src/comm/communicator.hpp"
 
 namespace tuisku {
 
@@ -23,8 +23,8 @@ struct Subject {
 /// Each throws a Failure if it cannot fit. The deposit and the stencil are held to their answer with the default
 /// parameters.
 template <class Stored>
-Subject symv_subject(const Bench& bench, std::int64_t order);
-Subject deposit_subject(const Bench& bench, std::int64_t particles_per_cell, std::int64_t particles);
-Subject stencil_subject(const Bench& bench, std::int64_t edge);
+Subject symv_subject(const Communicator& comm, std::int64_t order);
+Subject deposit_subject(const Communicator& comm, std::int64_t particles_per_cell, std::int64_t particles);
+Subject stencil_subject(const Communicator& comm, std::int64_t edge);
 
 }  // namespace tuisku

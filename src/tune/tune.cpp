@@ -10,12 +10,12 @@ namespace {
 /// The sizes are close enough for any between them to be within a factor of three of one.
 struct Ladder {
   std::string name, precision;
-  Subject (*subject)(const Bench&, std::int64_t);
+  Subject (*subject)(const Communicator&, std::int64_t);
   std::vector<std::int64_t> sizes;
 };
 
-Subject large_deposit(const Bench& bench, std::int64_t particles_per_cell) {
-  return deposit_subject(bench, particles_per_cell, device_is_host ? 1 << 21 : 1 << 25);
+Subject large_deposit(const Communicator& comm, std::int64_t particles_per_cell) {
+  return deposit_subject(comm, particles_per_cell, device_is_host ? 1 << 21 : 1 << 25);
 }
 
 std::vector<Ladder> ladders() {
@@ -45,7 +45,7 @@ void run_tuning(const Communicator& comm, const BenchOptions& options) {
       if (!options.which.empty() && options.which != ladder.name) continue;
       if (!options.precision.empty() && !ladder.precision.empty() && options.precision != ladder.precision) continue;
       for (const std::int64_t size : options.n > 0 ? std::vector{options.n} : ladder.sizes) {
-        const Subject subject = ladder.subject(bench, size);
+        const Subject subject = ladder.subject(comm, size);
         best.push_back({subject.kernel, subject.size, search(bench, subject, [] { return true; })});
       }
     }
