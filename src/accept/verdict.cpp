@@ -2,7 +2,6 @@
 
 #include <fmt/ranges.h>
 
-#include "src/accept/verdict_page.hpp"
 #include "src/io/files.hpp"
 #include "src/io/report/page.hpp"
 #include "src/io/report/report.hpp"

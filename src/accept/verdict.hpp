@@ -16,6 +16,9 @@ void set_message(Json& report, const std::string& message);
 /// The suspects, and the flag that keeps their nodes out of a job.
 std::string suspects_text(const Json& report);
 
+/// Of a report that has its table of nodes.
+std::string verdict_page(const Json& report);
+
 /// Adds the table of nodes, and writes report.json, junit.xml and report.html. Throws the reason if it cannot.
 void write_verdict(const std::filesystem::path& directory, Json report);
 

@@ -1,5 +1,5 @@
-#include "src/accept/verdict_page.hpp"
-
+// An acceptance test's report as one HTML page, to read, print and sign.
+#include "src/accept/verdict.hpp"
 #include "src/io/log.hpp"
 #include "src/io/report/chart.hpp"
 #include "src/io/report/page.hpp"

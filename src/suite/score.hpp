@@ -14,4 +14,7 @@ Json start_suite_report(const Json& any_report, const SuiteSize& scored, const s
 /// `suite` of an earlier report, or null.
 void add_run(Json& report, const SuiteDeck& member, const SuiteSize& size, const Json& run, const Json& reference);
 
+/// The report as one HTML page, with the throughput against the size.
+std::string suite_page(const Json& report);
+
 }  // namespace tuisku

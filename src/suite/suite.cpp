@@ -6,7 +6,6 @@
 #include "src/sim/planning/wall_time.hpp"
 #include "src/sim/running/run.hpp"
 #include "src/suite/score.hpp"
-#include "src/suite/suite_page.hpp"
 
 namespace tuisku {
 namespace {

@@ -1,9 +1,7 @@
-#include "src/suite/suite_page.hpp"
-
-#include "src/deck/suite.hpp"
 #include "src/io/log.hpp"
 #include "src/io/report/chart.hpp"
 #include "src/io/report/page.hpp"
+#include "src/suite/score.hpp"
 
 namespace tuisku {
 namespace {
