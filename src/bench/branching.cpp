@@ -25,8 +25,12 @@ TimedSteps time_steps(Bench& bench, const std::string& deck, KernelTiming timing
     for (int n = 0; n < timing.calls; ++n) simulation.step();
     timing.seconds = bench.comm.max(log.total(label).seconds);
   }
-  return {before, simulation.observe(), double(simulation.particles()),
-          double(bench.comm.sum(simulation.plasma().leavers())), timing};
+  const Observation after = simulation.observe();
+  // Several runs share the report, so each one's checks carry its name.
+  Report steps;
+  audit.fill(steps);
+  for (const Check& check : steps.checks) bench.report.checks.emplace_back(check).name = timing.name + " " + check.name;
+  return {before, after, double(simulation.particles()), double(bench.comm.sum(simulation.plasma().leavers())), timing};
 }
 
 void record(Bench& bench, KernelTiming timing, double particles, double bytes_each) {
