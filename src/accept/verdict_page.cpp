@@ -8,7 +8,6 @@ namespace tuisku {
 namespace {
 
 using page::marked;
-using page::Row;
 using page::text;
 
 std::string percent(const Json& share) {
@@ -47,12 +46,12 @@ std::string results(const Json& report) {
 }
 
 std::string suspects(const Json& report) {
-  std::vector<Row> rows;
+  std::vector<page::Row> rows;
   for (const Json& suspect : report["suspects"]) {
-    Row& row = rows.emplace_back();
+    page::Row& row = rows.emplace_back();
     for (const char* key : {"rank", "host", "device", "reason", "detail"}) row.push_back(text(suspect[key]));
   }
-  std::stable_partition(rows.begin(), rows.end(), [](const Row& row) { return row[3] == "wrong"; });
+  std::stable_partition(rows.begin(), rows.end(), [](const page::Row& row) { return row[3] == "wrong"; });
   const std::vector<std::string> nodes = report["accept"]["exclude"];
   return page::table({"Rank", "Host", "Device", "Is", "Detail"}, rows) +
          (nodes.empty() ? ""
@@ -61,7 +60,7 @@ std::string suspects(const Json& report) {
 }
 
 std::string speeds(const Json& accept) {
-  std::vector<Row> rows;
+  std::vector<page::Row> rows;
   for (const Json& test : accept["speeds"]) {
     const Standard standard(test, accept["band"]);
     const std::vector<double> ranks = test["by_rank"];
@@ -99,17 +98,18 @@ std::string histogram(const Json& test, double band) {
 }
 
 std::string nodes(const Json& accept) {
-  Row headings{"Node", "Ranks", "Of the median"};
+  page::Row headings{"Node", "Ranks", "Of the median"};
   std::vector<std::pair<std::string, double>> least;
   for (const Json& test : accept["speeds"]) {
     if (test["by_rank"].empty()) continue;
     headings.push_back(text(test["name"]));
     least.emplace_back(test["name"], Standard(test, accept["band"]).least());
   }
-  std::vector<Row> rows;
+  std::vector<page::Row> rows;
   for (const Json& node : least.empty() ? Json::array() : accept["nodes"]) {
-    Row& row = rows.emplace_back(Row{text(node["host"]), std::to_string(node["ranks"].size()),
-                                     marked(percent(node["share"]), node["share"] < 1 - accept["band"].get<double>())});
+    page::Row& row =
+        rows.emplace_back(page::Row{text(node["host"]), std::to_string(node["ranks"].size()),
+                                    marked(percent(node["share"]), node["share"] < 1 - accept["band"].get<double>())});
     for (const auto& [name, limit] : least)
       row.push_back(marked(text(node["speeds"][name]), node["speeds"][name] < limit));
   }
