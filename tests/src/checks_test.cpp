@@ -133,7 +133,7 @@ TEST_CASE("The measures recover a known wave through noise, and give NaN where t
   const Series rising{{0, 1, 2}, {2, 4, 8}};
   CHECK(growth_rate(rising) == Approx(std::log(2.0)));
   CHECK(drift(rising) == 3);
-  CHECK(mean(rising) == Approx(14.0 / 3));
+  CHECK(mean(rising.values) == Approx(14.0 / 3));
   CHECK(std::isnan(peak_frequency(rising)));
   CHECK(std::isnan(mean({})));
 }

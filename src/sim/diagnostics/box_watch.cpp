@@ -34,7 +34,7 @@ std::optional<double> potential_outside(const Settings& deck) {
     if (wall.particles == ParticleWall::open && wall.potential)
       for (const double bound : wall.drive ? wall.drive->bounds() : std::array{*wall.potential, *wall.potential})
         potentials.push_back(bound);
-  return potentials.empty() ? std::nullopt : std::optional(mean({{}, potentials}));
+  return potentials.empty() ? std::nullopt : std::optional(mean(potentials));
 }
 
 }  // namespace
@@ -44,8 +44,7 @@ double field_at_open_walls(const Domain& domain, const Problem& problem, const S
   const Mesh& mesh = problem.mesh;
   double strongest = 0;
   for (int wall = 0; wall < wall_count && sheaths.view().exists(); ++wall) {
-    if (problem.walls.particles[wall] != ParticleWall::open || !mesh.fixed(wall) || problem.walls.drives[wall])
-      continue;
+    if (!problem.walls.is_open(wall) || !mesh.fixed(wall) || problem.walls.drives[wall]) continue;
     const int a = wall / 2, layer = wall == low_wall(a) ? 1 : mesh.cells[a] - 1;
     const Vector inside = domain.field("tuisku::box::inside", domain.block().owned, [&](const Int3& node) {
       return int(node[a] == layer && !mesh.on_fixed_wall(node));
@@ -73,14 +72,13 @@ std::optional<Warning> box_warning(const Settings& deck, const Table& rows, doub
     // Without its field, a conductor would take what is in its way in a box of any size.
     double drawn = 0, deepest = 0;
     for (const ConductorSettings& conductor : deck.conductors) {
-      const double potential =
-                       mean({{}, rows[conductor.name + (conductor.coating ? ".surface_potential" : ".potential")]}),
+      const double potential = mean(rows[conductor.name + (conductor.coating ? ".surface_potential" : ".potential")]),
                    swing = conductor.bias.frequency() > 0
                                ? (conductor.bias.bounds()[1] - conductor.bias.bounds()[0]) / 4
                                : 0,
                    fall = species.charge * (*plasma - potential) + std::abs(species.charge) * swing;
       if (fall <= 0) continue;
-      drawn += mean({{}, net_current(rows, conductor.name, species)}) / entering * fall / (fall + species.energy());
+      drawn += mean(net_current(rows, conductor.name, species)) / entering * fall / (fall + species.energy());
       deepest = std::max(deepest, std::abs(potential - *plasma) + swing);
     }
     const bool reaches_wall =

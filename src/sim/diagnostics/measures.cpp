@@ -2,20 +2,14 @@
 
 #include <numeric>
 
-#include "src/deck/columns.hpp"
-
 namespace tuisku {
 namespace {
 
 constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
-double mean_of(const std::vector<double>& values) {
-  return values.empty() ? not_a_number : std::reduce(values.begin(), values.end()) / double(values.size());
-}
-
 double slope(const std::vector<double>& x, const std::vector<double>& y) {
   if (x.size() < 2) return not_a_number;
-  const double centre = mean_of(x);
+  const double centre = mean(x);
   double xy = 0, xx = 0;
   for (std::size_t n = 0; n < x.size(); ++n) {
     xy += (x[n] - centre) * y[n];
@@ -61,7 +55,7 @@ double measure(const Settings& deck, const CheckSettings& check, const Series& a
   // So the row at `from` lies outside their mean, unless the check asks for that row alone.
   if ((is_current || kind == Column::Kind::level) && is_mean && !after(series, from).times.empty())
     series = after(series, from);
-  if (is_mean) return mean(series);
+  if (is_mean) return mean(series.values);
   if (check.measure == Measure::drift) return drift(series);
   // Rates are given for the amplitude, and an energy is its square.
   const double power = kind == Column::Kind::energy ? 2 : 1;
@@ -115,7 +109,9 @@ double peak_frequency(const Series& series) {
   return 2 * pi / slope(number, times);
 }
 
-double mean(const Series& series) { return mean_of(series.values); }
+double mean(const std::vector<double>& values) {
+  return values.empty() ? not_a_number : std::reduce(values.begin(), values.end()) / double(values.size());
+}
 
 double drift(const Series& series) {
   if (series.values.size() < 2) return not_a_number;
@@ -133,9 +129,9 @@ std::optional<MeanValue> block_average(const std::string& name, const std::vecto
   std::vector<double> places, means;
   for (int b = 0; b < blocks; ++b) {
     places.push_back((b + 0.5) / blocks - 0.5);
-    means.push_back(mean_of({values.begin() + count * b / blocks, values.begin() + count * (b + 1) / blocks}));
+    means.push_back(mean({values.begin() + count * b / blocks, values.begin() + count * (b + 1) / blocks}));
   }
-  const double centre = mean_of(means), change = slope(places, means);
+  const double centre = mean(means), change = slope(places, means);
   double about_mean = 0, about_line = 0, spread = 0;
   for (int b = 0; b < blocks; ++b) {
     about_mean += std::pow(means[b] - centre, 2);
@@ -143,8 +139,8 @@ std::optional<MeanValue> block_average(const std::string& name, const std::vecto
     spread += places[b] * places[b];
   }
   const double change_error = std::sqrt(about_line / (blocks - 2) / spread);
-  return MeanValue{name,   mean_of(values), std::sqrt(about_mean / (blocks - 1) / blocks),
-                   change, change_error,    std::abs(change) > std::max(0.02 * std::abs(centre), 4 * change_error)};
+  return MeanValue{name,   mean(values), std::sqrt(about_mean / (blocks - 1) / blocks),
+                   change, change_error, std::abs(change) > std::max(0.02 * std::abs(centre), 4 * change_error)};
 }
 
 std::vector<double> net_current(const Table& rows, const std::string& target, const SpeciesSettings& species) {

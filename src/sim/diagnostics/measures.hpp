@@ -21,7 +21,7 @@ double growth_rate(const Series& series);
 Series peaks(const Series& series);
 /// 2π over the spacing of the maxima, by least squares.
 double peak_frequency(const Series& series);
-double mean(const Series& series);
+double mean(const std::vector<double>& values);
 /// The largest |value / first value − 1|.
 double drift(const Series& series);
 

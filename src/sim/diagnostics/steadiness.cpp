@@ -42,7 +42,7 @@ CurrentBalance balance_of(const Settings& deck, const Table& rows, const std::ve
     for (const SpeciesSettings& species : deck.species) {
       const std::vector<double> currents = net_current(rows, target, species);
       balance.add(1, currents);
-      balance.gross += std::abs(mean({{}, currents}));
+      balance.gross += std::abs(mean(currents));
     }
   }
   return balance;
@@ -124,7 +124,7 @@ Steadiness judge_steadiness(const Settings& deck, const Bodies& bodies, const Ta
   for (const ConductorSettings& conductor : deck.conductors) {
     if (!conductor.coating || watched.count(conductor.name) == 0) continue;
     const std::vector<double> values = rows[conductor.name + ".surface_potential"];
-    judge(values, conductor.name + ".surface_potential", std::max(volts, std::abs(mean({{}, values}))));
+    judge(values, conductor.name + ".surface_potential", std::max(volts, std::abs(mean(values))));
   }
   // A body that charges slowly may seem steady, but its currents do not cancel.
   for (const CurrentBalance& balance : balances_of(deck, bodies, rows)) {
@@ -135,7 +135,7 @@ Steadiness judge_steadiness(const Settings& deck, const Bodies& bodies, const Ta
     if (balance.is_of_coating) continue;
     // A group's potentials move together.
     double scale = volts;
-    for (const std::string& name : members) scale = std::max(scale, std::abs(mean({{}, rows[name + ".potential"]})));
+    for (const std::string& name : members) scale = std::max(scale, std::abs(mean(rows[name + ".potential"])));
     judge(rows[members[0] + ".potential"], members[0] + ".potential", scale);
     if (const auto net = balance.mean_net()) note(net->name, std::abs(net->mean) / balance.gross);
   }
@@ -174,8 +174,9 @@ std::optional<Warning> withhold_unsteady(const Settings& deck, const Bodies& bod
             fmt::format("{} changes by {:.0f} % over the averaged steps; raise time.steps", value.name, 100 * change)};
       if (doubt && value.withheld.empty()) value.withheld = doubt->message;
       if (first || owner == owners.end() || deck.species.empty()) continue;
+      // The potentials come first, and none is slight, so a body that still charges is always named.
       const bool is_slight = std::abs(value.change) < slight_change * owner->second.all_species;
-      if (!is_slight || charging.count(owner->second.conductor) > 0) first = doubt;
+      if (!is_slight) first = doubt;
     }
   }
   return first;
