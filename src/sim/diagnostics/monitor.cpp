@@ -5,6 +5,9 @@
 #include <numeric>
 
 #include "src/deck/validity/scales.hpp"
+#include "src/io/report/report.hpp"
+#include "src/sim/collisions/coulomb.hpp"
+#include "src/sim/collisions/gas.hpp"
 
 namespace tuisku {
 namespace {
@@ -12,20 +15,22 @@ namespace {
 constexpr double tolerated = 0.1;
 constexpr double sigmas = 6;  // of a change that chance alone would make
 
+/// Whether a conductor or a wall takes particles or does work on them. Open walls at one potential do not count.
+bool has_surfaces(const Problem& problem) {
+  const WallSetup& walls = problem.walls;
+  for (int wall = 0; wall < wall_count; ++wall) {
+    if (walls.particles[wall] == ParticleWall::absorb || walls.drives[wall]) return true;
+    for (int other = 0; other < wall; ++other)
+      if (problem.mesh.fixed(wall) && problem.mesh.fixed(other) && walls.potentials[wall] != walls.potentials[other])
+        return true;
+  }
+  return problem.has_conductors || problem.emission;
+}
+
 }  // namespace
 
-Monitor::Monitor(const Settings& deck, const Problem& problem) : problem_(problem), volts_(hottest_volts(deck)) {
-  for (const SpeciesSettings& species : deck.species) names_.push_back(species.name);
-  for (const ConductorSettings& conductor : deck.conductors) conductors_.push_back(conductor.name);
+Monitor::Monitor(const Settings& deck, const Problem& problem) : deck_(deck), problem_(problem) {
   if (problem.gas) gas_.emplace(deck, problem);
-  for (int wall = 0; wall < wall_count; ++wall) {
-    absorbs_ = absorbs_ || problem_.walls.particles[wall] == ParticleWall::absorb;
-    biased_ = biased_ || problem_.walls.drives[wall] || problem_.emission;
-    open_ = open_ || problem_.walls.is_open(wall);
-    for (int other = 0; other < wall; ++other)
-      biased_ = biased_ || (problem_.mesh.fixed(wall) && problem_.mesh.fixed(other) &&
-                            problem_.walls.potentials[wall] != problem_.walls.potentials[other]);
-  }
 }
 
 void Monitor::note(const Observation& row) {
@@ -35,12 +40,13 @@ void Monitor::note(const Observation& row) {
 }
 
 bool Monitor::due(std::int64_t step, bool last) const {
-  return first_.counts.size() != names_.size() || last || step % std::max<std::int64_t>(100, problem_.steps / 10) == 0;
+  return first_.counts.size() != deck_.species.size() || last ||
+         step % std::max<std::int64_t>(100, problem_.steps / 10) == 0;
 }
 
 Warnings Monitor::look(const Simulation& simulation, bool is_steady) {
   State now;
-  for (int s = 0; s < int(names_.size()); ++s) {
+  for (int s = 0; s < int(deck_.species.size()); ++s) {
     const Moments moments = simulation.plasma().moments(s);
     now.counts.push_back(moments.count);
     now.drifts.push_back(moments.drift);
@@ -65,18 +71,18 @@ Warnings Monitor::look(const Simulation& simulation, bool is_steady) {
 
 // Only where nothing but the scheme could have done it.
 std::optional<Warning> Monitor::heating(const State& now) const {
-  if (problem_.has_conductors || absorbs_ || biased_ || problem_.electric_field != 0 || problem_.gas)
-    return std::nullopt;
+  if (has_surfaces(problem_) || problem_.electric_field != 0 || problem_.gas) return std::nullopt;
   const char* advice = problem_.deposit.implicit ? "use more particles or smaller cells"
                                                  : "use a shorter step, more particles, or 'scheme: implicit'";
-  if (!open_ && !energies_.empty() && energies_[0] > 0 && energies_[1] > (1 + tolerated) * energies_[0])
+  if (!problem_.walls.any_open() && !energies_.empty() && energies_[0] > 0 &&
+      energies_[1] > (1 + tolerated) * energies_[0])
     return Warning{"heating", energies_[1] / energies_[0], 1 + tolerated,
                    fmt::format("the total energy of the closed box has grown to {:.3g} times its first value; {}",
                                energies_[1] / energies_[0], advice)};
 
   // Streams that pass through each other, and waves, heat a real plasma too. A closed box shares its heat out.
   double heat = 0, first_heat = 0, particles = 0;
-  for (std::size_t s = 0; s < names_.size(); ++s) {
+  for (std::size_t s = 0; s < deck_.species.size(); ++s) {
     const SpeciesSetup& species = problem_.species[s];
     const Population& population = species.population;
     if (population.amplitude != 0 || population.drift != problem_.species[0].population.drift) return std::nullopt;
@@ -106,11 +112,11 @@ std::optional<Warning> Monitor::chance_energy(const Simulation& simulation) cons
 
 // The force is the exact gradient of the grid's potential, which keeps the energy and not the momentum.
 std::optional<Warning> Monitor::lost_momentum(const State& now) const {
-  if (problem_.has_conductors || absorbs_ || open_ || problem_.gas) return std::nullopt;
+  if (problem_.is_open() || problem_.gas) return std::nullopt;
   for (int a = 0; a < 3; ++a) {
     double change = 0, flow = 0, chance = 0;
     bool conserved = problem_.mesh.periodic(a);
-    for (std::size_t s = 0; s < names_.size(); ++s) {
+    for (std::size_t s = 0; s < deck_.species.size(); ++s) {
       const Species& particle = problem_.species[s].particle;
       const double mass = now.counts[s] * particle.mass;
       change += mass * (now.drifts[s][a] - first_.drifts[s][a]);
@@ -131,49 +137,50 @@ std::optional<Warning> Monitor::lost_momentum(const State& now) const {
 // A sheath may be empty of one species, and a surface takes half of what moves past it, so then only the total counts.
 std::optional<Warning> Monitor::emptying(const State& now) const {
   if (problem_.gas && problem_.gas->has_reactions) return gone_out(now);
-  const bool has_surfaces = problem_.has_conductors || absorbs_ || biased_;
-  if (has_surfaces && open_) return std::nullopt;  // a sheath may rightly fill it, which is for `box_warning` to judge
+  const bool surfaces = has_surfaces(problem_), open = problem_.walls.any_open();
+  if (surfaces && open) return std::nullopt;  // a sheath may rightly fill it, which is for `box_warning` to judge
   const auto test = [&](double left, double full, const std::string& what) -> std::optional<Warning> {
-    const double least = has_surfaces ? 1.0 / 3 : 1 - tolerated;
+    const double least = surfaces ? 1.0 / 3 : 1 - tolerated;
     if (left >= least * full - sigmas * std::sqrt(least * full)) return std::nullopt;
-    const char* advice = !open_ ? "nothing lets plasma in; give a wall 'particles: open'"
-                                : "check that the plasma is neutral, or use more particles or smaller cells";
+    const char* advice = !open ? "nothing lets plasma in; give a wall 'particles: open'"
+                               : "check that the plasma is neutral, or use more particles or smaller cells";
     return Warning{"emptying", left / full, least,
                    fmt::format("only {:.0f} % of {} are left: {}", 100 * left / full, what, advice)};
   };
-  if (has_surfaces)
+  if (surfaces)
     return test(std::reduce(now.counts.begin(), now.counts.end()),
                 std::reduce(first_.counts.begin(), first_.counts.end()), "the particles");
-  for (std::size_t s = 0; s < names_.size(); ++s)
-    if (auto warning = test(now.counts[s], first_.counts[s], "'" + names_[s] + "'")) return warning;
+  for (std::size_t s = 0; s < deck_.species.size(); ++s)
+    if (auto warning = test(now.counts[s], first_.counts[s], "'" + deck_.species[s].name + "'")) return warning;
   return std::nullopt;
 }
 
 // Where particles are born, their first number is only a guess, and far fewer may be right.
 std::optional<Warning> Monitor::gone_out(const State& now) const {
   constexpr double least = 0.02;
-  for (std::size_t s = 0; s < names_.size(); ++s)
+  for (std::size_t s = 0; s < deck_.species.size(); ++s)
     if (now.counts[s] < least * first_.counts[s])
       return Warning{"emptying", now.counts[s] / first_.counts[s], least,
                      fmt::format("only {:.2g} % of '{}' are left: the discharge has gone out, or needs a lower density "
                                  "to start from",
-                                 100 * now.counts[s] / first_.counts[s], names_[s])};
+                                 100 * now.counts[s] / first_.counts[s], deck_.species[s].name)};
   return std::nullopt;
 }
 
 // In 1D the two sides of a plate do not see each other.
 std::optional<Warning> Monitor::thin_plate(const Simulation& simulation) const {
   const std::optional<Coatings>& coatings = simulation.coatings();
-  if (!coatings || problem_.mesh.dimensions() == 1 || volts_ == 0) return std::nullopt;
+  const double volts = hottest_volts(deck_);
+  if (!coatings || problem_.mesh.dimensions() == 1 || volts == 0) return std::nullopt;
   const std::vector<double> jumps = coatings->means().jumps;
   const auto worst = std::max_element(jumps.begin(), jumps.end());
   constexpr double most = 0.5;
-  if (*worst <= most * volts_) return std::nullopt;
+  if (*worst <= most * volts) return std::nullopt;
   return Warning{
-      "thin_plate", *worst / volts_, most,
+      "thin_plate", *worst / volts, most,
       fmt::format("the two faces of '{}' differ by {:.3g} times the plasma's temperature, and the grid has only "
                   "the higher potential, so the field around it is wrong; make it two cells thick",
-                  conductors_[worst - jumps.begin()], *worst / volts_)};
+                  deck_.conductors[worst - jumps.begin()].name, *worst / volts)};
 }
 
 void Monitor::persist(Archive& archive) {

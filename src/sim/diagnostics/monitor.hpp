@@ -2,7 +2,6 @@
 // faces part, and collisions out of range.
 #pragma once
 
-#include "src/io/report/report.hpp"
 #include "src/sim/collisions/watch.hpp"
 #include "src/sim/stepping/simulation.hpp"
 
@@ -39,10 +38,8 @@ class Monitor {
   [[nodiscard]] std::optional<Warning> gone_out(const State& now) const;
   [[nodiscard]] std::optional<Warning> thin_plate(const Simulation& simulation) const;
 
+  const Settings& deck_;
   const Problem& problem_;
-  double volts_;  ///< the hottest species' temperature
-  std::vector<std::string> names_, conductors_;
-  bool absorbs_ = false, open_ = false, biased_ = false;
   State first_;
   std::vector<double> energies_;  ///< in the first row and the latest
   std::optional<GasWatch> gas_;

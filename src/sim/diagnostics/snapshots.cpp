@@ -28,12 +28,12 @@ Snapshots::Snapshots(const Domain& domain, const Settings& deck, const Problem& 
       bodies_(bodies),
       average_from_(average_from),
       spectra_(domain.comm(), deck, problem) {
-  for (const SpeciesSettings& species : deck.species) names_.push_back(species.name);
-  std::vector<std::string> wanted = names_;
-  for (const std::string& name : bodies_.set.names) wanted.push_back(names_.emplace_back(name) + "_surface");
+  std::vector<std::string> wanted;
+  for (const SpeciesSettings& species : deck.species) wanted.push_back(species.name);
+  for (const std::string& name : bodies_.set.names) wanted.push_back(name + "_surface");
   for (const std::string& name : spectra_.names()) wanted.push_back(name);
   for (std::size_t s = 0; s < deck.species.size() && problem.output.phases > 0; ++s)
-    wanted.push_back(names_[s] + "_energies");
+    wanted.push_back(deck.species[s].name + "_energies");
   records_ = record_names(wanted);
   if (problem.output.phases > 0) cycle_.emplace(domain, deck, problem, records_.data());
   if (deck_.output.fields_every == 0) return;
@@ -123,7 +123,7 @@ void Snapshots::write(Simulation& simulation, bool last) {
     since_file_ = {std::vector<double>(since_file_.counts.size()), step};
   }
   if (particles) add_species(file, simulation);
-  if (impacts) spectra_.write(file, records_.data() + names_.size(), simulation);
+  if (impacts) spectra_.write(file, records_.data() + deck_.species.size() + bodies_.set.names.size(), simulation);
   if (cycle) cycle_->write(file, records_.data() + records_.size() - deck_.species.size(), simulation);
   file.write(deck_.output.directory, deck_.output.collective);
 }
@@ -160,7 +160,7 @@ void Snapshots::add_meshes(OpenPmdFile& file, const Simulation& simulation) cons
     } else {
       const int s = n - first_species;
       const double later = problem_.species[s].fluid ? simulation.field_lead() : 0.5;
-      add({records_[s] + "_density", dimension::density, later, {{"deckName", names_[s]}}}, 1,
+      add({records_[s] + "_density", dimension::density, later, {{"deckName", deck_.species[s].name}}}, 1,
           deck_.in_si.number * problem_.species[s].weight / volume, per_volume);
     }
   }
@@ -216,7 +216,7 @@ void Snapshots::add_surfaces(OpenPmdFile& file, const Simulation& simulation) co
             [&](std::size_t n) { return amperes * tally->counts[list * points.size() + n]; });
       }
     }
-    file.points(records_[species + conductor], names_[species + conductor], positions, records);
+    file.points(records_[species + conductor], bodies_.set.names[conductor], positions, records);
   }
 }
 
@@ -225,7 +225,7 @@ void Snapshots::add_species(OpenPmdFile& file, const Simulation& simulation) con
   for (int s = 0; s < int(problem_.species.size()); ++s) {
     const SpeciesSettings& species = deck_.species[s];
     if (species.boltzmann) continue;
-    file.particles({records_[s], names_[s], si_constants.elementary_charge * species.charge_number,
+    file.particles({records_[s], species.name, si_constants.elementary_charge * species.charge_number,
                     si_constants.electron_mass * species.mass_ratio,
                     deck_.in_si.number * problem_.species[s].weight * double(stride),
                     problem_.units.velocity() / species.speedup * deck_.in_si.length / deck_.in_si.time},

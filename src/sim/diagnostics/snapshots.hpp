@@ -60,8 +60,7 @@ class Snapshots {
   const Problem& problem_;
   const Bodies& bodies_;
   std::int64_t average_from_;
-  std::vector<std::string> names_;    ///< of the species and the conductors
-  std::vector<std::string> records_;  ///< of those, then of the spectra, and then of the distributions
+  std::vector<std::string> records_;  ///< of the species, conductors, spectra and distributions, in that order
   std::vector<Quantity> quantities_;  ///< none if no fields are written
   Tally since_file_, since_average_;
   Spectra spectra_;
