@@ -4,6 +4,8 @@
 
 #include <numeric>
 
+#include "src/sim/collisions/gas.hpp"
+
 namespace tuisku {
 namespace {
 

@@ -1,5 +1,7 @@
 #include "src/sim/diagnostics/spectra.hpp"
 
+#include "src/sim/surfaces/tallies.hpp"
+
 namespace tuisku {
 namespace {
 

@@ -1,5 +1,6 @@
 #include "src/sim/planning/estimate.hpp"
 
+#include "kernels/particles/surfaces/spectra.hpp"
 #include "src/sim/diagnostics/snapshots.hpp"
 
 namespace tuisku {
