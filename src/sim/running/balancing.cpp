@@ -14,8 +14,7 @@ constexpr double least_gain = 0.03;
 
 }  // namespace
 
-std::optional<Balance> worthwhile_balance(const Plan& plan, const Domain& domain, const Simulation& simulation,
-                                          const MemoryLimits& memory) {
+std::optional<Balance> worthwhile_balance(const Plan& plan, const Domain& domain, const Simulation& simulation) {
   const Communicator& comm = domain.comm();
   const Load now{comm.max(simulation.load().at("particles")), double(domain.partition().largest_block().size())};
   const auto steps_left = double(plan.problem.steps - simulation.steps_done());
@@ -33,7 +32,7 @@ std::optional<Balance> worthwhile_balance(const Plan& plan, const Domain& domain
   const double on_their_way = device_is_host ? now.particles * sizeof(Particle) : 0;
   const auto fits = [&](const Partition& partition) {
     const MemoryEstimate estimate = estimate_memory(plan.problem, partition, plan.bodies.points(), plan.ranks);
-    return estimate.total() - estimate.matrix_setup + plan.memory.surfaces + on_their_way <= memory.granted();
+    return estimate.total() - estimate.matrix_setup + plan.memory.surfaces + on_their_way <= plan.limits.granted();
   };
   if (repays(best.load) && fits(domain.partition()) && fits(best.partition)) return best;
   return std::nullopt;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "src/comm/balance.hpp"
-#include "src/comm/memory.hpp"
 #include "src/sim/planning/plan.hpp"
 #include "src/sim/stepping/simulation.hpp"
 
@@ -10,7 +9,6 @@ namespace tuisku {
 
 /// Other cuts, if they fit in memory and the steps that are left repay the move. The work is counted and not timed, so
 /// that a run can be repeated, and a slow device still shows. Collective.
-std::optional<Balance> worthwhile_balance(const Plan& plan, const Domain& domain, const Simulation& simulation,
-                                          const MemoryLimits& memory);
+std::optional<Balance> worthwhile_balance(const Plan& plan, const Domain& domain, const Simulation& simulation);
 
 }  // namespace tuisku

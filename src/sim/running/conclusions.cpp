@@ -1,7 +1,5 @@
 #include "src/sim/running/conclusions.hpp"
 
-#include <fmt/format.h>
-
 #include "src/deck/validity/range.hpp"
 #include "src/sim/diagnostics/box_watch.hpp"
 

@@ -6,6 +6,7 @@
 #include "src/io/checkpoint/handover.hpp"
 #include "src/io/files.hpp"
 #include "src/profiler/tools.hpp"
+#include "src/sim/collisions/coulomb.hpp"
 #include "src/sim/diagnostics/attraction.hpp"
 #include "src/sim/diagnostics/box_watch.hpp"
 #include "src/sim/diagnostics/monitor.hpp"
@@ -129,7 +130,7 @@ class Run {
     const std::int64_t every = plan_.deck.parallel.balance_every, step = state_->simulation.steps_done();
     if (every == 0 || step % every != 0) return;
     const PhaseClock::Scope scope(comm_.clock(), Phase::particles, "tuisku::balance");
-    const std::optional<Balance> better = worthwhile_balance(plan_, state_->domain, state_->simulation, plan_.limits);
+    const std::optional<Balance> better = worthwhile_balance(plan_, state_->domain, state_->simulation);
     if (!better) return;
     Handover handover(comm_, state_->domain.partition(), better->partition);
     state_->save(handover);
@@ -306,9 +307,7 @@ void run_deck(const Communicator& comm, const RunOptions& options) {
   }
   if (Kokkos::Tools::profileLibraryLoaded())
     Kokkos::Tools::declareMetadata("tuisku.deck", json_text(plan.deck.resolved));
-  print_summary(log, plan);
-  print_memory(log, plan.memory, options.dry_run);
-  print_checkpoint(log, plan.checkpoint);
+  print_summary(log, plan, options.dry_run);
   interruption.expect_checkpoint_of(plan.checkpoint.seconds);
   for (const Warning& warning : plan.warnings)
     if (!refuses(plan, warning)) log.warning(warning);  // the refusal has the others

@@ -3,7 +3,6 @@
 #include "src/io/hdf5/hdf5.hpp"
 
 namespace tuisku {
-
 namespace {
 
 /// What follows a number in the deck's units.
@@ -79,6 +78,22 @@ void print_collisions(const Log& log, const Settings& deck) {
              deck.species[pair.species[1]].name, pair.logarithm);
 }
 
+void print_memory(const Log& log, const MemoryEstimate& memory, bool in_detail) {
+  log.line("  memory      {} per rank at the peak", format_bytes(memory.total()));
+  if (!in_detail) return;
+  const std::pair<const char*, double> parts[]{
+      {"particles", memory.particles},          {"particles changing tiles", memory.movers},
+      {"grid and multigrid", memory.grid},      {"Krylov basis", memory.krylov},
+      {"capacitance matrix", memory.matrix},    {"its set-up", memory.matrix_setup},
+      {"conductors' surfaces", memory.surfaces}};
+  for (const auto& [name, bytes] : parts) log.line("                {:<26}{:>9}", name, format_bytes(bytes));
+}
+
+void print_checkpoint(const Log& log, const CheckpointEstimate& checkpoint) {
+  log.line("  checkpoint  about {} in {} file{}, for which {:.0f} s are allowed", format_bytes(checkpoint.bytes),
+           checkpoint.files, checkpoint.files == 1 ? "" : "s", std::ceil(checkpoint.seconds));
+}
+
 std::string describe_conductor(const Settings& deck, const ConductorSet& set, int c) {
   std::string text =
       set.groups[c] < 0 ? "potential given" : (set.groups[c] < set.floating_groups() ? "floating" : "behind a circuit");
@@ -122,7 +137,7 @@ void print_means(const Log& log, const Settings& deck, const Report& report) {
 
 }  // namespace
 
-void print_summary(const Log& log, const Plan& plan) {
+void print_summary(const Log& log, const Plan& plan, bool memory_in_detail) {
   const Settings& deck = plan.deck;
   const Problem& problem = plan.problem;
   const Mesh& mesh = problem.mesh;
@@ -144,26 +159,26 @@ void print_summary(const Log& log, const Plan& plan) {
   const double longest = std::max(1.0, *std::max_element(edges.begin(), edges.end()));
   for (std::size_t s = 0; s < deck.species.size(); ++s) {
     const SpeciesSettings& species = deck.species[s];
-    const SpeciesSetup* setup = &problem.species[s];
-    if (setup->fluid) {
-      log.line("  species     {}: {}; {:.3g} Debye lengths a cell", species.name, setup->fluid->name(),
-               longest / setup->fluid->debye_length());
+    const SpeciesSetup& setup = problem.species[s];
+    if (setup.fluid) {
+      log.line("  species     {}: {}; {:.3g} Debye lengths a cell", species.name, setup.fluid->name(),
+               longest / setup.fluid->debye_length());
       continue;
     }
     if (!species.ambient) {
       log.line("  species     {}: {}; a particle stands for {:.3g}", species.name,
-               species.has_particles() ? "made in the run" : "not ambient, and nothing makes them", setup->weight);
+               species.has_particles() ? "made in the run" : "not ambient, and nothing makes them", setup.weight);
       continue;
     }
-    const Population& population = setup->population;
+    const Population& population = setup.population;
     const double thermal = *std::max_element(population.thermal_speed.begin(), population.thermal_speed.end());
     const double frequency = std::sqrt(species.plasma_frequency_squared) * dt;
     log.line("  species     {}: {:.0f} particles{}; {}{}", species.name,
-             double(product(mesh.cells)) * population.per_cell, setup->fill ? "" : " when full",
+             double(product(mesh.cells)) * population.per_cell, setup.fill ? "" : " when full",
              thermal > 0 ? fmt::format("{:.3g} Debye lengths a cell, thermal speed {:.3g} cells a step",
                                        longest * frequency / thermal, thermal)
                          : "cold",
-             problem.deposit.magnetized ? fmt::format(", ω_c dt = {:.3g}", 2 * norm(setup->particle.gyration)) : "");
+             problem.deposit.magnetized ? fmt::format(", ω_c dt = {:.3g}", 2 * norm(setup.particle.gyration)) : "");
   }
   print_shortcuts(log, deck);
   print_collisions(log, deck);
@@ -182,22 +197,8 @@ void print_summary(const Log& log, const Plan& plan) {
     log.line("  benchmark   {}, class {}{}{}", run->benchmark, run->name,
              run->changed_keys.empty() ? "" : ": it differs in ", fmt::join(run->changed_keys, ", "));
   print_output(log, deck);
-}
-
-void print_memory(const Log& log, const MemoryEstimate& memory, bool in_detail) {
-  log.line("  memory      {} per rank at the peak", format_bytes(memory.total()));
-  if (!in_detail) return;
-  const std::pair<const char*, double> parts[]{
-      {"particles", memory.particles},          {"particles changing tiles", memory.movers},
-      {"grid and multigrid", memory.grid},      {"Krylov basis", memory.krylov},
-      {"capacitance matrix", memory.matrix},    {"its set-up", memory.matrix_setup},
-      {"conductors' surfaces", memory.surfaces}};
-  for (const auto& [name, bytes] : parts) log.line("                {:<26}{:>9}", name, format_bytes(bytes));
-}
-
-void print_checkpoint(const Log& log, const CheckpointEstimate& checkpoint) {
-  log.line("  checkpoint  about {} in {} file{}, for which {:.0f} s are allowed", format_bytes(checkpoint.bytes),
-           checkpoint.files, checkpoint.files == 1 ? "" : "s", std::ceil(checkpoint.seconds));
+  print_memory(log, plan.memory, memory_in_detail);
+  print_checkpoint(log, plan.checkpoint);
 }
 
 void print_results(const Log& log, const Plan& plan, const Report& report, const Json& json) {

@@ -6,9 +6,7 @@
 
 namespace tuisku {
 
-void print_summary(const Log& log, const Plan& plan);
-void print_checkpoint(const Log& log, const CheckpointEstimate& checkpoint);
-void print_memory(const Log& log, const MemoryEstimate& memory, bool in_detail);
+void print_summary(const Log& log, const Plan& plan, bool memory_in_detail);
 void print_results(const Log& log, const Plan& plan, const Report& report, const Json& json);
 
 }  // namespace tuisku
