@@ -11,8 +11,12 @@ def history(program, output):
     return (program.directory / output / "history.csv").read_text(encoding="utf-8")
 
 
-def report(program, output):
+def report(program, output="out"):
     return json.loads((program.directory / output / "report.json").read_bytes())
+
+
+def plan_file(program):
+    return json.loads((program.directory / "plan.json").read_bytes())
 
 
 def assert_alike(found, expected):
@@ -41,6 +45,6 @@ def datasets(path):
 
 def planned(program, *words):
     log = program.run("out", *words, "allow=all", "--dry-run", "--plan", "plan.json")
-    warnings = json.loads((program.directory / "plan.json").read_bytes())["warnings"]
+    warnings = plan_file(program)["warnings"]
     assert all(f"Warning ({warning['name']}): {warning['message']}" in log for warning in warnings)
     return [warning["name"] for warning in warnings]

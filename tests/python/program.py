@@ -110,5 +110,20 @@ class Program:
     def start(self, output, *words, ranks=1):
         return self.launch(self.command(output, *words, ranks=ranks))
 
+    def shell(self, line, statuses=(0,)):
+        """Runs a line of the manual as a user would, and returns its standard output."""
+        path = os.pathsep.join([str(Path(self.path).parent), str(Path(sys.executable).parent), os.environ["PATH"]])
+        run = subprocess.run(
+            line.replace("mpirun", '"$MPIEXEC"'),
+            shell=True,
+            cwd=self.directory,
+            env={**self.environment, "PATH": path},
+            capture_output=True,
+            text=True,
+            timeout=5 * HANG_SECONDS,
+        )
+        assert run.returncode in statuses, run.stdout + run.stderr
+        return run.stdout
+
     def tool(self, name, *words, status=0):
         return self.call([str(Path(sys.executable).with_name(name)), *map(str, words)], status)

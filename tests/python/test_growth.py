@@ -5,6 +5,7 @@ import math
 from pathlib import Path
 
 import pytest
+from outputs import history, plan_file, report
 
 BENCHMARKS = Path(__file__).parents[2] / "inputs/benchmark"
 ONE_RANK = """
@@ -23,13 +24,9 @@ checks:
 """
 
 
-def report(program, output="out"):
-    return json.loads((program.directory / output / "report.json").read_bytes())
-
-
 def plan(program, deck, *flags):
     program.call([program.path, str(deck), "--dry-run", "--plan", "plan.json", *map(str, flags)])
-    return json.loads((program.directory / "plan.json").read_bytes())
+    return plan_file(program)
 
 
 @pytest.mark.parametrize("conductors", ["enlarge", "repeat"])
@@ -66,9 +63,7 @@ def test_an_array_restarts_bit_for_bit_and_on_other_ranks(program):
     program.run("whole", *array, ranks=2)
     program.run("parts", *array, "time.steps=2", ranks=2)
     program.run("parts", *array, ranks=2)
-    assert (program.directory / "parts/history.csv").read_text() == (
-        program.directory / "whole/history.csv"
-    ).read_text()
+    assert history(program, "parts") == history(program, "whole")
     assert "from step 4" in program.run("parts", *array, "time.steps=6", ranks=3)
 
 

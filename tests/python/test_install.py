@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 import yaml
 from jsonschema import Draft7Validator
+from outputs import report
 
 ROOT = Path(__file__).parents[2]
 
@@ -55,7 +56,7 @@ def test_the_schema_takes_every_deck_and_a_reports_own(program, prefix, schema):
     for deck in decks:
         Draft7Validator(schema).validate(yaml.safe_load(deck.read_bytes()))
     program.run("out", "time.steps=4")
-    Draft7Validator(schema).validate(json.loads((program.directory / "out/report.json").read_bytes())["deck"])
+    Draft7Validator(schema).validate(report(program)["deck"])
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
-from outputs import assert_alike, datasets, history, report, wait_until
+from outputs import assert_alike, datasets, history, plan_file, report, wait_until
 from program import kill, processes_of
 from tuisku import Results
 from tuisku.results import read_history
@@ -172,7 +172,7 @@ def test_a_plan_knows_the_size_of_a_checkpoint(program):
     words = ["grid.cells=[36, 30, 27]", "grid.size=[36, 30, 27]", "time={dt: 0.8, steps: 1}"]
     program.run("out", *words, "--dry-run", "--plan", "plan.json")
     program.run("out", *words, "--restart")
-    planned = json.loads((program.directory / "plan.json").read_bytes())["checkpoint"]["bytes"]
+    planned = plan_file(program)["checkpoint"]["bytes"]
     assert 1 < planned / (program.directory / "out/checkpoint/step_1.h5").stat().st_size < 1.2
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from outputs import report
 from program import Program
 from tuisku.track_record import read_record
 
@@ -18,10 +19,6 @@ ROOT = Path(__file__).parents[2]
 
 def suite(program, *words, status=0):
     return program.call([program.path, "suite", *words], status)
-
-
-def report(program, output="suite.out"):
-    return json.loads((program.directory / output / "report.json").read_bytes())
 
 
 @pytest.fixture(scope="module")
@@ -47,7 +44,7 @@ def scored(tmp_path_factory):
 
 
 def test_the_score_is_the_weighted_geometric_mean_of_the_runs(scored):
-    whole = report(scored)
+    whole = report(scored, "suite.out")
     weights = {"wave_1": 0.2, "field_1": 0.2, "sheath_1": 0.3, "dust_1": 0.3}
     runs = {name: report(scored, f"suite.out/{name}.100MB") for name in weights}
     score = math.prod(runs[name]["fom"]["particle_steps_per_second"] ** weight for name, weight in weights.items())
@@ -73,7 +70,7 @@ def test_a_run_says_when_it_started_and_why_it_has_no_energy(program):
 
 def test_a_score_compares_only_with_its_own_version_size_and_work(scored, program):
     def refusal(size="100MB", **changes):
-        earlier = report(scored)
+        earlier = report(scored, "suite.out")
         earlier["suite"] |= changes
         (program.directory / "earlier.json").write_text(json.dumps(earlier))
         return suite(program, "--reference", "earlier.json", "--size", size, status=1)
@@ -87,7 +84,7 @@ def test_a_score_compares_only_with_its_own_version_size_and_work(scored, progra
 def test_a_dry_run_times_the_same_suite_as_it_ran(scored):
     log = suite(scored, "--dry-run", "--size", "100MB", "--reference", "suite.out/report.json")
     minutes, seconds = re.search(r"wall time +about 0:(\d+):(\d+)", log).groups()
-    times = [run["timing"]["seconds"] for run in report(scored)["suite"]["runs"]]
+    times = [run["timing"]["seconds"] for run in report(scored, "suite.out")["suite"]["runs"]]
     took = sum(time[phase] for time in times for phase in ("setup", "loop", "output"))
     assert 60 * int(minutes) + int(seconds) == pytest.approx(took, abs=0.51)
 
@@ -101,7 +98,8 @@ def test_the_default_size_fits_the_device_and_its_own_name(program, device, size
 
 def test_a_wrong_answer_leaves_no_score(program):
     assert "wave_1 at 100MB" in suite(program, "--size", "100MB", "--set", "solver.max_iterations=1", status=2)
-    assert (report(program)["status"], report(program)["suite"]["score"]) == ("invalid", None)
+    result = report(program, "suite.out")
+    assert (result["status"], result["suite"]["score"]) == ("invalid", None)
     assert "choose a --size" in suite(program, "--set", "growth.factor=2", status=1)
 
 
@@ -111,7 +109,7 @@ def test_changed_work_has_no_score_and_no_older_runs_beside_it(program):
     (older / "report.json").write_text("{}")
     log = suite(program, "--size", "100MB", "--set", "time={dt: 1, steps: 1}", "--set", "checks=[]")
     assert "No score" in log and "Score:" not in log
-    assert [report(program)["suite"][key] for key in ("class", "score", "curve")] == ["changed", None, []]
+    assert [report(program, "suite.out")["suite"][key] for key in ("class", "score", "curve")] == ["changed", None, []]
     assert not older.exists() and (older.parent / "previous.1/wave_1.4GB/report.json").exists()
 
 

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
+from outputs import report
 
 FORMAT_1 = Path(__file__).parent / "format_1/shapes.json"
 
@@ -12,10 +13,6 @@ FORMAT_1 = Path(__file__).parent / "format_1/shapes.json"
 def shapes(program):
     program.environment["TUISKU_SHAPES"] = str(program.directory / "cache/shapes.json")
     return program.directory / "cache/shapes.json"
-
-
-def report(program, output):
-    return json.loads((program.directory / output / "report.json").read_bytes())
 
 
 def test_tuning_checks_every_candidate_and_later_runs_use_its_file(program, shapes):

@@ -1,12 +1,8 @@
 """The tutorial's commands run as printed, and print what it quotes."""
 
-import os
 import re
-import subprocess
-import sys
 from pathlib import Path
 
-from program import HANG_SECONDS
 from pytest import approx
 
 TUTORIAL = (Path(__file__).parents[2] / "docs/tutorial.md").read_text()
@@ -15,20 +11,12 @@ CONVERGED = r"probe\.current\.electrons +(\S+) +(\S+)"
 
 
 def test_the_tutorial_from_deck_to_converged_result(program):
-    path = os.pathsep.join([str(Path(program.path).parent), str(Path(sys.executable).parent), os.environ["PATH"]])
     is_converged = False
     for kind, text in re.findall(r"^```(\w+)\n(.*?)\n```", TUTORIAL, re.M | re.S):
         if kind == "yaml":
             (program.directory / "first.yaml").write_text(text)
         elif kind == "sh":
-            log = subprocess.check_output(
-                text.replace("mpirun", '"$MPIEXEC"'),
-                shell=True,
-                cwd=program.directory,
-                env={**program.environment, "PATH": path},
-                text=True,
-                timeout=4 * HANG_SECONDS,
-            )
+            log = program.shell(text)
         elif quoted := re.match(CURRENT, text):
             assert float(re.search(CURRENT, log)[1]) == approx(float(quoted[1]), abs=4 * float(quoted[2]))
             assert "Warning" not in log

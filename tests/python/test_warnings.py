@@ -1,10 +1,9 @@
 """A run knows its range: warnings before and during it, --strict, and the step and length that it chooses."""
 
-import json
 import os
 
 import pytest
-from outputs import planned
+from outputs import planned, report
 
 CALM = """
 units: normalized
@@ -25,10 +24,6 @@ FEW = ["species.e.particles_per_cell=4", "species.i.particles_per_cell=4"]
 def calm(program):
     program.deck.write_text(CALM)
     return program
-
-
-def report(program, name="out/report.json"):
-    return json.loads((program.directory / name).read_bytes())
 
 
 def test_a_deck_in_range_has_no_warning_even_when_strict(calm):
@@ -163,7 +158,7 @@ def test_a_run_warns_of_what_it_sees_also_across_a_restart(calm, name, words):
     calm.run("out", *words, "--restart", f"allow=[{name}, heating]")
     assert report(calm)["warnings"] == whole["warnings"]
     calm.run("strict", *words, "--strict", status=2, ranks=2)
-    assert report(calm, "strict/report.json")["steps"] > 0
+    assert report(calm, "strict")["steps"] > 0
 
 
 def test_auto_is_the_longest_step_without_a_warning_and_a_duration_sets_the_steps(calm):

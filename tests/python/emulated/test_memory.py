@@ -1,9 +1,7 @@
 """The most memory that the emulated GPU holds, beside the dry run's estimate."""
 
-import json
-
 import pytest
-from outputs import report
+from outputs import plan_file, report
 
 DECK = """
 units: normalized
@@ -34,7 +32,7 @@ CASES = {
 def test_the_peak_is_within_a_tenth_of_the_estimate(program, case, ranks):
     program.deck.write_text(DECK)
     program.run("out", *CASES[case], "--dry-run", "--plan", "plan.json", ranks=ranks)
-    estimate = json.loads((program.directory / "plan.json").read_bytes())["bytes"]
+    estimate = plan_file(program)["bytes"]
     program.run("out", *CASES[case], ranks=ranks)
     peak = report(program, "out")["peak_device_bytes"]
     print(f"{case} on {ranks}: {peak / estimate:.3f} of {estimate / 1e6:.1f} MB")

@@ -1,6 +1,5 @@
 """Whole runs on the emulated GPU, beside the same on the CPU."""
 
-import json
 import os
 from pathlib import Path
 
@@ -101,6 +100,6 @@ def test_the_programming_models_benchmark_gives_the_plain_answers(program):
 def test_accept_blames_only_the_rank_whose_matrix_is_damaged(program):
     words = ["accept", "--band", "1", "--inject", "flip:1:matrix"]
     program.call([os.environ["MPIEXEC"], "-n", "2", program.path, *words], status=2)
-    result = json.loads((program.directory / "accept.out/report.json").read_bytes())
+    result = report(program, "accept.out")
     assert [check["name"] for check in result["checks"] if not check["passed"]] == ["ranks whose SYMV changed"]
     assert [suspect["rank"] for suspect in result["suspects"]] == [1]
