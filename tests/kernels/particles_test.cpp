@@ -1,4 +1,5 @@
 // The deposit, the stencils and the push, each against sums over the particles one by one.
+#include "src/sim/surfaces/tallies.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/trial.hpp"

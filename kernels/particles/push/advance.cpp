@@ -14,7 +14,6 @@ Schedule make_schedule(int tiles, int runs) {
 }
 
 void advance(const PassSetup& setup, const Pass& pass, const Store& store, Schedule& schedule, MoverBuffer& movers) {
-  if (store.bins() == 0) return;
   const NearSurfaces surfaces{setup.clearances};
   const auto with = [&](auto motion, auto near, auto gas) {
     return TilePass<decltype(motion), decltype(near), decltype(gas)>{setup.router,

@@ -60,7 +60,7 @@ struct Pass {
 };
 
 /// v ← v − (q/m) ∇φ and x ← x + v, and the next step's deposit of the particles that stay. It only marks those that may
-/// meet a surface or collide, for `follow_leavers` or `follow_shifts`. 96 bytes a particle.
+/// meet a surface or collide, for `follow_leavers` or `follow_shifts`. The store must have bins. 96 bytes a particle.
 void advance(const PassSetup& setup, const Pass& pass, const Store& store, Schedule& schedule, MoverBuffer& movers);
 
 }  // namespace tuisku

@@ -6,8 +6,11 @@
 #include "kernels/particles/diagnostics/diagnostics.hpp"
 #include "kernels/particles/store/listing.hpp"
 #include "kernels/particles/surfaces/orbits.hpp"
+#include "src/sim/collisions/coulomb.hpp"
+#include "src/sim/collisions/gas.hpp"
 #include "src/sim/particles/boundaries.hpp"
 #include "src/sim/surfaces/emission.hpp"
+#include "src/sim/surfaces/tallies.hpp"
 
 namespace tuisku {
 namespace {
@@ -47,6 +50,14 @@ Sources make_sources(const PlasmaSizes& sizes, DepositKind kind) {
            !kind.magnetized}};
 }
 
+PassSetup make_pass_setup(const Paths& paths, const DepositSetup& deposit, const Array<double>& of_tiles,
+                          bool has_field) {
+  const Sheath& sheath = paths.sheath;
+  const Clearances near{sheath.layout, sheath.depth, pointer(sheath.clearance), pointer(of_tiles),
+                        pointer(sheath.orbits)};
+  return {paths.router, deposit.block.layout, deposit.species, near, deposit.sums, has_field, deposit.pages_per_thread};
+}
+
 /// Memory is planned for the default parameters, so others may keep the sums only where there is plenty to spare.
 PlasmaSizes tuned_sizes(const Problem& problem, const Box& cells, std::int64_t points, const TunedParameters& tuned,
                         double spare_bytes) {
@@ -76,6 +87,7 @@ Plasma::Plasma(const Domain& domain, const Problem& problem, const Bodies& bodie
              make_ledger(problem, sizes_, int(bodies.set.names.size()))},
       deposit_{domain.block(), pointer(paths_.species), make_sums(sizes_),
                device_is_host ? 1 : tuned_[knob::pages_per_thread]},
+      pass_setup_(make_pass_setup(paths_, deposit_, tile_clearances_, problem.electric_field != 0)),
       store_(make_store(sizes_.tiling, int(problem.species.size()), int(sizes_.pages))),
       sources_(make_sources(sizes_, problem.deposit)),
       movers_(make_mover_buffer(int(std::min<double>(sizes_.movers, INT_MAX)))),
@@ -172,15 +184,9 @@ ParticleStep Plasma::this_step() {
 
 void Plasma::run_pass() {
   if (store_.bins() == 0) return;
-  const Sheath& sheath = paths_.sheath;
-  const Layout& layout = domain_.block().layout;
-  const Clearances clearances{sheath.layout, sheath.depth, pointer(sheath.clearance), pointer(tile_clearances_),
-                              pointer(sheath.orbits)};
-  advance({paths_.router, layout, deposit_.species, clearances, deposit_.sums, problem_.electric_field != 0,
-           deposit_.pages_per_thread},
-          pass_, store_, schedule_, movers_);
+  advance(pass_setup_, pass_, store_, schedule_, movers_);
   if (pass_.shift != 0)
-    follow_shifts(paths_, layout, pass_.potential, pass_.shift, movers_);
+    follow_shifts(paths_, pass_setup_.layout, pass_.potential, pass_.shift, movers_);
   else
     follow_leavers(paths_, movers_);
 }

@@ -3,11 +3,9 @@
 
 #include "kernels/particles/deposit/assemble.hpp"
 #include "src/comm/migration.hpp"
-#include "src/sim/collisions/coulomb.hpp"
-#include "src/sim/collisions/gas.hpp"
 #include "src/sim/particles/plasma_sizes.hpp"
+#include "src/sim/particles/process.hpp"
 #include "src/sim/particles/sheaths.hpp"
-#include "src/sim/surfaces/tallies.hpp"
 
 namespace tuisku {
 
@@ -107,6 +105,7 @@ class Plasma {
   Paths paths_;
   Bookkeeper books_;
   DepositSetup deposit_;
+  PassSetup pass_setup_;
   PooledStore store_;
   Sources sources_;
   MoverBuffer movers_;

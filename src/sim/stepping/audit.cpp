@@ -12,10 +12,6 @@ double relative_error(double difference, double scale) {
   return std::isnan(error) ? std::numeric_limits<double>::infinity() : error;
 }
 
-/// For a solve that does not depend on the step.
-constexpr const char* blame_geometry =
-    "; make the cells nearer to cubes, and keep conductors a cell away from each other and from the walls";
-
 }  // namespace
 
 void Audit::fail(const std::string& message) const {
@@ -40,21 +36,20 @@ void Audit::check_step_solve(const Convergence& convergence) {
   iterations_ += convergence.iterations;
   newton_iterations_ += convergence.newton_iterations;
   iterations_max_ = std::max(iterations_max_, convergence.iterations);
-  check_solve("the field solve", convergence, solver_tolerance_,
-              step_size_.empty() ? blame_geometry : " at " + step_size_ + "; shorten time.dt");
+  check_solve("the field solve", convergence, solver_tolerance_, step_size_);
   residual_max_ = std::max(residual_max_, convergence.residual);
 }
 
-void Audit::check_solve(const std::string& what, const Convergence& convergence, double tolerance) {
-  check_solve(what, convergence, tolerance, blame_geometry);
-}
-
 void Audit::check_solve(const std::string& what, const Convergence& convergence, double tolerance,
-                        const std::string& if_stalled) {
+                        const std::string& step_size) {
   if (convergence.residual <= tolerance) return;
   residual_max_ = convergence.residual;
   if (!std::isfinite(convergence.residual)) fail(what + " met a value that is not a number");
   constexpr double most_rounding = 1e-7;  // a residual above this has another cause
+  const std::string if_stalled =
+      !step_size.empty()
+          ? " at " + step_size + "; shorten time.dt"
+          : "; make the cells nearer to cubes, and keep conductors a cell away from each other and from the walls";
   std::string cause = "It is still converging; raise solver.max_iterations";
   if (convergence.shortfall == Shortfall::stall) cause = "It has stalled" + if_stalled;
   if (convergence.shortfall == Shortfall::rounding && convergence.residual < most_rounding)

@@ -29,7 +29,9 @@ class Audit {
   void begin_step(std::int64_t step) { step_ = step; }
   /// For a step's own solve, which also counts toward the report's statistics.
   void check_step_solve(const Convergence& convergence);
-  void check_solve(const std::string& what, const Convergence& convergence, double tolerance);
+  /// `step_size` describes the step, if the solve depends on it.
+  void check_solve(const std::string& what, const Convergence& convergence, double tolerance,
+                   const std::string& step_size = {});
   void check_work(const WorkBalance& balance);
   void check_count(std::int64_t counted, std::int64_t expected);
   /// The report has this check only if it is made.
@@ -42,9 +44,6 @@ class Audit {
 
  private:
   [[noreturn]] void fail(const std::string& message) const;
-  /// `if_stalled` follows the words "It has stalled".
-  void check_solve(const std::string& what, const Convergence& convergence, double tolerance,
-                   const std::string& if_stalled);
 
   Communicator comm_;
   double solver_tolerance_;

@@ -1,5 +1,7 @@
 #include "src/sim/stepping/simulation.hpp"
 
+#include "src/sim/surfaces/tallies.hpp"
+
 namespace tuisku {
 
 Simulation::Simulation(const Domain& domain, const Problem& problem, const Bodies& bodies, Audit& audit,
@@ -13,17 +15,16 @@ Simulation::Simulation(const Domain& domain, const Problem& problem, const Bodie
       plasma_(domain, problem, bodies, options.saved == nullptr, options.spare_bytes),
       solver_(domain, problem.walls.potentials, bodies.set, !problem.deposit.per_species(), capacitance_,
               problem.walls.driven()),
-      scheme_(options.scheme({domain, problem, bodies, plasma_, solver_, audit})),
+      scheme_(options.scheme(parts())),
       census_(domain.comm(), problem, plasma_, audit),
-      charging_({domain, problem, bodies, plasma_, solver_, audit}, *scheme_, census_, capacitance_),
+      charging_(parts(), *scheme_, census_, capacitance_),
       supplies_(problem, bodies, census_, charging_),
       processes_{&census_, &charging_} {
   if (supplies_.any()) processes_.push_back(&supplies_);
   if (const std::optional<Fluids>& fluids = scheme_->fluids())
     processes_.push_back(&wall_fluxes_.emplace(problem, *fluids));
   if (problem.emission || plasma_.ledger().has_reactions || coatings() || supplies_.any())
-    processes_.push_back(
-        &balance_.emplace(SchemeParts{domain, problem, bodies, plasma_, solver_, audit}, *scheme_, census_, charging_));
+    processes_.push_back(&balance_.emplace(parts(), *scheme_, census_, charging_));
   audit.describe_step(problem);
   if (options.saved != nullptr)
     persist(*options.saved);

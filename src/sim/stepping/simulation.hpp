@@ -56,6 +56,7 @@ class Simulation {
   [[nodiscard]] double charge_lead() const { return scheme_->charge_lead(); }
 
  private:
+  [[nodiscard]] SchemeParts parts() { return {domain_, problem_, bodies_, plasma_, solver_, audit_}; }
   [[nodiscard]] Electrodes electrodes(double step) const;
   void move_particles(const Step& step);
   void check_work(WorkBalance work);
