@@ -48,6 +48,8 @@ struct Mesh {
   [[nodiscard]] constexpr Real3 size() const { return to_real(cells) * h; }
   /// 1 along the axes that are not flat, 0 along the others.
   [[nodiscard]] constexpr Real3 active() const { return {flat(0) ? 0. : 1., flat(1) ? 0. : 1., flat(2) ? 0. : 1.}; }
+  /// Of the axes that are not flat.
+  [[nodiscard]] double longest_edge() const { return largest(h * active()); }
   /// Cells per unit length; zero on a flat axis, along which particles neither move nor feel a gradient.
   [[nodiscard]] constexpr Real3 inverse_h() const { return active() / h; }
 };

@@ -55,7 +55,7 @@ struct Patch {
   Real3 v;       ///< a triangle's second edge; or a wire's own radius, and 1 for each of its ends that is free
   double radius;
   int conductor;
-  int copy = 0;  ///< tells a conductor's copies in an array, and its periodic images, from each other
+  int copy = 0;  ///< tells a conductor's periodic images from each other
 
   /// Patches overlap by this share of their size, so that no path slips between two of them.
   static constexpr double overlap = 1e-9;

@@ -54,6 +54,8 @@ constexpr Triple<T> cross(const Triple<T>& a, const Real3& b) {
   return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
 }
 KOKKOS_INLINE_FUNCTION double norm(const Real3& a) { return std::sqrt(dot(a, a)); }
+/// Of the magnitudes.
+inline double largest(const Real3& a) { return std::fmax(std::abs(a[0]), std::fmax(std::abs(a[1]), std::abs(a[2]))); }
 KOKKOS_INLINE_FUNCTION Real3 unit(const Real3& a) { return (1 / norm(a)) * a; }
 
 constexpr Real3 to_real(const Int3& a) { return {double(a[0]), double(a[1]), double(a[2])}; }

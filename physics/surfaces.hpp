@@ -6,7 +6,7 @@
 namespace tuisku {
 
 /// Nodes are stored depth first, so a search needs no stack: it steps to the next node, or skips a subtree. Each body,
-/// which is one copy or periodic image of one conductor, has a subtree of its own.
+/// which is one periodic image of one conductor, has a subtree of its own.
 struct TreeNode {
   Bounds bounds;
   int skip;       ///< the node after this one's subtree

@@ -68,8 +68,6 @@ class StateComparison : public Archive {
   }
 
  private:
-  Json& values() override { return values_; }
-
   void compare(const std::vector<double>& held, const std::vector<double>& read) {
     const auto *a = reinterpret_cast<const char*>(held.data()), *b = reinterpret_cast<const char*>(read.data());
     const std::size_t bytes = sizeof(double) * held.size();
@@ -80,7 +78,6 @@ class StateComparison : public Archive {
   CheckpointReader& stored_;
   const Block& block_;
   Fault& fault_;
-  Json values_;
   double differing_ = 0;
 };
 

@@ -6,8 +6,6 @@
 namespace tuisku {
 namespace {
 
-double largest(const Real3& x) { return std::max({std::abs(x[0]), std::abs(x[1]), std::abs(x[2])}); }
-
 /// Cells a step, at the thermal or the sound speed.
 double thermal_cells(const SpeciesSetup& species, const Mesh& mesh) {
   if (species.fluid) return 0;
@@ -46,7 +44,7 @@ bool has_sheath(const Problem& problem, int wall) {
 // once. The answer is the thermal flux times the least Z.
 double promptness(const Problem& problem) {
   const PlasmaScales& scales = problem.scales;
-  const double cell = largest(problem.mesh.h * problem.mesh.active()), gain = 0.4 * tuned::least_sheet_term;
+  const double cell = problem.mesh.longest_edge(), gain = 0.4 * tuned::least_sheet_term;
   return scales.debye_length > 0 ? 1 / (1 + gain * scales.plasma_frequency * cell / scales.debye_length) : 1;
 }
 
@@ -62,7 +60,7 @@ SheathPlan plan_sheath(const Problem& problem) {
   const bool is_slab = int(mesh.periodic(0)) + int(mesh.periodic(1)) + int(mesh.periodic(2)) == 2;
   for (int wall = 0; wall < wall_count; ++wall)
     sheath.on_wall[wall] = is_slab ? mesh.fixed(wall) && problem.walls.absorbs(wall) : has_sheath(problem, wall);
-  const double edge = std::max(1.0, largest(mesh.h * mesh.active()));
+  const double edge = std::max(1.0, mesh.longest_edge());
   sheath.depth = tuned::sheath_depth * (edge + std::min(problem.scales.debye_length, edge));
   double cells = 0;
   for (std::size_t s = 0; s < problem.species.size(); ++s) {

@@ -87,7 +87,7 @@ void set_coatings(const Settings& deck, Problem& problem) {
 
 double unit_length(const Settings& deck) {
   const Scales scales(deck);
-  return scales.dimensions > 0 ? scales.shortest_edge : *std::max_element(deck.grid.size.begin(), deck.grid.size.end());
+  return scales.dimensions > 0 ? scales.shortest_edge : largest(deck.grid.size);
 }
 
 Problem make_problem(const Settings& deck) {

@@ -97,6 +97,8 @@ def test_every_label_is_hierarchical(profiled, program):
     program.run("out", "--profile", "--restart", *ARRAY, *OUTPUTS, "time.steps=3")
     program.run("explicit", "--profile", "scheme=explicit", "time.steps=4")
     program.call([program.path, "bench", "--n", "16", "--profile"])
+    checks = {check["name"] for check in read(program.directory / "bench.out", "report")["checks"]}
+    assert {"orbits work identity", "orbits particle count"} <= checks
     out = program.directory / "out"
     profiles = [profiled.profile, read(out, "profile.1")]
     profiles += [read(program.directory / name) for name in ("out", "explicit", "bench.out")]

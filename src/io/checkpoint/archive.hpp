@@ -21,9 +21,9 @@ class Archive {
   /// Something small that all ranks hold.
   template <class T>
   bool value(const std::string& name, T& value) {
-    if (!reading()) values()[name] = value;
-    if (!values().contains(name)) return false;
-    value = values()[name].template get<T>();
+    if (!reading()) values_[name] = value;
+    if (!values_.contains(name)) return false;
+    value = values_[name].template get<T>();
     return true;
   }
 
@@ -41,7 +41,7 @@ class Archive {
                          const std::function<void(const Array<double>&)>& admit) = 0;
 
  protected:
-  virtual Json& values() = 0;
+  Json values_;
 };
 
 }  // namespace tuisku

@@ -65,8 +65,8 @@ CheckpointWriter::CheckpointWriter(const Communicator& comm, const Partition& pa
     : file_(comm),
       files_(files),
       group_(int(std::int64_t{comm.rank()} * files / comm.size())),
-      block_(partition.block(comm.rank())),
-      values_{{"layout", layout_of(comm, partition)}} {
+      block_(partition.block(comm.rank())) {
+  values_["layout"] = layout_of(comm, partition);
   if (files > 1) part_.emplace(comm.split(group_, comm.rank()));
 }
 

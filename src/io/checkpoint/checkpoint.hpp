@@ -31,8 +31,6 @@ class CheckpointWriter : public Archive {
   void write(const std::filesystem::path& file, const std::string& history, StoredRows stored, bool collective);
 
  private:
-  Json& values() override { return values_; }
-
   /// The file of the datasets in which each rank's values follow those of the rank before.
   SharedFile& bulk() { return part_ ? *part_ : file_; }
   /// Takes this rank's stretch of such a dataset within its group.
@@ -44,7 +42,6 @@ class CheckpointWriter : public Archive {
   int files_, group_;
   std::optional<SharedFile> part_;
   Block block_;
-  Json values_;
 };
 
 /// Thrown on all ranks at once.
@@ -73,8 +70,6 @@ class CheckpointReader : public Archive {
   [[nodiscard]] bool store_damaged() const { return store_damaged_; }
 
  private:
-  Json& values() override { return values_; }
-
   /// The checksum of this rank's share of the datasets, less its share of the stored checksums.
   [[nodiscard]] std::uint64_t discrepancy() const;
   /// Throws a DamagedCheckpoint if no file has the rows that come before its own.
@@ -85,7 +80,6 @@ class CheckpointReader : public Archive {
   Partition partition_;
   std::filesystem::path path_;
   Catalogue stored_;
-  Json values_;
   std::string stored_rows_;
   bool same_layout_ = false, store_damaged_ = false;
 };

@@ -25,12 +25,9 @@ class Handover : public Archive {
                  const std::function<void(const Array<double>&)>& admit) override;
 
  private:
-  Json& values() override { return values_; }
-
   Communicator comm_;
   Partition from_, to_;
   bool reading_ = false;
-  Json values_;
   std::map<std::string, std::vector<double>> lists_;
   std::map<std::string, ByRank<double>> nodes_;  ///< this rank's new ones, by their old owners
   std::map<std::string, std::deque<std::vector<double>>> batches_;

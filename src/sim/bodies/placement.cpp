@@ -72,8 +72,7 @@ std::optional<Warning> clipping(const std::string& name, const std::vector<Patch
 
 std::optional<Warning> coarseness(const std::string& name, const Tree& shape, bool is_stl, const Problem& problem) {
   const Mesh& mesh = problem.mesh;
-  const Real3 edges = mesh.h * mesh.active();
-  const double edge = *std::max_element(edges.begin(), edges.end());
+  const double edge = mesh.longest_edge();
   const Patch& first = shape.patches()[0];
   constexpr double least_radius = 1.25, least_thickness = 0.5;  // a conductor acts an eighth of a cell larger
   if (mesh.dimensions() < 3) return std::nullopt;

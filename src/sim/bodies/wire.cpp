@@ -7,21 +7,13 @@
 #include "src/solver/matrix/dense_solve.hpp"
 
 namespace tuisku {
-namespace {
 
-double longest_edge(const Mesh& mesh) {
-  const Real3 edges = mesh.h * mesh.active();
-  return *std::max_element(edges.begin(), edges.end());
-}
-
-}  // namespace
-
-bool Wire::is_thin(double radius, const Mesh& mesh) { return radius < longest_edge(mesh); }
+bool Wire::is_thin(double radius, const Mesh& mesh) { return radius < mesh.longest_edge(); }
 
 Wire::Wire(const Real3& from, const Real3& to, double radius, const Problem& problem)
     : mesh_(problem.lattice.unit_cell(problem.mesh)),
       radius_(radius),
-      patch_{Patch::Kind::wire, from, to - from, {radius, 1, 1}, std::max(longest_edge(mesh_), 1.25 * radius)} {
+      patch_{Patch::Kind::wire, from, to - from, {radius, 1, 1}, std::max(mesh_.longest_edge(), 1.25 * radius)} {
   const Real3 axis = to - from, size = mesh_.size();
   if (mesh_.dimensions() < 2 || (mesh_.dimensions() == 2 && norm(axis * mesh_.active()) > 1e-9 * norm(axis)))
     throw std::invalid_argument("is a wire, which needs a 3D grid, or a 2D one and the direction of its flat axis");

@@ -59,11 +59,10 @@ void GasWatch::judge_bulk(int species, double count, double variance, Warnings& 
     return;
   const Species& particle = problem_.species[species].particle;
   const std::string& name = deck_.species[species].name;
-  const Real3 edges = mesh.h * mesh.active();
   const double per_cell = count / double(product(mesh.cells)),
                debye_length =
                    std::sqrt(variance * particle.mass * mesh.cell_volume() / per_cell) / std::abs(particle.charge),
-               cell = *std::max_element(edges.begin(), edges.end()) / debye_length;
+               cell = mesh.longest_edge() / debye_length;
 
   constexpr double longest_cell = 0.5;
   constexpr int enough_cells = 100;

@@ -22,8 +22,8 @@ std::vector<NumberedPoint> weighted_points(const Communicator& comm, const Plan&
   const Mesh mesh = plan.problem.lattice.unit_cell(plan.problem.mesh);
   const Bounds kept = window(bounds_of(plan.bodies.tree.patches()), mesh);
   const Real3 size = kept.high - kept.low;
-  const double pitch = std::max({0.5, std::sqrt(1.5 * double(plan.bodies.points()) / most_samples),
-                                 *std::max_element(size.begin(), size.end()) / most_rows});
+  const double pitch =
+      std::max({0.5, std::sqrt(1.5 * double(plan.bodies.points()) / most_samples), largest(size) / most_rows});
   const Rays rays(plan.bodies.tree, mesh, 1 / pitch);
   double area = 0;
   for (const Rays::Row& row : rays.rows())

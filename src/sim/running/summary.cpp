@@ -22,8 +22,8 @@ void print_transit(const Log& log, const Settings& deck, const Problem& problem)
   for (std::size_t s = 0; s < deck.species.size(); ++s) {
     const Population& population = problem.species[s].population;
     const Real3 thermal = population.thermal_speed * active;
-    const double speed = std::hypot(norm(population.drift * active), *std::max_element(thermal.begin(), thermal.end()));
-    const double steps = *std::max_element(size.begin(), size.end()) / speed;
+    const double speed = std::hypot(norm(population.drift * active), largest(thermal));
+    const double steps = largest(size) / speed;
     if (speed == 0 || population.per_cell == 0 || steps <= longest) continue;
     longest = steps;
     slowest = deck.species[s].name;
@@ -155,8 +155,7 @@ void print_summary(const Log& log, const Plan& plan, bool memory_in_detail) {
   log.line("  time        {} steps of {:.4g}{}; ω_p dt = {:.3g}", problem.steps, dt, unit.time,
            problem.scales.plasma_frequency);
 
-  const Real3 edges = mesh.h * mesh.active();
-  const double longest = std::max(1.0, *std::max_element(edges.begin(), edges.end()));
+  const double longest = std::max(1.0, mesh.longest_edge());
   for (std::size_t s = 0; s < deck.species.size(); ++s) {
     const SpeciesSettings& species = deck.species[s];
     const SpeciesSetup& setup = problem.species[s];
@@ -171,7 +170,7 @@ void print_summary(const Log& log, const Plan& plan, bool memory_in_detail) {
       continue;
     }
     const Population& population = setup.population;
-    const double thermal = *std::max_element(population.thermal_speed.begin(), population.thermal_speed.end());
+    const double thermal = largest(population.thermal_speed);
     const double frequency = std::sqrt(species.plasma_frequency_squared) * dt;
     log.line("  species     {}: {:.0f} particles{}; {}{}", species.name,
              double(product(mesh.cells)) * population.per_cell, setup.fill ? "" : " when full",

@@ -17,8 +17,7 @@ double least_response(const Problem& problem) {
     if (species.population.per_cell > 0 || species.is_emitted)
       fastest = std::max({fastest, speed_of(species.population), species.sound_speed});
   const Real3 size = problem.mesh.size() * problem.mesh.active();
-  return std::max(tuned::least_response,
-                  fastest > 0 ? *std::max_element(size.begin(), size.end()) * tuned::response_crossings / fastest : 0);
+  return std::max(tuned::least_response, fastest > 0 ? largest(size) * tuned::response_crossings / fastest : 0);
 }
 
 }  // namespace

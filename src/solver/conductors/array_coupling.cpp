@@ -9,7 +9,7 @@ namespace {
 double own_distance(const Mesh& unit_cell) {
   constexpr std::array<double, 4> by_dimensions{0, 0, 0.27, 0.354};
   const Real3 size = unit_cell.size() * unit_cell.active();
-  return by_dimensions[unit_cell.dimensions()] * *std::max_element(size.begin(), size.end());
+  return by_dimensions[unit_cell.dimensions()] * largest(size);
 }
 
 /// To the component of each neighbour's dipole that points along the way to it.
