@@ -40,8 +40,10 @@ function(tuisku_test name)
   elseif(Kokkos_EMULATED)
     set(seconds 900)
   endif()
+  # Of two runs that start at once without a launcher, one may remove the folder that Open MPI is making for the other.
+  set(own_folder OMPI_MCA_orte_tmpdir_base=${CMAKE_CURRENT_BINARY_DIR}/mpi/${name})
   set_tests_properties(${name} PROPERTIES LABELS "${test_LABEL}" TIMEOUT ${seconds} PROCESSORS ${test_CORES}
-    ENVIRONMENT "${environment};OMP_NUM_THREADS=${test_THREADS};TUISKU_SHAPES=")
+    ENVIRONMENT "${environment};${own_folder};OMP_NUM_THREADS=${test_THREADS};TUISKU_SHAPES=")
 endfunction()
 
 set(TUISKU_PYTHON python3 CACHE STRING "A Python that has 'scripts/python[test]' installed, for the tests of output and restarts")

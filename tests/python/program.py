@@ -58,6 +58,7 @@ class Program:
             **os.environ,
             "TMPDIR": str(directory),
             "OMP_WAIT_POLICY": "passive",  # threads that spin would starve beside another test
+            "OMPI_MCA_orte_tmpdir_base": str(directory),
             "OMPI_MCA_btl_vader_backing_directory": str(directory),
         }
 
