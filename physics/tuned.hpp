@@ -10,8 +10,8 @@ namespace tuisku::tuned {
 /// The steps in which the field counts as steady. The mean field remembers so many, and the elastances last as long.
 /// Orbits in one step's own field would heat the plasma with its noise.
 inline constexpr double steady_steps = 20;  // 0.26, 0.81
-/// Of the solves for the Gauss correction, the elastances, and the energy of an open box.
-inline constexpr double rough_tolerance = 0.001;  // 0.13, 0.09
+/// Of the solves for the elastances, and for the energy of an open box.
+inline constexpr double rough_tolerance = 0.0001;  // 0.00, 0.04
 
 // The Gauss correction
 
@@ -19,6 +19,10 @@ inline constexpr double rough_tolerance = 0.001;  // 0.13, 0.09
 inline constexpr double gauss_damping = 25;  // 0.19, 0.08
 /// Under this Γ, and ω_p dt = 1, a reset of all nodes heats by under a thousandth.
 inline constexpr double gauss_slight_noise = 0.03;  // 0.18, -
+/// Of the mismatch on a wall, in one correction. Part of it belongs to a dipole that later shifts will close.
+inline constexpr double gauss_wall_share = 0.5;  // -, -
+/// Of its solve.
+inline constexpr double gauss_tolerance = 0.001;  // 0.13, 0.09
 
 // Sheaths
 
@@ -26,10 +30,16 @@ inline constexpr double gauss_slight_noise = 0.03;  // 0.18, -
 inline constexpr double orbit_speed = 0.25;  // 0.04, 0.07
 /// It never does under so many cells a step.
 inline constexpr double orbit_least_speed = 0.1;  // 0.09, 0.05
-/// With no open wall and a Debye length under a cell, it does from so many Debye lengths a step.
+/// In cells. Without an open wall and under this, a species takes orbits sooner.
+inline constexpr double confined_debye_length = 0.7;  // -, -
+/// That is from so many Debye lengths a step.
 inline constexpr double confined_orbit_speed = 0.05;  // -, -
-/// A sheath is so many cells deep, and as many Debye lengths more. A Debye length counts as a cell at most.
-inline constexpr double sheath_depth = 2;  // 0.34, 0.09
+/// A sheath is so many cells deep, and the next so many Debye lengths more. The orbits' cost goes with that depth.
+inline constexpr double sheath_cells = 1.5;        // 0.09, 0.09
+inline constexpr double sheath_debye_lengths = 2;  // 0.32, -
+/// The bounds of that depth.
+inline constexpr double sheath_least_cells = 2;  // 0.20, 0.18
+inline constexpr double sheath_most_cells = 4;   // 0.34, 0.09
 /// Orbits are followed as far as a step at so many thermal speeds goes.
 inline constexpr double reach_thermal_speeds = 6;  // 0.07, -
 inline constexpr double reach_most_cells = 12;     // 0.01, -

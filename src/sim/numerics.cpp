@@ -23,7 +23,9 @@ double drift_cells(const SpeciesSetup& species, const Mesh& mesh) {
 bool needs_orbits(const SpeciesSetup& species, const Problem& problem) {
   const double debye = problem.scales.debye_length,
                speed = std::max(thermal_cells(species, problem.mesh), drift_cells(species, problem.mesh));
-  if (!problem.walls.any_open() && debye > 0 && debye < 1 && speed > tuned::confined_orbit_speed * debye) return true;
+  if (!problem.walls.any_open() && debye > 0 && debye < tuned::confined_debye_length &&
+      speed > tuned::confined_orbit_speed * debye)
+    return true;
   return species.is_emitted || speed > std::max(tuned::orbit_speed * std::min(debye, 1.0), tuned::orbit_least_speed);
 }
 
@@ -61,7 +63,8 @@ SheathPlan plan_sheath(const Problem& problem) {
   for (int wall = 0; wall < wall_count; ++wall)
     sheath.on_wall[wall] = is_slab ? mesh.fixed(wall) && problem.walls.absorbs(wall) : has_sheath(problem, wall);
   const double edge = std::max(1.0, mesh.longest_edge());
-  sheath.depth = tuned::sheath_depth * (edge + std::min(problem.scales.debye_length, edge));
+  sheath.depth = std::clamp(tuned::sheath_cells * edge + tuned::sheath_debye_lengths * problem.scales.debye_length,
+                            tuned::sheath_least_cells * edge, tuned::sheath_most_cells * edge);
   double cells = 0;
   for (std::size_t s = 0; s < problem.species.size(); ++s) {
     const SpeciesSetup& species = problem.species[s];
@@ -92,10 +95,16 @@ Json tuned_constants() {
           {"rough_tolerance", tuned::rough_tolerance},
           {"gauss_damping", tuned::gauss_damping},
           {"gauss_slight_noise", tuned::gauss_slight_noise},
+          {"gauss_wall_share", tuned::gauss_wall_share},
+          {"gauss_tolerance", tuned::gauss_tolerance},
           {"orbit_speed", tuned::orbit_speed},
           {"orbit_least_speed", tuned::orbit_least_speed},
+          {"confined_debye_length", tuned::confined_debye_length},
           {"confined_orbit_speed", tuned::confined_orbit_speed},
-          {"sheath_depth", tuned::sheath_depth},
+          {"sheath_cells", tuned::sheath_cells},
+          {"sheath_debye_lengths", tuned::sheath_debye_lengths},
+          {"sheath_least_cells", tuned::sheath_least_cells},
+          {"sheath_most_cells", tuned::sheath_most_cells},
           {"reach_thermal_speeds", tuned::reach_thermal_speeds},
           {"reach_most_cells", tuned::reach_most_cells},
           {"arc_bend", tuned::arc_bend},

@@ -28,7 +28,9 @@ struct SolverSetup {
   Precision symv_precision;
 
   /// For a solve that needs few digits. A deck with a tight tolerance gets that, so that layouts can be compared.
-  [[nodiscard]] double rough_tolerance() const { return tolerance < 1e-10 ? tolerance : tuned::rough_tolerance; }
+  [[nodiscard]] double rough_tolerance(double enough = tuned::rough_tolerance) const {
+    return tolerance < 1e-10 ? tolerance : enough;
+  }
 };
 
 struct OutputSetup {

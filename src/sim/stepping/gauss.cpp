@@ -52,8 +52,8 @@ double GaussCorrection::shift(Plasma& plasma, FieldSolver& solver, Convergence& 
   {
     const PhaseClock::Scope solving(comm.clock(), Phase::sparse, "tuisku::gauss::solve");
     set_zero(psi_.unknowns);
-    convergence = solver.solve({mismatch_, grounded_, &response, strength}, psi_, problem_.solver.rough_tolerance(),
-                               problem_.solver.max_iterations);
+    convergence =
+        solver.solve({mismatch_, grounded_, &response, strength}, psi_, tolerance(), problem_.solver.max_iterations);
   }
   plasma.shift(psi_.potential, strength,
                problem_.numerics.gauss == GaussMethod::shift ? response_deposit : charge_deposit);
@@ -62,7 +62,7 @@ double GaussCorrection::shift(Plasma& plasma, FieldSolver& solver, Convergence& 
 
 void GaussCorrection::reset_walls(const Vector& charge) const {
   multiply(1, on_fixed_wall_, mismatch_, 0, scratch_);
-  axpby(1, scratch_, 1, charge);
+  axpby(tuned::gauss_wall_share, scratch_, 1, charge);
   axpby(-1, scratch_, 1, mismatch_);
 }
 

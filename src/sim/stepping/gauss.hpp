@@ -34,6 +34,7 @@ class GaussCorrection {
   void go_on_resetting(const Vector& charge);
 
   void persist(Archive& archive);
+  [[nodiscard]] double tolerance() const { return problem_.solver.rough_tolerance(tuned::gauss_tolerance); }
 
  private:
   void form_mismatch(const Plasma& plasma, const Vector& background, const Vector& charge) const;

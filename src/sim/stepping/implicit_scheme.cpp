@@ -58,7 +58,7 @@ void ImplicitScheme::prepare(std::int64_t step, const Electrodes& electrodes) {
   if (!gauss_) return;
   if (gauss_->due(step))
     audit.check_solve("the Gauss correction", gauss_->apply(plasma, solver, electrodes, background_, charge_),
-                      problem.solver.rough_tolerance());
+                      gauss_->tolerance());
   gauss_->go_on_resetting(charge_);
 }
 
