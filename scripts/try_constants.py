@@ -2,8 +2,8 @@
 """Runs validation decks with each constant of physics/tuned.hpp at half and at twice its value, and prints a table.
 
 An entry is the largest change of any check, over that check's tolerance. It is empty if no deck's history changes in
-its first steps. The last row shows what another seed does. The script builds a program of its own in build-trial/,
-whose constants can be scaled when it starts. It goes on where it was stopped.
+its first steps. Without --only, the last row shows what another seed does. The script builds a program of its own in
+build-trial/, whose constants can be scaled when it starts. It goes on where it was stopped.
 """
 
 import argparse
@@ -92,11 +92,16 @@ def largest_change(cases: list[str], trial: Trial, output: Path) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", help="deck names; all by default")
+    parser.add_argument("--only", nargs="+", metavar="CONSTANT", help="try these, and not all")
     parser.add_argument("--output", type=Path, default=Path("constants.out"))
     parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="runs at a time, each on one thread")
     options = parser.parse_args()
     cases = options.cases or sorted(deck.stem for deck in ROOT.glob("inputs/validation/*.yaml"))
-    rows = [(Trial(name, 0.5), Trial(name, 2)) for name in build()] + [(Trial("seed", 2), Trial("seed", 3))]
+    names = build()
+    if unknown := set(options.only or []) - set(names):
+        parser.error(f"physics/tuned.hpp has no {', '.join(sorted(unknown))}")
+    rows = [(Trial(name, 0.5), Trial(name, 2)) for name in options.only or names]
+    rows += [] if options.only else [(Trial("seed", 2), Trial("seed", 3))]
 
     print("| Constant | Half | Twice |\n|---|---|---|")
     with ThreadPoolExecutor(options.jobs) as pool:
