@@ -9,7 +9,7 @@ namespace tuisku::tuned {
 
 /// The steps in which the field counts as steady. The mean field remembers so many, and the elastances last as long.
 /// Orbits in one step's own field would heat the plasma with its noise.
-inline constexpr double steady_steps = 20;  // 0.26, 0.81
+inline constexpr double steady_steps = 20;  // 0.28, 0.81
 /// Of the solves for the elastances, and for the energy of an open box.
 inline constexpr double rough_tolerance = 0.0001;  // 0.00, 0.04
 
@@ -54,7 +54,7 @@ inline constexpr double ripple_ratio = 20;  // 0.00, 0.00
 /// temperature.
 inline constexpr double least_particles = 100;  // -, -
 /// Steps in which a potential may relax. Emission has no first guess, and is measured for as long before any speed-up.
-inline constexpr double least_response = 10;  // 0.07, 0.10
+inline constexpr double least_response = 10;  // 0.10, 0.10
 /// The same, in crossings of the box by the fastest species.
 inline constexpr double response_crossings = 0.25;  // -, -
 /// Of what arrives. A smaller emission cannot stop the charging.
