@@ -10,7 +10,9 @@ namespace tuisku {
 /// Asks for the pages that a tile's movers will be written to, from the first free place on.
 inline void prefetch_bin_ends(const Store& store, const Arrivals& arrivals, int tile) {
   for (int bin = store.bin(tile, 0); bin < store.bin(tile + 1, 0); ++bin) {
-    const int first = store.count(bin), end = first + std::min(arrivals.count(bin), int{Page::size});
+    // A bin that has taken its movers in already has no pages for as many again.
+    const int first = store.count(bin), room = (store.first_page(bin + 1) - store.first_page(bin)) * Page::size;
+    const int end = std::min(room, first + std::min(arrivals.count(bin), int{Page::size}));
     for (int n = first / 8 * 8; n < end; n += 8) {
       const Page& page = store.page(bin, n / Page::size);
       TUISKU_UNROLL
