@@ -67,12 +67,12 @@ class Sweep {
 
   void form_panel(int k) const {
     const double* l = inverse_factor();
-    if (in_row(k)) {
+    if (in_row(k) && columns_before(k) > 0) {
       update(*urgent_, k - 1, k, 0, k - 1);
       tile_product(*urgent_, 1, l, plain, row_of(k), plain, 0, column_panel(k), columns_before(k), triangular);
       tile_product(*urgent_, 1, l, transposed, column_panel(k), plain, 0, row_of(k), columns_before(k), triangular);
-      if (in_column(k)) tile_product(*urgent_, -1, l, transposed, l, plain, 0, tile(k, k), 1, triangular);
     }
+    if (in_row(k) && in_column(k)) tile_product(*urgent_, -1, l, transposed, l, plain, 0, tile(k, k), 1, triangular);
     for (const int i : rows_.blocks_of(grid_.row)) {
       if (i <= k || !in_column(k)) continue;
       update(*urgent_, k - 1, i, k, k + 1);
