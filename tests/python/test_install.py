@@ -32,7 +32,8 @@ def test_the_installed_program_runs_an_installed_deck_with_its_profiler(program,
     assert "surface points" in program.run("out", "--dry-run", deck=deck)
     probe = prefix / "share/tuisku/inputs/probe.yaml"
     short = ["time.steps=2", "time.average_from=0", "allow=unsettled"]
-    assert "tuisku::particles::advance" in program.run("out", "--profile", *short, deck=probe)
+    program.run("out", "--profile", *short, deck=probe)
+    assert "tuisku::particles::advance" in (program.directory / "out/profile.json").read_text()
 
 
 def test_the_installed_manuals_links_lead_somewhere(prefix):
