@@ -106,13 +106,19 @@ TEST_CASE("A floating body on coarse cells has its potential at every phase of t
 }
 
 TEST_CASE("A conductor's charge stays level over a long run") {
-  const Table table =
-      run(line, {"grid={cells: [14, 14, 1], size: [42, 42, 1]}", "background=none", "time={dt: 1.2, steps: 3000}",
-                 "walls={x: &w {potential: 0, particles: open}, y: *w}", "output.history_every=6",
-                 "conductors.rod={sphere: {center: [21.3, 20.8, 0.5], radius: 9}, potential: -1.5}",
-                 "species={e: {charge: -1, mass: 1, density: 1, temperature: 1, particles_per_cell: 24}, i: {charge: "
-                 "1, mass: 4, density: 1, temperature: 1, particles_per_cell: 24}}"});
-  CHECK(table.mean("rod.charge", 350, 501) == Approx(table.mean("rod.charge", 20, 100)).epsilon(0.05));
+  double early = 0, late = 0;
+  for (int seed = 1; seed <= 3; ++seed) {  // one run's early mean scatters by 3 %
+    const Table table =
+        run(line, {fmt::format("seed={}", seed), "grid={cells: [14, 14, 1], size: [42, 42, 1]}", "background=none",
+                   "time={dt: 1.2, steps: 3000}", "walls={x: &w {potential: 0, particles: open}, y: *w}",
+                   "output.history_every=6",
+                   "conductors.rod={sphere: {center: [21.3, 20.8, 0.5], radius: 9}, potential: -1.5}",
+                   "species={e: {charge: -1, mass: 1, density: 1, temperature: 1, particles_per_cell: 24}, i: {charge: "
+                   "1, mass: 4, density: 1, temperature: 1, particles_per_cell: 24}}"});
+    early += table.mean("rod.charge", 20, 100);
+    late += table.mean("rod.charge", 350, 501);
+  }
+  CHECK(late == Approx(early).epsilon(0.05));
 }
 
 TEST_CASE("The background fills just the volume outside the conductors", "[ranks]") {
