@@ -3,16 +3,16 @@
 
 #include <algorithm>
 
+#include "physics/kappa.hpp"
 #include "physics/mesh.hpp"
 #include "physics/push.hpp"
-#include "physics/random.hpp"
 #include "physics/tags.hpp"
 
 namespace tuisku {
 
 enum class Loading { even, random, quiet };
 
-/// A drifting Maxwellian of uniform density, times 1 + amplitude·cos(k·x).
+/// A drifting Maxwellian or kappa distribution of uniform density, times 1 + amplitude·cos(k·x).
 struct Population {
   Random random;
   int per_cell;
@@ -22,6 +22,7 @@ struct Population {
   Int3 mode;              ///< waves per box
   Random places;          ///< of random loading, which two species may share
   bool has_tags = false;  ///< see tags.hpp
+  Kappa kappa{};
 };
 
 /// The root in [low, high] of a rising function, by Newton's method kept inside the bracket.
@@ -132,7 +133,8 @@ KOKKOS_INLINE_FUNCTION Particle loaded_particle(const Population& population, co
   for (int axis = 0; axis < 3; ++axis)
     if (mesh.flat(axis)) p[axis] = 0.5;
   if (population.has_tags) p = tagged(p, mesh, own.uniform());
-  return {perturb(to_real(cell) + p, population, mesh), population.drift + population.thermal_speed * normal};
+  return {perturb(to_real(cell) + p, population, mesh),
+          population.drift + population.kappa.scale(own) * (population.thermal_speed * normal)};
 }
 
 /// The particles in a cell's volume that a node sees of a population, half a step before they are loaded.
@@ -146,26 +148,50 @@ inline double smooth_count(const Population& population, const Mesh& mesh, const
 constexpr double inward(int wall) { return wall % 2 == 0 ? 1 : -1; }
 
 /// How many particles come through one cell's face on a wall in one step, on average.
-KOKKOS_INLINE_FUNCTION double entries_per_face(const Population& population, const Mesh& mesh, int wall) {
+inline double entries_per_face(const Population& population, const Mesh& mesh, int wall) {
+  const int a = wall / 2;
+  return population.per_cell / mesh.h[a] * population.kappa.mean_of([&](double scale) {
+    return one_way_flux(scale * population.thermal_speed[a], inward(wall) * population.drift[a]);
+  });
+}
+
+/// No one-way flux is above this sum of the drift's own and the thermal one.
+KOKKOS_INLINE_FUNCTION double flux_bound(double thermal_speed, double drift) {
+  return std::max(drift, 0.0) + thermal_speed * normal_density(0);
+}
+
+/// How many try to come through that face. Of a kappa distribution that drifts, `entering_scale` turns some away.
+inline double trials_per_face(const Population& population, const Mesh& mesh, int wall) {
+  if (population.kappa.is_maxwellian()) return entries_per_face(population, mesh, wall);
   const int a = wall / 2;
   return population.per_cell / mesh.h[a] *
-         one_way_flux(population.thermal_speed[a], inward(wall) * population.drift[a]);
+         flux_bound(population.kappa.mean_scale * population.thermal_speed[a], inward(wall) * population.drift[a]);
+}
+
+/// The scale of the Maxwellian that a trial belongs to, or zero if it does not come.
+KOKKOS_INLINE_FUNCTION double entering_scale(const Population& population, int wall, Random& random) {
+  const Kappa& kappa = population.kappa;
+  if (kappa.is_maxwellian()) return 1;
+  const double thermal = population.thermal_speed[wall / 2], drift = inward(wall) * population.drift[wall / 2];
+  const bool is_thermal = random.uniform() * flux_bound(kappa.mean_scale * thermal, drift) > drift;
+  const double scale = kappa.scale(random, is_thermal);
+  return random.uniform() * flux_bound(scale * thermal, drift) < one_way_flux(scale * thermal, drift) ? scale : 0;
 }
 
 /// A particle on the wall, as it comes through the face of `cell`.
-KOKKOS_INLINE_FUNCTION Particle entering_particle(const Population& population, const Mesh& mesh, int wall,
-                                                  const Int3& cell, Random& random) {
+KOKKOS_INLINE_FUNCTION Particle entering_particle(const Population& population, double scale, const Mesh& mesh,
+                                                  int wall, const Int3& cell, Random& random) {
   const int a = wall / 2;
+  const Real3 thermal_speed = scale * population.thermal_speed;
   const std::array<double, 2> normal = random.normal_pair();
   Particle particle{};
   for (int n = 0; n < 2; ++n) {
     const int b = n == 0 ? next_axis(a) : previous_axis(a);
     particle.x[b] = cell[b] + (mesh.flat(b) ? 0.5 : random.uniform());
-    particle.v[b] = population.drift[b] + population.thermal_speed[b] * normal[n];
+    particle.v[b] = population.drift[b] + thermal_speed[b] * normal[n];
   }
   particle.x[a] = wall % 2 == 0 ? 0 : mesh.cells[a];
-  particle.v[a] =
-      inward(wall) * flux_quantile(random.uniform(), population.thermal_speed[a], inward(wall) * population.drift[a]);
+  particle.v[a] = inward(wall) * flux_quantile(random.uniform(), thermal_speed[a], inward(wall) * population.drift[a]);
   if (population.has_tags) particle.x = tagged(particle.x, mesh, random.uniform());
   return particle;
 }

@@ -47,6 +47,16 @@ class Random {
     return {radius * around[0], radius * around[1], z};
   }
 
+  /// From the gamma distribution of this shape and a unit scale, by the method of Marsaglia and Tsang (2000).
+  KOKKOS_INLINE_FUNCTION double gamma(double shape) {
+    // Their method needs a shape of one or more, so a value of the next higher shape is scaled down.
+    const double d = shape + 2.0 / 3, lowered = std::pow(uniform(), 1 / shape);
+    while (true) {
+      const double x = normal_pair()[0], root = 1 + x / std::sqrt(9 * d), v = root * root * root;
+      if (v > 0 && std::log(uniform()) < x * x / 2 + d * (1 - v + std::log(v))) return d * v * lowered;
+    }
+  }
+
  private:
   // The constants of SplitMix64 (Steele, Lea and Flood 2014), with Stafford's mixer 13.
   static constexpr std::uint64_t increment = 0x9e3779b97f4a7c15;

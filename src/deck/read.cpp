@@ -169,6 +169,7 @@ SpeciesSettings read_species(const Json& deck, const Json& species) {
     const double in_volts = temperature.is_array() ? temperature[a] : temperature;
     s.thermal_speed[a] = std::sqrt(constants.elementary_charge * in_volts / s.mass);
   }
+  s.kappa = Kappa::of(s.ambient ? species.value("kappa", 0.0) : 0);
   s.drift = (s.ambient ? s.speedup : 0) * triple_at(species, "drift");
   s.particles_per_cell = s.boltzmann ? 0 : if_given<int>(species, "particles_per_cell").value_or(1);
   const std::string loading = species.value("loading", "even");

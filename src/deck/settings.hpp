@@ -44,6 +44,7 @@ struct SpeciesSettings {
   bool ambient, is_emitted, is_product;      ///< the last is made by collisions
   double nominal_density;                    ///< the deck's, which sets its weight
   Real3 thermal_speed, drift;
+  Kappa kappa;
   double emitted_speed;  ///< the thermal speed of its hottest emission, which is its own unless it is ambient
   double speedup;
   /// What the hottest species' temperature gives it in a sheath. Zero unless that may set the step, as it does with a

@@ -48,6 +48,7 @@ SpeciesSetup make_species(const Settings& deck, int number, const Problem& probl
   population.loading = species.loading;
   population.thermal_speed = (1 / units.velocity()) * species.thermal_speed;
   population.drift = (1 / units.velocity()) * species.drift;
+  population.kappa = species.kappa;
   if (species.perturbation) {
     population.amplitude = species.perturbation->amplitude;
     population.mode = species.perturbation->mode;

@@ -27,7 +27,9 @@ struct Entries {
     Random random = stream.branch(ravel(cell, mesh.cells)).branch(n % inlet.most);
     slots.routes[slot] = Route::empty();
     if (double(n % inlet.most) + random.uniform() >= inlet.mean) return;  // the last of a face comes by chance
-    const Particle particle = entering_particle(inlet.population, mesh, inlet.wall, cell, random);
+    const double scale = entering_scale(inlet.population, inlet.wall, random);
+    if (scale == 0) return;
+    const Particle particle = entering_particle(inlet.population, scale, mesh, inlet.wall, cell, random);
     Real3 just_inside = particle.x;
     TUISKU_UNROLL
     for (int a = 0; a < 3; ++a) just_inside[a] += a == inlet.wall / 2 ? 1e-4 * inward(inlet.wall) : 0;
@@ -70,7 +72,7 @@ void Inlets::add(const Block& block, int species, const Population& population, 
   Box faces = block.cells;
   faces.low[axis] = std::max(faces.low[axis], layer);
   faces.high[axis] = std::min(faces.high[axis], layer + 1);
-  const double mean = entries_per_face(population, block.mesh, wall), more = double(faces.size()) * std::ceil(mean);
+  const double mean = trials_per_face(population, block.mesh, wall), more = double(faces.size()) * std::ceil(mean);
   if (more == 0) return;
   require_countable(slots + more);
   list.push_back({species, population, wall, faces, mean, int(std::ceil(mean)), slots, slots + int(more)});

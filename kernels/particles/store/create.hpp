@@ -17,7 +17,7 @@ struct Inlet {
   Population population;
   int wall;
   Box faces;    ///< their cells
-  double mean;  ///< of the particles through each face in a step
+  double mean;  ///< of the trials at each face in a step
   int most;     ///< of those, each with a slot
   int first_slot, end_slot;
 };

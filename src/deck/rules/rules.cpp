@@ -104,6 +104,8 @@ class Rules : public RuleSet {
     if (species.value("ambient", true) && !species.contains("temperature"))
       errors_.add(key + ".temperature",
                   "missing; expected a number, 0 or more; or a list of 3, each a number, 0 or more");
+    if (!species.value("ambient", true) && species.contains("kappa"))
+      errors_.add(key + ".kappa", "has no meaning with 'ambient: false', since surfaces emit Maxwellians");
     if (!is_boltzmann(species)) return;
     const auto require = [&](bool holds, const char* field, const char* what) {
       if (!holds) errors_.add(child_key(key, field), fmt::format("{}, with 'model: boltzmann'", what));
@@ -113,6 +115,7 @@ class Rules : public RuleSet {
     require(!temperature.is_array() && temperature.get<double>() > 0, "temperature", "must be one number above 0");
     require(species.at("charge").get<double>() != 0, "charge", "must not be 0");
     require(species.at("fill"), "fill", "must be true");
+    require(!species.contains("kappa"), "kappa", "is not possible");
     require(!species.contains("perturbation"), "perturbation", "has no meaning");
     require(read_species(deck_, species).speedup == 1, "speedup", "has no meaning");
   }

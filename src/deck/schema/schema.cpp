@@ -135,6 +135,7 @@ Section species() {
       required("mass", positive(), fixed, same),
       required("density", number(0), fixed, same),
       optional("temperature", either({number(0), triple(number(0))}), "", fixed, same),  // an ambient species needs it
+      optional("kappa", Spec{Kind::number, {}, {}, 1.5, 1e6, true}, "", fixed, same),
       optional("drift", vector(), "[0, 0, 0]", fixed, same),
       optional("particles_per_cell", either({integer(1, 1e7), choice({"auto"})}), "", fixed, same),
       optional("model", choice({"kinetic", "boltzmann"}), "", fixed, same),

@@ -36,8 +36,9 @@ Scales::Scales(const Settings& deck) {
     double thermal = 0, speed = 0;
     for (int a = 0; a < 3; ++a) {
       if (edges[a] == 0) continue;
-      thermal = std::max(thermal, species.thermal_speed[a]);
-      speed = std::max(speed, std::hypot(species.thermal_speed[a], species.drift[a]));
+      const double screening_speed = species.kappa.debye_ratio() * species.thermal_speed[a];
+      thermal = std::max(thermal, screening_speed);
+      speed = std::max(speed, std::hypot(screening_speed, species.drift[a]));
     }
     if (deck.has_boltzmann()) speed = std::max(speed, species.sound_speed);
     response += squared;

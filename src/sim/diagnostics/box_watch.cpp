@@ -15,7 +15,7 @@ double inflow(const Settings& deck, const SpeciesSettings& species) {
   for (int wall = 0; wall < wall_count; ++wall)
     if (const int a = wall / 2; deck.walls[wall].particles == ParticleWall::open)
       flow += size[next_axis(a)] * size[previous_axis(a)] *
-              one_way_flux(species.thermal_speed[a], inward(wall) * species.drift[a]);
+              one_way_flux(species.kappa.mean_scale * species.thermal_speed[a], inward(wall) * species.drift[a]);
   return flow * species.density * species.charge / species.speedup;
 }
 

@@ -86,6 +86,7 @@ std::optional<Warning> Monitor::heating(const State& now) const {
     const SpeciesSetup& species = problem_.species[s];
     const Population& population = species.population;
     if (population.amplitude != 0 || population.drift != problem_.species[0].population.drift) return std::nullopt;
+    if (!population.kappa.is_maxwellian()) return std::nullopt;  // one particle of its tail can double the variance
     const double mass = now.counts[s] * species.particle.mass;
     heat += mass * dot(now.variances[s], Real3{1, 1, 1});
     first_heat += mass * dot(population.thermal_speed, population.thermal_speed);

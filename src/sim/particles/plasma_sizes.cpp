@@ -53,7 +53,7 @@ double entering(const Problem& problem, const Population& population, const Int3
   for (int wall = 0; wall < wall_count; ++wall)
     if (problem.walls.is_open(wall))
       slots +=
-          std::ceil(entries_per_face(population, problem.mesh, wall)) * cells_in(block) / std::max(block[wall / 2], 1);
+          std::ceil(trials_per_face(population, problem.mesh, wall)) * cells_in(block) / std::max(block[wall / 2], 1);
   return slots;
 }
 
