@@ -19,6 +19,7 @@ struct Bounds {
       high[a] = std::max(high[a], other.high[a]);
     }
   }
+  [[nodiscard]] constexpr Real3 centre() const { return 0.5 * (low + high); }
   [[nodiscard]] constexpr bool overlaps(const Bounds& other) const {
     for (int a = 0; a < 3; ++a)
       if (other.high[a] < low[a] || other.low[a] > high[a]) return false;

@@ -85,6 +85,7 @@ void fill_in_run(Json& deck) {
   deck.emplace("allow", Json::array());
   deck["time"].emplace("average_from", default_average_from(read_settings(deck)));
   const Settings given = read_settings(deck);
+  deck["electric_field"] = given.electric_field;
   deck["time"].emplace("charging_speedup", may_charge_faster(given) ? Json("auto") : Json(1.0));
   Json solver{{"tolerance", given.is_benchmark ? tight_tolerance : default_tolerance(given)}};
   solver.update(deck["solver"]);  // in the schema's order

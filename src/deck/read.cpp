@@ -193,12 +193,12 @@ Settings read_settings(const Json& deck, const GasTables& tables) {
   s.seed = deck.at("seed");
   s.scheme = deck.at("scheme") == "implicit" ? SchemeKind::implicit_midpoint : SchemeKind::explicit_leapfrog;
   s.magnetic_field = triple_at(deck, "magnetic_field");
-  s.electric_field = triple_at(deck, "electric_field");
   s.neutralizing_background = deck.at("background") == "neutralizing";
   s.array = deck.at("array").get<Int3>();
 
   for (int wall = 0; wall < wall_count; ++wall) s.walls[wall] = read_wall(deck, wall);
   s.species = read_all_species(deck);
+  s.electric_field = if_given<Real3>(deck, "electric_field").value_or(s.motional_field());
   set_sound_speeds(s);
   s.conductors = read_conductors(deck.at("conductors"));
   read_materials(deck, s);

@@ -46,6 +46,17 @@ double Settings::drive_period() const {
   return longest;
 }
 
+Real3 Settings::motional_field() const {
+  std::optional<Real3> flow;
+  for (const SpeciesSettings& own : species) {
+    if (own.density == 0) continue;
+    const Real3 drift = (1 / own.speedup) * own.drift;
+    if (norm(drift - flow.value_or(drift)) > 1e-6 * norm(drift)) return {};
+    flow = drift;
+  }
+  return has_open_wall() ? Real3{} - cross(flow.value_or(Real3{}), magnetic_field) : Real3{};
+}
+
 std::optional<double> Settings::plasma_potential() const {
   std::set<double> potentials;
   if (has_boltzmann()) potentials.insert(0);
@@ -54,7 +65,7 @@ std::optional<double> Settings::plasma_potential() const {
     if (wall.drive) return std::nullopt;
     potentials.insert(*wall.potential);
   }
-  if (potentials.size() != 1 || electric_field != Real3{}) return std::nullopt;
+  if (potentials.size() != 1 || (electric_field != Real3{} && !is_field_motional())) return std::nullopt;
   return *potentials.begin();
 }
 

@@ -263,6 +263,12 @@ struct Settings {
   }
   /// The longest of those of the drives; zero if none repeats.
   [[nodiscard]] double drive_period() const;
+  /// −u × B, if there is an open wall and all ambient species share the drift u; else zero.
+  [[nodiscard]] Real3 motional_field() const;
+  /// Whether the electric field is that one, so that the plasma feels none in its own frame.
+  [[nodiscard]] bool is_field_motional() const {
+    return norm(electric_field - motional_field()) <= 1e-3 * norm(electric_field);
+  }
   /// That of the undisturbed plasma, if the deck defines one.
   [[nodiscard]] std::optional<double> plasma_potential() const;
 

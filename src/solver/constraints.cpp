@@ -18,7 +18,8 @@ void Constraints::take_out(const Vector& charge, const Electrodes& electrodes, c
   if (prescribes(electrodes)) set_zero(prescribed_);
   if (electrodes.walls_biased) walls_.add(electrodes.drives, a_.at_nodes(prescribed_));
   if (a_.conductors) {
-    electrodes.coatings ? copy(*electrodes.coatings, a_.at_points(b)) : set_zero(a_.at_points(b));
+    set_zero(a_.at_points(b));
+    for (const Vector& offset : electrodes.offsets) axpby(1, offset, 1, a_.at_points(b));
     terminals_->add_potentials(electrodes.potentials, a_.at_points(b));
     a_.conductors->remove_floating_means(a_.at_points(b));
     if (a_.impedances) {
@@ -60,13 +61,13 @@ void Constraints::put_back(const Vector& charge, const Electrodes& electrodes, c
 }
 
 void Constraints::queue_conductors(const Electrodes& electrodes, const Field& field) const {
-  const Vector sigma = a_.at_points(field.unknowns), under_coatings = a_.at_points(scratch_);
+  const Vector sigma = a_.at_points(field.unknowns), own_potentials = a_.at_points(scratch_);
   terminals_->own_charges(sigma, field.queued_charges.outlet(wall_count));
   if (terminals_->has_groups()) {
-    a_.conductors->potential_at_points(field.potential, sigma, under_coatings);
-    if (electrodes.coatings) axpby(-1, *electrodes.coatings, 1, under_coatings);
+    a_.conductors->potential_at_points(field.potential, sigma, own_potentials);
+    for (const Vector& offset : electrodes.offsets) axpby(-1, offset, 1, own_potentials);
   }
-  terminals_->find_potentials(under_coatings, field.queued_potentials.outlet());
+  terminals_->find_potentials(own_potentials, field.queued_potentials.outlet());
 }
 
 void Constraints::queue_walls(const Vector& charge, const Field& field) const {

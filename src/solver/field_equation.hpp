@@ -13,7 +13,7 @@ struct Electrodes {
   std::vector<double> charges{};     ///< per group; for one behind an impedance, the Q of impedances.hpp
   std::vector<double> elastances{};  ///< per group that is behind an impedance
   ByWall drives{};                   ///< of the driven walls
-  std::optional<Vector> coatings{};  ///< what their charge adds to the potential, at the points
+  std::vector<Vector> offsets{};     ///< at the points: what coatings and a uniform field add to those potentials
 
   /// With no potentials or charges. The impedances stay.
   [[nodiscard]] Electrodes grounded() const {

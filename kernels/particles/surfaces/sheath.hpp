@@ -4,6 +4,7 @@
 #include "kernels/particles/cell_field.hpp"
 #include "kernels/particles/store/tiling.hpp"
 #include "kernels/particles/surfaces/faces.hpp"
+#include "physics/motion.hpp"
 #include "physics/travel.hpp"
 
 namespace tuisku {
@@ -23,6 +24,7 @@ struct Sheath {
   bool has_plasma_potential = false;
   double plasma_potential = 0;
   Faces faces;
+  Pointer<const MotionalPotential> motion{};  ///< of each conductor, or null
 
   [[nodiscard]] KOKKOS_INLINE_FUNCTION bool exists() const { return depth > 0; }
   /// Zero for a species that always moves straight.
@@ -43,7 +45,8 @@ struct Sheath {
   }
   /// A target's own potential, less the grid's at the place p in a cell.
   [[nodiscard]] KOKKOS_INLINE_FUNCTION double fall(int target, const Int3& cell, const Real3& p) const {
-    return potentials(target) - cell_potential(now(cell).data(), p);
+    const double motional = bool(motion) && target >= wall_count ? motion[target - wall_count](to_real(cell) + p) : 0;
+    return potentials(target) + motional - cell_potential(now(cell).data(), p);
   }
   /// What a coating adds to that, where its surface has this outward normal.
   [[nodiscard]] KOKKOS_INLINE_FUNCTION double across_coating(int target, const Int3& cell, const Real3& p,

@@ -337,7 +337,7 @@ const Spec& deck_spec() {
       optional("walls", walls(), "{}"),
       required("time", timing()),
       optional("magnetic_field", vector(), "[0, 0, 0]", fixed, same),
-      optional("electric_field", vector(), "[0, 0, 0]", fixed, same),
+      optional("electric_field", either({vector(), choice({"auto"})}), "auto", fixed, same),
       optional("background", choice({"none", "neutralizing"}), "none", fixed, same),
       optional("species", named(species()), "{}"),
       optional("conductors", named(conductor()), "{}"),

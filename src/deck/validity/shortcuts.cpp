@@ -70,7 +70,7 @@ std::optional<Warning> boltzmann_warning(const Settings& deck, const SpeciesSett
     return Warning{"boltzmann", value, limit,
                    fmt::format("'{}' follow Boltzmann's relation, {}; use 'model: kinetic'", species.name, what)};
   };
-  if (const double field = norm(deck.electric_field); field > 0)
+  if (const double field = norm(deck.electric_field); field > 0 && !deck.is_field_motional())
     return warn(field, 0, "so the uniform electric_field does not act on them");
   if (const double drift = norm(species.drift) / thermal_speed(species); drift > most_drift)
     return warn(drift, most_drift, fmt::format("which leaves out their drift of {:.3g} thermal speeds", drift));
@@ -137,7 +137,7 @@ std::optional<Warning> wire_warning(const Settings& deck, const ConductorSetting
   if (!deck.plasma_potential())
     return warn(1, 0,
                 "include particles that the grid's noise has trapped around it, since the deck defines no plasma "
-                "potential; give all open walls one potential, and no electric_field");
+                "potential; give all open walls one potential, and leave electric_field out");
   if (radius > scales.debye_length)
     return warn(radius / scales.debye_length, 1,
                 fmt::format("are too large: its radius is {:.3g} Debye lengths, and above 1 its own sheath limits "
@@ -225,33 +225,6 @@ std::optional<Warning> speedup_warning(const Settings& deck) {
                      fmt::format("the speed-up drives '{}' through '{}' at {:.3g} times their thermal speed, and above "
                                  "{:.2g} that makes waves; use 'speedup: auto'",
                                  species.name, other->name, drift / thermal_speed(*other), most)};
-  }
-  return std::nullopt;
-}
-
-std::optional<Warning> motion_warning(const Settings& deck, const Real3& extent) {
-  constexpr double most = 0.1;  // of a temperature, and so of a repelled current
-  std::vector<Real3> drifts;
-  double volts = hottest_volts(deck);
-  for (const SpeciesSettings& species : deck.species) {
-    if (species.density == 0) continue;
-    drifts.push_back((1 / species.speedup) * species.drift);
-    if (hottest_volts(deck) == 0) volts = std::max(volts, species.energy() / deck.constants().elementary_charge);
-  }
-  if (drifts.empty()) return std::nullopt;
-  const bool flows = deck.has_open_wall() && std::all_of(drifts.begin(), drifts.end(), [&](const Real3& drift) {
-                       return norm(drift - drifts[0]) <= 1e-6 * norm(drift);
-                     });
-  for (const Real3& field : {deck.electric_field, flows ? cross(drifts[0], deck.magnetic_field) : Real3{}}) {
-    double voltage = 0;
-    for (int a = 0; a < 3; ++a) voltage += std::abs(field[a]) * extent[a];
-    if (voltage > most * volts)
-      return Warning{
-          "motion", voltage / volts, most,
-          fmt::format("the electric_field, or the flow across the magnetic_field, puts {:.3g} kT/e across the "
-                      "conductors, and their potentials leave that out; above {} their currents are wrong, so use "
-                      "a field under {:.3g} of this one",
-                      voltage / volts, most, most * volts / voltage)};
   }
   return std::nullopt;
 }

@@ -17,9 +17,6 @@ void warn_of_shortcuts(const Settings& deck, Warnings& warnings);
 /// For a speed-up or faster charging in a deck that they would make wrong.
 std::optional<Warning> speedup_warning(const Settings& deck);
 
-/// For conductors that span so much of a uniform electric field, which is not part of their potential.
-std::optional<Warning> motion_warning(const Settings& deck, const Real3& extent);
-
 /// For conductors of these areas, if they would hide a Boltzmann species from each other.
 std::optional<Warning> shadow_warning(const Settings& deck, const std::vector<double>& areas);
 

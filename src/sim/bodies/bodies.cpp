@@ -8,6 +8,7 @@
 #include "src/geometry/stl.hpp"
 #include "src/io/checkpoint/checksum.hpp"
 #include "src/io/files.hpp"
+#include "src/sim/bodies/motion.hpp"
 #include "src/sim/bodies/placement.hpp"
 #include "src/sim/bodies/points.hpp"
 
@@ -161,7 +162,7 @@ Bodies make_bodies(const Communicator& comm, const Deck& deck, const Problem& pr
         throw std::invalid_argument("is a wire under a cell in radius, which can have no material and no coating");
       for (Patch& patch : patches) patch.conductor = index;
       if (!conductor.fill_inside && !wire && !is_sheet(patches)) bodies.solid.push_back(index);
-      bodies.extent.include(bounds_of(patches));
+      bodies.bounds.push_back(bounds_of(patches));
       const Tree tree(patches);
       if (wire) {
         survey = {{samples_per_point * wire->points()}, double(wire->points())};
@@ -205,6 +206,7 @@ Bodies make_bodies(const Communicator& comm, const Deck& deck, const Problem& pr
   refuse_crossings(comm, bodies, drafts, problem, errors);
   errors.throw_if_any();
   if (bodies.capture_radius > 0) bodies.tree = with_capture_tubes(bodies.tree, drafts, problem.mesh);
+  bodies.motion = motional_potentials(deck, problem, bodies);
   bodies.areas.resize(drafts.size());
   if (bodies.estimated)
     for (const Draft& draft : drafts) bodies.point_counts.push_back(std::int64_t(draft.survey.points));

@@ -3,6 +3,7 @@
 
 #include <numeric>
 
+#include "physics/motion.hpp"
 #include "src/base/warning.hpp"
 #include "src/comm/communicator.hpp"
 #include "src/deck/deck.hpp"
@@ -27,11 +28,18 @@ struct Bodies {
   std::vector<std::int64_t> point_counts;     ///< of each conductor
   std::vector<double> areas;                  ///< of each conductor that plasma can reach, over all its copies
   double capture_radius = 0;                  ///< the largest of a wire's patch
-  Bounds extent;                              ///< of the patches as the deck gives them
+  std::vector<Bounds> bounds;                 ///< of each conductor, as the deck gives it
+  std::vector<MotionalPotential> motion;      ///< of each conductor; empty without an electric field
   Warnings warnings;                          ///< of where they lie, and of their size
   bool estimated = false;                     ///< the counts are, and there are no points
 
   [[nodiscard]] std::int64_t points() const { return std::reduce(point_counts.begin(), point_counts.end()); }
+  /// Of all conductors together.
+  [[nodiscard]] Bounds extent() const {
+    Bounds all;
+    for (const Bounds& own : bounds) all.include(own);
+    return all;
+  }
   [[nodiscard]] Stretch own_points(const Communicator& comm) const {
     return {set.shares.first(comm.rank()), set.shares.count(comm.rank()), set.shares.total};
   }

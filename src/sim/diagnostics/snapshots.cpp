@@ -191,7 +191,10 @@ void Snapshots::add_surfaces(OpenPmdFile& file, const Simulation& simulation) co
     add({"area", dimension::area},
         [&](std::size_t n) { return points[n].area * std::pow(deck_.in_si.length * problem_.units.length, 2); });
     add({"charge", dimension::charge, simulation.field_lead()}, [&](std::size_t n) { return coulombs * charges[n]; });
-    const auto volts = [&](std::size_t face) { return deck_.in_si.potential * (potentials[conductor] + drops[face]); };
+    const auto volts = [&](std::size_t face) {
+      const double motional = bodies_.motion.empty() ? 0 : bodies_.motion[conductor](points[face % points.size()].x);
+      return deck_.in_si.potential * (potentials[conductor] + motional + drops[face]);
+    };
     add({"potential", dimension::potential, simulation.field_lead()}, volts);
     if (deck_.conductors[conductor].coating) {
       add({"back_potential", dimension::potential, simulation.field_lead()},

@@ -39,6 +39,10 @@ Sheaths::Sheaths(const Domain& domain, const Problem& problem, const Bodies& bod
   sheath_.mean_potential = zeros<double>("tuisku::sheath::mean_potential", nodes.size());
   if (!problem.coatings.empty()) faces_ = find_faces(domain, problem, bodies, sheath_.layout, sheath_.reach);
   sheath_.faces = faces_.view;
+  if (!bodies.motion.empty()) {
+    motion_ = to_device("tuisku::sheath::motion", bodies.motion);
+    sheath_.motion = pointer(motion_);
+  }
   mean_ = domain.field("tuisku::sheath::mean");
 
   sheath_.clearance = allocate<double>("tuisku::sheath::clearance", nodes.size());

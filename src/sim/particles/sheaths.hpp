@@ -30,6 +30,7 @@ class Sheaths {
   const Domain& domain_;
   Sheath sheath_;
   NearbyFaces faces_;
+  Array<MotionalPotential> motion_;
   std::array<bool, wall_count> driven_;
   std::array<double, wall_count> mean_drives_{};
   std::optional<Exchange<double>> halo_;

@@ -5,6 +5,7 @@
 #include "kernels/tuning.hpp"
 #include "src/deck/validity/range.hpp"
 #include "src/deck/validity/shortcuts.hpp"
+#include "src/sim/bodies/motion.hpp"
 #include "src/sim/particles/plasma_sizes.hpp"
 #include "src/sim/planning/sizing.hpp"
 
@@ -19,15 +20,6 @@ int ranks_to_plan_for(const Communicator& comm, Deck& deck, const RunOptions& op
     deck.errors.add("parallel.ranks", fmt::format("makes {} blocks, and the job has {} ranks", named, ranks));
   deck.errors.throw_if_any();
   return int(named);
-}
-
-/// Of all conductors together, in the deck's units.
-Real3 extent_in_box(const Bodies& bodies, const Problem& problem) {
-  const Real3 size = problem.mesh.size() * problem.mesh.active();
-  Real3 extent{};
-  for (int a = 0; a < 3; ++a)
-    extent[a] = std::max(0.0, std::min(bodies.extent.high[a], size[a]) - std::max(bodies.extent.low[a], 0.0));
-  return problem.units.length * extent;
 }
 
 }  // namespace
@@ -82,7 +74,7 @@ Plan make_plan(const Communicator& comm, Deck deck, const RunOptions& options) {
   warnings.insert(warnings.end(), bodies.warnings.begin(), bodies.warnings.end());
   std::vector<double> areas = bodies.areas;
   for (double& area : areas) area *= std::pow(problem.units.length, 2);
-  for (const auto& warning : {motion_warning(deck, extent_in_box(bodies, problem)), shadow_warning(deck, areas)})
+  for (const auto& warning : {motion_warning(deck, problem, bodies), shadow_warning(deck, areas)})
     if (warning) add_once(warnings, *warning);
   const CheckpointEstimate checkpoint = estimate_checkpoint(deck, problem, partition, ranks);
   return {std::move(deck), problem, std::move(bodies), ranks,    partition,       estimate,      limits,

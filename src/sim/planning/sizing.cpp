@@ -77,7 +77,7 @@ class Growth {
     for (int a = 0; a < 3 && !bodies_.set.names.empty(); ++a) {
       if (unit_cell_.flat(a)) continue;
       const double half = unit_cell_.size()[a] / 2,
-                   reach = std::max(half - bodies_.extent.low[a], bodies_.extent.high[a] - half);
+                   reach = std::max(half - bodies_.extent().low[a], bodies_.extent().high[a] - half);
       largest = std::min(largest, ratio[a] * std::max(1.0, 0.8 * half / reach));
       if (reach > half * (1 - 1e-9)) least = std::max(least, ratio[a]);
     }

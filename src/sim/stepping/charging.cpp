@@ -40,7 +40,7 @@ void Charging::persist(Archive& archive) {
 
 void Charging::connect(double /*time*/, std::int64_t /*done*/, Electrodes& electrodes) const {
   electrodes.charges = charges_;
-  if (coatings_) electrodes.coatings = coatings_->potentials_of_charge();
+  if (coatings_) electrodes.offsets.push_back(coatings_->potentials_of_charge());
 }
 
 void Charging::after_solve(const Step& step) {

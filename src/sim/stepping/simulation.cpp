@@ -21,6 +21,8 @@ Simulation::Simulation(const Domain& domain, const Problem& problem, const Bodie
       supplies_(problem, bodies, census_, charging_),
       processes_{&census_, &charging_} {
   if (supplies_.any()) processes_.push_back(&supplies_);
+  if (!bodies.motion.empty())
+    processes_.push_back(&motion_.emplace(bodies, capacitance_->points(), solver_.conductors().surface().size()));
   if (const std::optional<Fluids>& fluids = scheme_->fluids())
     processes_.push_back(&wall_fluxes_.emplace(problem, *fluids));
   if (problem.emission || plasma_.ledger().has_reactions || coatings() || supplies_.any())

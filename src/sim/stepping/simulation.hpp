@@ -2,6 +2,7 @@
 #pragma once
 
 #include "src/sim/stepping/charge_balance.hpp"
+#include "src/sim/stepping/motion.hpp"
 #include "src/sim/stepping/supplies.hpp"
 #include "src/sim/stepping/wall_fluxes.hpp"
 
@@ -74,6 +75,7 @@ class Simulation {
   Census census_;
   Charging charging_;
   Supplies supplies_;
+  std::optional<Motion> motion_;
   std::optional<WallFluxes> wall_fluxes_;
   std::optional<ChargeBalance> balance_;
   std::vector<StepProcess*> processes_;  ///< of those, in the order in which they act

@@ -21,7 +21,7 @@ class Coatings {
 
   void persist(Archive& archive);
 
-  /// For Electrodes::coatings.
+  /// For Electrodes::offsets.
   [[nodiscard]] const Vector& potentials_of_charge() const { return of_charge_; }
   /// After a solve: finds the faces' potentials, and gives them to the particles.
   void take_field(const Vector& sigma);
