@@ -5,7 +5,8 @@
 
 namespace tuisku {
 
-enum class FieldWall { periodic, fixed, zero_field };
+/// Beyond a far wall, the potential falls off toward zero.
+enum class FieldWall { periodic, fixed, zero_field, far };
 
 /// Walls are numbered x_low, x_high, y_low, … z_high.
 inline constexpr int wall_count = 6;
@@ -19,16 +20,23 @@ struct Mesh {
 
   [[nodiscard]] constexpr bool periodic(int axis) const { return walls[low_wall(axis)] == FieldWall::periodic; }
   [[nodiscard]] constexpr bool fixed(int wall) const { return walls[wall] == FieldWall::fixed; }
-  [[nodiscard]] constexpr bool on_fixed_wall(const Int3& node) const {
-    for (int a = 0; a < 3; ++a)
-      if ((node[a] == 0 && fixed(low_wall(a))) || (node[a] == cells[a] && fixed(high_wall(a)))) return true;
+  [[nodiscard]] constexpr bool far(int wall) const { return walls[wall] == FieldWall::far; }
+  [[nodiscard]] constexpr bool on_wall(int wall, const Int3& node) const {
+    return node[wall / 2] == (wall % 2 == 0 ? 0 : cells[wall / 2]);
+  }
+  [[nodiscard]] constexpr bool on_any(FieldWall kind, const Int3& node) const {
+    for (int wall = 0; wall < wall_count; ++wall)
+      if (walls[wall] == kind && on_wall(wall, node)) return true;
     return false;
   }
+  [[nodiscard]] constexpr bool on_fixed_wall(const Int3& node) const { return on_any(FieldWall::fixed, node); }
   /// Nothing varies along a periodic axis of one cell.
   [[nodiscard]] constexpr bool flat(int axis) const { return cells[axis] == 1 && periodic(axis); }
   [[nodiscard]] constexpr int dimensions() const { return 3 - int(flat(0)) - int(flat(1)) - int(flat(2)); }
+  [[nodiscard]] constexpr bool has_far_walls() const { return far(0) || far(1); }  // every axis has one, or none has
+  /// Whether a wall sets the potential's level.
   [[nodiscard]] constexpr bool grounded() const {
-    return fixed(0) || fixed(1) || fixed(2) || fixed(3) || fixed(4) || fixed(5);
+    return has_far_walls() || fixed(0) || fixed(1) || fixed(2) || fixed(3) || fixed(4) || fixed(5);
   }
   [[nodiscard]] constexpr int nodes(int axis) const { return cells[axis] + (periodic(axis) ? 0 : 1); }
   [[nodiscard]] constexpr double cell_volume() const { return h[0] * h[1] * h[2]; }

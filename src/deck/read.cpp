@@ -72,9 +72,14 @@ std::vector<SpeciesSettings> read_all_species(const Json& deck) {
 }
 
 void set_sound_speeds(Settings& deck) {
-  for (SpeciesSettings& species : deck.species)
-    if (species.ambient && (species.speedup > 1 || deck.has_boltzmann()))
-      species.sound_speed = sound_speed(deck, species);
+  for (SpeciesSettings& species : deck.species) {
+    if (!species.ambient) continue;
+    if (species.speedup > 1 || deck.has_boltzmann()) species.sound_speed = sound_speed(deck, species);
+    for (std::size_t c = 0; c < deck.conductors.size() && deck.has_far_walls(); ++c)
+      for (const double potential : deck.conductors[c].bias.bounds())
+        if (const double fall = -species.charge * potential; fall > 0)
+          species.sound_speed = std::max(species.sound_speed, std::sqrt(fall / 10 / species.mass));
+  }
 }
 
 /// By default the conductors or, if there are none, the walls that only absorb.
@@ -132,7 +137,8 @@ WallSettings read_wall(const Json& deck, int wall) {
                                             : (particles == "reflect" ? ParticleWall::reflect : ParticleWall::absorb)};
   if (const auto potential = entry.find("potential"); potential != entry.end()) {
     settings.potential = potential->is_number() ? potential->get<double>() : 0;
-    if (!potential->is_number()) settings.drive = read_waveform(*potential);
+    settings.is_far = *potential == "far";
+    if (potential->is_structured()) settings.drive = read_waveform(*potential);
   }
   return settings;
 }
@@ -199,8 +205,8 @@ Settings read_settings(const Json& deck, const GasTables& tables) {
   for (int wall = 0; wall < wall_count; ++wall) s.walls[wall] = read_wall(deck, wall);
   s.species = read_all_species(deck);
   s.electric_field = if_given<Real3>(deck, "electric_field").value_or(s.motional_field());
-  set_sound_speeds(s);
   s.conductors = read_conductors(deck.at("conductors"));
+  set_sound_speeds(s);
   read_materials(deck, s);
   read_collisions(deck, tables, s);
   for (const Json& check : deck.at("checks")) s.checks.push_back(read_check(check));

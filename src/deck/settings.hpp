@@ -23,9 +23,10 @@ inline constexpr double most_cells = 1e6;  ///< along an axis
 
 struct WallSettings {
   ParticleWall particles = ParticleWall::periodic;
-  std::optional<double> potential;  ///< zero if it has a drive
+  std::optional<double> potential;  ///< zero if it has a drive, or is far
   std::optional<Waveform> drive{};
   std::optional<int> material{};
+  bool is_far = false;
 
   [[nodiscard]] bool periodic() const { return particles == ParticleWall::periodic; }
 };
@@ -48,7 +49,7 @@ struct SpeciesSettings {
   double emitted_speed;  ///< the thermal speed of its hottest emission, which is its own unless it is ambient
   double speedup;
   /// What the hottest species' temperature gives it in a sheath. Zero unless that may set the step, as it does with a
-  /// speed-up or beside a Boltzmann species.
+  /// speed-up or beside a Boltzmann species. Between far walls, a tenth of its deepest fall counts as a temperature.
   double sound_speed;
   bool boltzmann;  ///< it then has no particles, and no plasma frequency
   int particles_per_cell;
@@ -249,6 +250,9 @@ struct Settings {
   [[nodiscard]] bool has_open_wall() const {
     return std::any_of(walls.begin(), walls.end(),
                        [](const WallSettings& w) { return w.particles == ParticleWall::open; });
+  }
+  [[nodiscard]] bool has_far_walls() const {
+    return std::any_of(walls.begin(), walls.end(), [](const WallSettings& w) { return w.is_far; });
   }
   /// Whether ρ starts as the deck's density, and not as that of the particles.
   [[nodiscard]] bool has_smooth_start() const;

@@ -25,7 +25,8 @@ double Headroom::require(double held, double coming, std::int64_t step, bool mul
       fmt::format(
           "step {}: {} to {:.3g}, {}; {}give the new particles more weight with a higher density or "
           "fewer particles_per_cell",
-          step + 1, multiply ? "an avalanche is multiplying the particles" : "emission is raising the particles",
+          step + 1,
+          multiply ? "an avalanche is multiplying the particles" : "emission or inflow is raising the particles",
           particles, full_ranks > 0 ? "more than memory would hold" : "over 200 times what particles_per_cell plans",
           multiply ? "check the yields, the gases and the potentials, or " : ""));
 }

@@ -10,7 +10,7 @@ void set_walls(const Settings& deck, Problem& problem) {
   for (int w = 0; w < wall_count; ++w) {
     const WallSettings& wall = deck.walls[w];
     if (wall.periodic()) continue;
-    problem.mesh.walls[w] = wall.potential ? FieldWall::fixed : FieldWall::zero_field;
+    problem.mesh.walls[w] = wall.is_far ? FieldWall::far : (wall.potential ? FieldWall::fixed : FieldWall::zero_field);
     problem.walls.potentials[w] = wall.potential.value_or(0);
     problem.walls.drives[w] = wall.drive;
     problem.walls.particles[w] = wall.particles;
@@ -110,7 +110,7 @@ Problem make_problem(const Settings& deck) {
   problem.electric_field = norm(deck.electric_field) / problem.units.electric_field();
   const Scales scales(deck);
   problem.scales = {scales.plasma_frequency * problem.units.time, scales.debye_length / problem.units.length,
-                    scales.noise};
+                    scales.noise, screening_length(deck) / problem.units.length};
   problem.charging_speedup = deck.time.charging_speedup;
   problem.plasma_potential = deck.plasma_potential();
   problem.steps = deck.time.steps;

@@ -19,7 +19,7 @@ struct CoatingSetup {
 
 /// See Scales.
 struct PlasmaScales {
-  double plasma_frequency, debye_length, noise;
+  double plasma_frequency, debye_length, noise, screening_length;
 };
 
 struct SolverSetup {

@@ -42,7 +42,7 @@ struct AugmentedPreconditioner::Rounds : Sweeps {
 };
 
 void AugmentedPreconditioner::add_screening(const Vector& diagonal) const {
-  if (!on_nodes_.is_screened()) return;
+  if (!on_nodes_.has_diagonal()) return;
   axpby(1, on_nodes_.screening(), 1, diagonal);
   on_nodes_.clear_walls(diagonal);
 }

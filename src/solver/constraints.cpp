@@ -15,6 +15,7 @@ Constraints::Constraints(FieldOperator& a, const ConductorSet& set, const ByWall
 void Constraints::take_out(const Vector& charge, const Electrodes& electrodes, const Vector& b, const Vector& guess) {
   const auto first_circuit = electrodes.charges.begin() + floating_;
   copy(charge, a_.at_nodes(b));
+  if (electrodes.beyond_walls) axpby(1, *electrodes.beyond_walls, 1, a_.at_nodes(b));
   if (prescribes(electrodes)) set_zero(prescribed_);
   if (electrodes.walls_biased) walls_.add(electrodes.drives, a_.at_nodes(prescribed_));
   if (a_.conductors) {

@@ -29,8 +29,8 @@ struct System : LinearSystem {
 }  // namespace
 
 FieldSolver::FieldSolver(const Domain& domain, const ByWall& wall_potentials, const ConductorSet& set, bool symmetric,
-                         const SharedCapacitance& matrix, const WallFlags& driven)
-    : a_(domain, set, matrix),
+                         const SharedCapacitance& matrix, const WallFlags& driven, const Vector& of_far_walls)
+    : a_(domain, set, matrix, of_far_walls),
       b_(zeros<double>("tuisku::solver::b", a_.size())),
       scratch_(zeros<double>("tuisku::solver::scratch", a_.size())),
       constraints_(a_, set, wall_potentials, driven, scratch_),

@@ -10,9 +10,9 @@ namespace tuisku {
 
 class FieldSolver {
  public:
-  /// `symmetric` promises that every M will be. The matrix is null without conductors.
+  /// `symmetric` promises that every M will be. The matrix is null without conductors. Far walls need their part of D.
   FieldSolver(const Domain& domain, const ByWall& wall_potentials, const ConductorSet& set, bool symmetric,
-              const SharedCapacitance& matrix = nullptr, const WallFlags& driven = {});
+              const SharedCapacitance& matrix = nullptr, const WallFlags& driven = {}, const Vector& of_far_walls = {});
   FieldSolver(const FieldSolver&) = delete;
   FieldSolver& operator=(const FieldSolver&) = delete;
 

@@ -23,17 +23,29 @@ Box free_nodes(const Block& block) {
 
 }  // namespace
 
-NodeOperator::NodeOperator(const Domain& domain)
+NodeOperator::NodeOperator(const Domain& domain, const Vector& of_far_walls)
     : domain_(domain),
       free_(free_nodes(domain.block())),
       parts_(Overlap::of(domain.block(), free_)),
       own_cells_(domain.field("tuisku::solver::own_cells", domain.block().cells, [](const Int3&) { return 1; })),
+      of_far_walls_(of_far_walls),
+      screening_(of_far_walls),
       wall_nodes_(nodes_on_fixed_walls(domain.block())) {}
 
 void NodeOperator::set_plasma(const Response* response, double weight) {
   response_ = response;
   weight_ = weight;
   if (response != nullptr) round_operator(domain_.block(), own_cells_, *response, weight, rounded_);
+}
+
+void NodeOperator::set_screening(const std::optional<Vector>& screening) {
+  is_screened_ = screening.has_value();
+  screening_ = screening.value_or(of_far_walls_);
+  if (!screening || of_far_walls_.size() == 0) return;
+  if (with_far_walls_.size() == 0) with_far_walls_ = domain_.field("tuisku::solver::with_far_walls");
+  copy(*screening, with_far_walls_);
+  axpby(1, of_far_walls_, 1, with_far_walls_);
+  screening_ = with_far_walls_;
 }
 
 void NodeOperator::apply_on(const Region& region, const Vector& x, const Vector& y) const {

@@ -1,4 +1,4 @@
-// A = L + weight · M + D over all ranks. D is diagonal: the screening by Boltzmann species.
+// A = L + weight · M + D over all ranks. D is diagonal: the screening by Boltzmann species, and the far walls' term.
 #pragma once
 
 #include "kernels/grid/stencil.hpp"
@@ -10,20 +10,18 @@ class NodeOperator {
  public:
   static constexpr int vectors = 1;
 
-  /// Starts as L alone.
-  explicit NodeOperator(const Domain& domain);
+  /// Starts as L with the far walls' term, which is at the owned nodes.
+  NodeOperator(const Domain& domain, const Vector& of_far_walls);
 
   /// `response` is null in a vacuum.
   void set_plasma(const Response* response, double weight);
   [[nodiscard]] const Response* response() const { return response_; }
   [[nodiscard]] double weight() const { return weight_; }
-  /// D, at the owned nodes. It is not copied.
-  void set_screening(const std::optional<Vector>& screening) {
-    is_screened_ = screening.has_value();
-    screening_ = screening.value_or(Vector());
-  }
+  /// The species' part of D, at the owned nodes. It is not copied.
+  void set_screening(const std::optional<Vector>& screening);
   [[nodiscard]] bool is_screened() const { return is_screened_; }
-  /// Empty unless it is.
+  [[nodiscard]] bool has_diagonal() const { return is_screened_ || domain_.mesh().has_far_walls(); }
+  /// All of D; empty if there is none.
   [[nodiscard]] const Vector& screening() const { return screening_; }
   /// One in this rank's cells.
   [[nodiscard]] const Vector& own_cells() const { return own_cells_; }
@@ -49,7 +47,7 @@ class NodeOperator {
   Box free_;
   Overlap parts_;  ///< of those nodes
   Vector own_cells_;
-  Vector screening_;
+  Vector of_far_walls_, with_far_walls_, screening_;  ///< the last is D
   bool is_screened_ = false;
   Array<int> wall_nodes_;
   const Response* response_ = nullptr;

@@ -5,6 +5,7 @@ namespace tuisku {
 Preconditioner::Preconditioner(FieldOperator& a, Vector scratch)
     : a_(a), multigrid_(a.domain), scratch_(std::move(scratch)) {
   multigrid_.set_plasma(0, a.on_nodes.own_cells());
+  stale_.screening = a.on_nodes.has_diagonal();
   if (!a.conductors) return;
   diagonal_ = a.domain.field("tuisku::solver::diagonal");
   product_ = a.domain.field("tuisku::solver::product");
@@ -102,7 +103,7 @@ void Preconditioner::screen_conductors(bool has_new_response) {
 
 void Preconditioner::prepare() {
   if (std::exchange(stale_.screening, false)) {
-    a_.on_nodes.is_screened() ? copy(a_.on_nodes.screening(), scratch_) : set_zero(scratch_);
+    a_.on_nodes.has_diagonal() ? copy(a_.on_nodes.screening(), scratch_) : set_zero(scratch_);
     a_.on_nodes.clear_walls(scratch_);
     multigrid_.set_diagonal(scratch_, false);
   }

@@ -10,8 +10,7 @@ Vector on_walls(const Domain& domain, const ByWall& potentials) {
     double total = 0;
     int walls = 0;
     for (int wall = 0; wall < wall_count; ++wall) {
-      const int a = wall / 2;
-      if (!mesh.fixed(wall) || node[a] != (wall == low_wall(a) ? 0 : mesh.cells[a])) continue;
+      if (!mesh.fixed(wall) || !mesh.on_wall(wall, node)) continue;
       total += potentials[wall];
       ++walls;
     }

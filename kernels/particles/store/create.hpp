@@ -3,6 +3,7 @@
 
 #include "kernels/particles/store/bookkeeper.hpp"
 #include "kernels/particles/store/movers.hpp"
+#include "kernels/particles/store/newborn.hpp"
 #include "physics/distributions.hpp"
 
 namespace tuisku {
@@ -18,7 +19,7 @@ struct Inlet {
   int wall;
   Box faces;    ///< their cells
   double mean;  ///< of the trials at each face in a step
-  int most;     ///< of those, each with a slot
+  int most;     ///< of those, each with a slot. A far wall's faces have one each, for their counts
   int first_slot, end_slot;
 };
 
@@ -34,5 +35,18 @@ struct Inlets {
 /// `follow_leavers` moves them.
 void inject(const Scene& scene, const Array<int>& solid, const Bookkeeper& books, const Inlets& inlets,
             std::int64_t step, MoverBuffer& movers);
+
+/// What sets the flux through far walls. See physics/far_inflow.hpp.
+struct FarInlets {
+  const Inlets& inlets;
+  Real3 centre;  ///< of the bodies
+  Array<double> potential;
+  Newborn& counts;
+};
+/// How many particles those let in during a step. It waits for the device.
+int count_far_entries(const Mesh& mesh, const Bookkeeper& books, const FarInlets& far, std::int64_t step);
+/// As `inject`, for the particles that were last counted.
+void inject_far(const Scene& scene, const Array<int>& solid, const Bookkeeper& books, const FarInlets& far,
+                std::int64_t step, int count, MoverBuffer& movers);
 
 }  // namespace tuisku

@@ -113,6 +113,7 @@ class Curve:
         self.area = next((entry["area"] for entry in report["conductors"] if entry["name"] == conductor), 0)
         walls = [wall for wall in deck["walls"].values() if isinstance(wall, dict) and wall["particles"] == "open"]
         potentials = {wall["potential"] for wall in walls if isinstance(wall.get("potential"), int | float)}
+        potentials |= {0 for wall in walls if wall.get("potential") == "far"}
         self.plasma_potential: float | None = potentials.pop() if len(potentials) == 1 else None
         self.is_driven = repeats(deck.get("conductors", {}).get(conductor, {}).get("potential"))
         ambient = {name: kind for name, kind in deck["species"].items() if kind.get("ambient", True)}

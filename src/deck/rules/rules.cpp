@@ -20,8 +20,8 @@ class Rules : public RuleSet {
   Rules(const Json& deck, DeckErrors& errors) : RuleSet(deck, errors) {}
 
   void of_structure() {
-    for (const auto rule :
-         {&Rules::paired_walls, &Rules::outputs, &Rules::unit_cells, &Rules::solver, &Rules::watched_targets})
+    for (const auto rule : {&Rules::paired_walls, &Rules::far_walls, &Rules::outputs, &Rules::unit_cells,
+                            &Rules::solver, &Rules::watched_targets})
       attempt([&] { (this->*rule)(); });
     for_each("species", {&Rules::model, &Rules::perturbation, &Rules::places});
     for_each("conductors", {&Rules::shape, &Rules::potential});
@@ -44,6 +44,35 @@ class Rules : public RuleSet {
       if (wall_of(deck_, wall).is_object() && wall_of(deck_, wall ^ 1) == "periodic")
         errors_.add("walls." + wall_names[wall],
                     fmt::format("the opposite wall is periodic; set '{}' too", wall_names[wall ^ 1]));
+  }
+
+  void far_walls() {
+    const auto is_far = [&](int wall) { return read_wall(deck_, wall).is_far; };
+    if (!is_far(0) && !is_far(1) && !is_far(2) && !is_far(3) && !is_far(4) && !is_far(5)) return;
+    const auto is_ambient = [](const Json& species) {
+      return species.value("ambient", true) && species.at("density") > 0;
+    };
+    const bool has_plasma = std::any_of(deck_.at("species").begin(), deck_.at("species").end(), is_ambient);
+    for (int wall = 0; wall < wall_count; ++wall) {
+      const std::string &name = wall_names[wall],
+                        key = "walls." + (deck_["walls"].contains(name) ? name : name.substr(0, 1));
+      if (wall % 2 == 1 && key.size() == 7 && !deck_["walls"].contains(wall_names[wall - 1])) continue;  // said already
+      const WallSettings own = read_wall(deck_, wall);
+      if (!own.is_far && (own.potential || own.particles != ParticleWall::reflect || !is_far(wall ^ 1)))
+        errors_.add(key,
+                    "must be far too, or be a plane of symmetry opposite a far wall, with 'particles: reflect' and "
+                    "no potential; far walls surround a body in 3D");
+      else if (own.is_far && own.particles != ParticleWall::open &&
+               (has_plasma || own.particles == ParticleWall::reflect))
+        errors_.add(key, "is far, so the plasma goes on beyond it; give it 'particles: open'");
+      else if (own.is_far && wall_of(deck_, wall).contains("material"))
+        errors_.add(key + ".material", "is on a far wall, which is no surface");
+    }
+    if (deck_.at("array").get<Int3>() != Int3{1, 1, 1})
+      errors_.add("array",
+                  "fills the box with bodies, and far walls need room around them; give the walls a potential");
+    if (deck_.at("background") != "none")
+      errors_.add("background", "would end at the far walls; add a species of the opposite charge in its place");
   }
 
   void stable_step() {

@@ -100,7 +100,7 @@ Section grid() {
 
 Section walls() {
   const Section wall = section({
-      optional("potential", waveform(), "", AtRestart::value_free, same),
+      optional("potential", waveform({choice({"far"})}), "", AtRestart::value_free, same),
       optional("particles", choice({"absorb", "reflect", "open"}), "absorb", fixed, same),
       optional("material", text(), "", fixed, same),
   });

@@ -11,6 +11,22 @@ double hottest_volts(const Settings& deck) {
   return hottest / deck.constants().elementary_charge;
 }
 
+double plasma_volts(const Settings& deck) {
+  if (const double hottest = hottest_volts(deck); hottest > 0) return hottest;
+  double volts = 0;
+  for (const SpeciesSettings& species : deck.species)
+    if (species.density > 0) volts = std::max(volts, species.energy() / deck.constants().elementary_charge);
+  return volts;
+}
+
+double screening_length(const Settings& deck) {
+  std::array<double, 2> charges{};  // of either sign, in a unit volume
+  for (const SpeciesSettings& species : deck.species)
+    charges[int(species.charge > 0)] += species.density * std::abs(species.charge);
+  const double charge = std::max(charges[0], charges[1]), volts = plasma_volts(deck);
+  return charge * volts > 0 ? std::sqrt(deck.constants().permittivity * volts / charge) : HUGE_VAL;
+}
+
 double sound_speed(const Settings& deck, const SpeciesSettings& species) {
   return std::sqrt(hottest_volts(deck) * deck.constants().elementary_charge / species.mass);
 }

@@ -35,8 +35,15 @@ struct Scales {
 /// The highest temperature of the ambient species, in the deck's unit.
 double hottest_volts(const Settings& deck);
 
+/// That or, if they are cold, the highest energy of their flow.
+double plasma_volts(const Settings& deck);
+
 /// The speed at which a species has the hottest one's temperature.
 double sound_speed(const Settings& deck, const SpeciesSettings& species);
+
+/// Over which the plasma screens a body's far field: the Debye length at `plasma_volts`. Colder ions are drawn in too
+/// fast to shorten it. Infinite in a vacuum.
+double screening_length(const Settings& deck);
 
 /// The time that a species takes to cross the box, at its drift and the speed of sound.
 struct Transit {

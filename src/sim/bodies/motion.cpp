@@ -12,15 +12,6 @@ bool is_endless(const Bounds& bounds, const Mesh& mesh, int axis) {
   return mesh.periodic(axis) && (mesh.flat(axis) || bounds.high[axis] - bounds.low[axis] > mesh.size()[axis] - 1e-6);
 }
 
-/// The plasma's temperature or, if it is cold, the energy of its flow.
-double plasma_volts(const Settings& deck) {
-  if (const double hottest = hottest_volts(deck); hottest > 0) return hottest;
-  double volts = 0;
-  for (const SpeciesSettings& species : deck.species)
-    if (species.density > 0) volts = std::max(volts, species.energy() / deck.constants().elementary_charge);
-  return volts;
-}
-
 }  // namespace
 
 std::vector<MotionalPotential> motional_potentials(const Settings& deck, const Problem& problem, const Bodies& bodies) {

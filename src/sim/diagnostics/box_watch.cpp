@@ -62,7 +62,7 @@ std::optional<Warning> box_warning(const Settings& deck, const Table& rows, doub
   constexpr double least_field = 0.035;  // ε0 E² over the pressure
   constexpr double all_but_all = 0.85;
   const std::optional<double> plasma = potential_outside(deck);
-  if (!plasma || is_planar(deck) || rows.rows.empty()) return std::nullopt;
+  if (!plasma || deck.has_far_walls() || is_planar(deck) || rows.rows.empty()) return std::nullopt;
   const bool is_cylinder =
       std::any_of(deck.walls.begin(), deck.walls.end(), [](const WallSettings& w) { return w.periodic(); });
   const double most = is_cylinder ? 0.46 : 0.17;
@@ -87,8 +87,8 @@ std::optional<Warning> box_warning(const Settings& deck, const Table& rows, doub
       return Warning{
           "box", drawn, limit,
           fmt::format("the conductors draw {:.0f} % of the '{}' that come in, and their field reaches the open "
-                      "walls, so the box sets that current; put those walls half as far again, or more",
-                      100 * drawn, species.name)};
+                      "walls, so the box sets that current; {}put those walls half as far again, or more",
+                      100 * drawn, species.name, is_cylinder ? "" : "use 'potential: far', or ")};
   }
   return std::nullopt;
 }

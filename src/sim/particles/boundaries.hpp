@@ -3,8 +3,8 @@
 
 #include "kernels/particles/store/create.hpp"
 #include "kernels/particles/surfaces/losses.hpp"
+#include "src/sim/headroom.hpp"
 #include "src/sim/particles/process.hpp"
-#include "src/sim/problem.hpp"
 
 namespace tuisku {
 
@@ -22,9 +22,40 @@ class Inflow : public ParticleProcess {
     inject(step.paths.scene, solid_, step.books, inlets_, step.number, step.movers);
   }
 
- private:
+ protected:
   Inlets inlets_;
   Array<int> solid_;
+};
+
+/// What far walls let in follows the step's potential. What surfaces have emitted may also come back from beyond them.
+/// Other bound particles leave, as only noise has trapped them.
+class FarInflow : public Inflow {
+ public:
+  FarInflow(const Block& block, const Problem& problem, Array<int> solid, const Real3& centre, const Headroom& headroom)
+      : Inflow(block, problem, std::move(solid)), centre_(centre), headroom_(headroom) {
+    std::vector<int> is_emitted;
+    for (const SpeciesSetup& species : problem.species) is_emitted.push_back(int(species.is_emitted));
+    if (problem.emission) is_emitted_ = to_device("tuisku::particles::is_emitted", is_emitted);
+  }
+
+  void before_pass(const ParticleStep& step, Pass& pass) override {
+    potential_ = pass.potential;
+    const FarInlets far{inlets_, centre_, potential_, counts_};
+    const int count = count_far_entries(step.paths.scene.mesh, step.books, far, step.number);
+    headroom_.require(double(step.store.particles), count, step.number, false);
+    inject_far(step.paths.scene, solid_, step.books, far, step.number, count, step.movers);
+  }
+
+  void on_impacts(const ParticleStep& step) override {
+    if (is_emitted_.size() > 0) turn_back_bound(step.impacts(), step.books, is_emitted_, potential_);
+  }
+
+ private:
+  Real3 centre_;
+  Headroom headroom_;
+  Array<int> is_emitted_;
+  Array<double> potential_;
+  Newborn counts_;
 };
 
 /// It frees the impacts' slots, so it must be the last process to look at them.

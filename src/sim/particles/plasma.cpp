@@ -6,6 +6,7 @@
 #include "kernels/particles/diagnostics/diagnostics.hpp"
 #include "kernels/particles/store/listing.hpp"
 #include "kernels/particles/surfaces/orbits.hpp"
+#include "src/sim/bodies/far_walls.hpp"
 #include "src/sim/collisions/coulomb.hpp"
 #include "src/sim/collisions/gas.hpp"
 #include "src/sim/particles/boundaries.hpp"
@@ -109,7 +110,10 @@ void Plasma::add_processes(const Bodies& bodies, double spare_bytes) {
   const auto add = [&](auto process) { processes_.push_back(std::move(process)); };
   auto currents = problem_.output.fields ? std::make_unique<SurfaceCurrents>(domain_, problem_, bodies) : nullptr;
 
-  add(std::make_unique<Inflow>(domain_.block(), problem_, solid_));
+  if (problem_.mesh.has_far_walls())
+    add(std::make_unique<FarInflow>(domain_.block(), problem_, solid_, centre_of(bodies, problem_.mesh), headroom));
+  else
+    add(std::make_unique<Inflow>(domain_.block(), problem_, solid_));
   if (problem_.gas) add(std::make_unique<Gas>(domain_, problem_, headroom));
   if (problem_.emission)
     add(std::make_unique<Emission>(domain_, problem_, bodies, headroom, currents ? currents->tally() : SurfaceTally{}));

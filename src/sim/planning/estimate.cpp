@@ -11,7 +11,7 @@ MemoryEstimate estimate_memory(const Problem& problem, const Partition& partitio
   const PlasmaSizes plasma(problem, cells, surface_points, tile_cells);
   const bool conductors = surface_points > 0;
   const double vector = plasma.nodes * sizeof(double);
-  const int vectors = scheme_vectors(problem) + Charging::vectors(problem) +
+  const int vectors = scheme_vectors(problem) + Charging::vectors(problem) + FarField::vectors(problem) +
                       FieldSolver::vectors(problem.mesh, problem.walls.potentials, problem.walls.driven(), conductors) +
                       Snapshots::vectors(problem);
 
@@ -19,10 +19,11 @@ MemoryEstimate estimate_memory(const Problem& problem, const Partition& partitio
   memory.nodes = plasma.nodes;
   memory.particles = plasma.store_bytes();
   memory.movers = plasma.mover_bytes();
-  memory.grid =
-      plasma.grid_bytes() + Sheaths::bytes_for(problem, cells) + vectors * vector + plasma.response * sizeof(float) +
-      Multigrid::bytes_for(problem.mesh, cells.extent(),
-                           int(conductors && (plasma.response > 0 || problem.has_fluids)) + int(problem.has_fluids));
+  memory.grid = plasma.grid_bytes() + Sheaths::bytes_for(problem, cells) + vectors * vector +
+                plasma.response * sizeof(float) +
+                Multigrid::bytes_for(problem.mesh, cells.extent(),
+                                     int(conductors && (plasma.response > 0 || problem.has_fluids)) +
+                                         int(problem.has_fluids || problem.mesh.has_far_walls()));
   memory.grid += double(problem.output.impact_targets.size() * problem.species.size()) * SpectrumTally::bins *
                  sizeof(std::int64_t);
   memory.krylov = vector * Krylov::vectors(FieldSolver::method_for(!problem.deposit.per_species(), conductors));

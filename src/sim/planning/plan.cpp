@@ -5,6 +5,7 @@
 #include "kernels/tuning.hpp"
 #include "src/deck/validity/range.hpp"
 #include "src/deck/validity/shortcuts.hpp"
+#include "src/sim/bodies/far_walls.hpp"
 #include "src/sim/bodies/motion.hpp"
 #include "src/sim/particles/plasma_sizes.hpp"
 #include "src/sim/planning/sizing.hpp"
@@ -74,7 +75,8 @@ Plan make_plan(const Communicator& comm, Deck deck, const RunOptions& options) {
   warnings.insert(warnings.end(), bodies.warnings.begin(), bodies.warnings.end());
   std::vector<double> areas = bodies.areas;
   for (double& area : areas) area *= std::pow(problem.units.length, 2);
-  for (const auto& warning : {motion_warning(deck, problem, bodies), shadow_warning(deck, areas)})
+  for (const auto& warning :
+       {nearness_warning(problem, bodies), motion_warning(deck, problem, bodies), shadow_warning(deck, areas)})
     if (warning) add_once(warnings, *warning);
   const CheckpointEstimate checkpoint = estimate_checkpoint(deck, problem, partition, ranks);
   return {std::move(deck), problem, std::move(bodies), ranks,    partition,       estimate,      limits,

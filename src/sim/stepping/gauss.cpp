@@ -7,9 +7,10 @@ namespace tuisku {
 namespace {
 
 Vector fixed_wall_mask(const Domain& domain) {
-  const Block& block = domain.block();
-  return domain.field("tuisku::gauss::on_fixed_wall", block.owned,
-                      [&](const Int3& node) { return block.unknown.contains(node) ? 0 : 1; });
+  const Mesh& mesh = domain.mesh();
+  return domain.field("tuisku::gauss::on_fixed_wall", domain.block().owned, [&](const Int3& node) {
+    return int(mesh.on_fixed_wall(node) || mesh.on_any(FieldWall::far, node));
+  });
 }
 
 }  // namespace

@@ -40,7 +40,8 @@ class GaussCorrection {
   void form_mismatch(const Plasma& plasma, const Vector& background, const Vector& charge) const;
   /// Returns g.
   double shift(Plasma& plasma, FieldSolver& solver, Convergence& convergence);
-  /// On walls of fixed potential ρ makes no field, and only the output reads it. The mismatch is left zero there.
+  /// On walls of fixed potential ρ makes no field, and only the output reads it. On far walls no shift can mend it. The
+  /// mismatch is left zero there.
   void reset_walls(const Vector& charge) const;
   /// Spreads the mismatch over the steps to come: on the conductors, and at the nodes with less Σ q²/m than `least`.
   void begin_reset(const Plasma& plasma, const FieldSolver& solver, double least);

@@ -13,14 +13,16 @@ Simulation::Simulation(const Domain& domain, const Problem& problem, const Bodie
       capacitance_(options.capacitance ? options.capacitance
                                        : build_capacitance(domain.comm(), problem.mesh, bodies.set)),
       plasma_(domain, problem, bodies, options.saved == nullptr, options.spare_bytes),
+      far_field_(problem.mesh.has_far_walls() ? std::make_unique<FarField>(domain, problem, bodies) : nullptr),
       solver_(domain, problem.walls.potentials, bodies.set, !problem.deposit.per_species(), capacitance_,
-              problem.walls.driven()),
+              problem.walls.driven(), far_field_ ? far_field_->diagonal() : Vector()),
       scheme_(options.scheme(parts())),
       census_(domain.comm(), problem, plasma_, audit),
       charging_(parts(), *scheme_, census_, capacitance_),
       supplies_(problem, bodies, census_, charging_),
       processes_{&census_, &charging_} {
   if (supplies_.any()) processes_.push_back(&supplies_);
+  if (far_field_) processes_.push_back(far_field_.get());
   if (!bodies.motion.empty())
     processes_.push_back(&motion_.emplace(bodies, capacitance_->points(), solver_.conductors().surface().size()));
   if (const std::optional<Fluids>& fluids = scheme_->fluids())

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "src/sim/stepping/charge_balance.hpp"
+#include "src/sim/stepping/far_field.hpp"
 #include "src/sim/stepping/motion.hpp"
 #include "src/sim/stepping/supplies.hpp"
 #include "src/sim/stepping/wall_fluxes.hpp"
@@ -70,6 +71,7 @@ class Simulation {
   Audit& audit_;
   SharedCapacitance capacitance_;  ///< first, so that its set-up has the memory of all the rest
   Plasma plasma_;
+  std::unique_ptr<FarField> far_field_;  ///< null without far walls
   FieldSolver solver_;
   std::unique_ptr<Scheme> scheme_;
   Census census_;
