@@ -30,6 +30,39 @@ TEST_CASE("A cold beam enters at its drift, and not at all against it") {
   CHECK(one_way_flux(0, -0.3) == 0);
 }
 
+TEST_CASE("A kappa distribution is loaded and let in with its own density of speeds, with or against a drift") {
+  const double kappa = GENERATE(1.8, 3.0, 40.0), drift = GENERATE(-1.0, 0.0, 2.0), thermal = 0.7, step = 1e-2;
+  CAPTURE(kappa, drift);
+  const Mesh mesh = mesh_of({1, 1, 1}, {1, 1, 1}, FieldWall::fixed, FieldWall::fixed, FieldWall::fixed);
+  Population population{Random(3), 1, Loading::even, {thermal, 2, 2}, {drift, 0, 0}};
+  population.kappa = Kappa::of(kappa);
+  // Along one axis, and with the shares that are over a thermal speed past the drift and the wall.
+  double all = 0, tail = 0, flux = 0, fast_flux = 0;
+  for (int n = -400'000; n < 400'000; ++n) {
+    const double w = (n + 0.5) * step, v = drift + thermal * w, density = std::pow(1 + w * w / (2 * kappa - 3), -kappa);
+    all += density;
+    tail += w > 1 ? density : 0;
+    flux += std::max(v, 0.0) * density;
+    fast_flux += v > std::max(drift, 0.0) + thermal ? v * density : 0;
+  }
+  CHECK(entries_per_face(population, mesh, 0) == Approx(flux / all).epsilon(1e-3));
+
+  constexpr int samples = 40'000;
+  double loaded = 0, entered = 0, fast = 0;
+  const double share = trials_per_face(population, mesh, 0) / samples, noise = 4 * share * std::sqrt(samples) / 2;
+  Random random(7);
+  for (int n = 0; n < samples; ++n) {
+    loaded += loaded_particle(population, mesh, {}, n).v[0] > drift + thermal ? 1.0 / samples : 0;
+    const double scale = entering_scale(population, 0, random);
+    if (scale == 0) continue;
+    entered += share;
+    fast += entering_particle(population, scale, mesh, 0, {}, random).v[0] > std::max(drift, 0.0) + thermal ? share : 0;
+  }
+  CHECK(loaded == Approx(tail / all).margin(0.006));
+  CHECK(entered == Approx(flux / all).margin(noise));
+  CHECK(fast == Approx(fast_flux / all).margin(noise));
+}
+
 TEST_CASE("Loading gives the drift, each axis's temperature and the perturbation") {
   const Loading loading = GENERATE(Loading::even, Loading::random, Loading::quiet);
   const Mesh mesh = mesh_of({8, 4, 1}, {1, 2, 1}, FieldWall::periodic, FieldWall::periodic, FieldWall::periodic);

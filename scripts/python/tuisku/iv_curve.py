@@ -141,7 +141,8 @@ class Curve:
     def line(self) -> tuple[Values, Values] | None:
         """The slope and the intercept of ln |I| against the potential from the plasma's, and their errors."""
         used = self.retarded()
-        if len(used) < 2 or self.plasma_potential is None or self.is_driven:
+        has_kappa = any("kappa" in kind for kind in self.electrons.values())
+        if len(used) < 2 or self.plasma_potential is None or self.is_driven or has_kappa:
             return None
         current, error = (values[used] for values in self.electron_current())
         x = np.array([self.points[n].potential - self.plasma_potential for n in used])
@@ -185,7 +186,7 @@ class Curve:
 
     def describe(self) -> list[str]:
         fit = self.fit()
-        needs_line = "needs two steady points below the potential of the open walls, and no drive"
+        needs_line = "needs two steady points below the potential of the open walls, and no drive or kappa"
         rows = [
             ("temperature", fit.temperature, " eV", needs_line),
             ("density", fit.density, " m⁻³", needs_line),

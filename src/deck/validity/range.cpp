@@ -174,7 +174,7 @@ class RangeRules {
       walled_axes += w % 2;
       across = cells;
       if (wall.particles == ParticleWall::open && wall.potential) open_potentials.push_back(*wall.potential);
-      if (wall.particles == ParticleWall::absorb ||
+      if ((wall.particles == ParticleWall::absorb && !wall.is_far) ||
           (!open_potentials.empty() && open_potentials.back() != open_potentials[0]))
         path_ = std::max(path_, cells);
     }
