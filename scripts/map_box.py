@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
 """Maps how far the open walls must be from a sphere that attracts ions, and prints the map as a table.
 
-It exits with 2 if a current is over 10 % from that of a plasma without end, and its run gave no warning.
+The walls are grounded in the first table, and far in the second. It exits with 2 if a current is over 10 % from that of a plasma without end, and its run gave no warning.
 """
 
+import argparse
 import itertools
 import math
 import shlex
@@ -20,10 +21,10 @@ WALLS = (2, 3, 4.5, 6)  # in radii
 CELLS = 4  # in a radius
 
 
-def deck(radius: float, temperature: float, depth: float, wall: float) -> dict[str, Any]:
+def deck(radius: float, temperature: float, depth: float, wall: float, potential: float | str) -> dict[str, Any]:
     """An octant, between three mirrors."""
     cells = round(CELLS * wall)
-    walls: dict[str, Any] = {axis: {"potential": 0, "particles": "open"} for axis in "xyz"}
+    walls: dict[str, Any] = {axis: {"potential": potential, "particles": "open"} for axis in "xyz"}
     return {
         "units": "normalized",
         "grid": {"cells": [cells] * 3, "size": [radius * wall] * 3},
@@ -37,8 +38,8 @@ def deck(radius: float, temperature: float, depth: float, wall: float) -> dict[s
     }
 
 
-def main() -> int:
-    options = read_options(__doc__, "box.out")
+def print_map(options: argparse.Namespace, potential: float | str) -> bool:
+    """Returns whether every large error had a warning."""
 
     def measure(sphere: tuple[float, float, float]) -> list[tuple[float, list[str]]]:
         radius, temperature, depth = sphere
@@ -46,21 +47,28 @@ def main() -> int:
         right = thermal * attracted_current(radius, depth, temperature)
         entries = []
         for wall in WALLS:
-            directory = options.output / "_".join(map(str, (*sphere, wall)))
-            report, warnings = run_once(deck(*sphere, wall), shlex.split(options.command), directory)
+            directory = options.output / "_".join(map(str, (*sphere, wall, potential)))
+            report, warnings = run_once(deck(*sphere, wall, potential), shlex.split(options.command), directory)
             entries.append((mean_of(directory, report, "p.current.i") / right - 1, warnings))
         return entries
 
     print(f"| Radius, Debye lengths | T_i/T_e | Potential, kT/e | {' | '.join(f'{wall} radii' for wall in WALLS)} |")
     print("|---" * (3 + len(WALLS)) + "|")
-    status = 0
+    is_warned = True
     with ThreadPoolExecutor(options.jobs) as pool:
         for (radius, temperature, depth), entries in zip(SPHERES, pool.map(measure, SPHERES), strict=True):
             print(f"| {radius} | {temperature} | −{depth} | {' | '.join(describe(*entry) for entry in entries)} |")
             if any(not abs(error) <= 0.1 and not warnings for error, warnings in entries):
                 print(f"Over 10 % wrong without a warning: {radius, temperature, depth}", file=sys.stderr)
-                status = 2
-    return status
+                is_warned = False
+    print()
+    return is_warned
+
+
+def main() -> int:
+    options = read_options(__doc__, "box.out")
+    grounded, far = print_map(options, 0), print_map(options, "far")
+    return 0 if grounded and far else 2
 
 
 if __name__ == "__main__":
