@@ -146,6 +146,7 @@ tuisku_test(accept.long THREADS 1 CORES 2 LABEL long
 tuisku_test(steady.long THREADS 1 CORES 2 LABEL long
   COMMAND ${CMAKE_COMMAND} -E env TUISKU=$<TARGET_FILE:tuisku> MPIEXEC=${MPIEXEC_EXECUTABLE}
     ${pytest} ${CMAKE_CURRENT_SOURCE_DIR}/long/test_steady.py)
+python_test(far_walls.long long/test_far_walls.py LABEL long)
 set_tests_properties(accept.long PROPERTIES RUN_SERIAL ON)
 tuisku_test(suite.600MB THREADS 1 CORES 2 LABEL long COMMAND ${on_ranks} 2 $<TARGET_FILE:tuisku> suite --size 600MB)
 

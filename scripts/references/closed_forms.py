@@ -21,7 +21,13 @@ def currents() -> Checks:
     def floating(mass: float) -> float:
         return float(optimize.brentq(lambda v: np.sqrt(mass) * np.exp(v) - (1 - v), -9, 0))
 
+    def repelled(kappa: float, depth: float) -> float:
+        at_zero = np.sqrt(kappa - 1.5) * special.gamma(kappa - 1) / special.gamma(kappa - 0.5)
+        return float(FLUX * at_zero * (1 + depth / (kappa - 1.5)) ** (1 - kappa))
+
     values = {
+        "orbital_limit": {"current": pi / 2 * 0.01**2 * FLUX * 101},
+        "kappa_sphere": {"current": -pi / 2 * 3**2 * repelled(2.5, 2)},
         "floating_hydrogen": {"potential": floating(1836.15)},
         "floating_sphere": {"potential": floating(25)},
         "needle_probe": {"current": -2 * pi * 0.025 * 2 * FLUX * (2 * np.sqrt(3 / pi) + special.erfcx(np.sqrt(3)))},
@@ -53,6 +59,7 @@ def surfaces() -> Checks:
 
     photoelectrons = 4e-5 / e / FLUX / np.sqrt(e * 2 / m_e)  # the field's pressure at the surface is theirs
     return {
+        "free_sphere": {"capacitance": 4 * pi * 4},
         "coated_plate": {"rising": mean(coating, 15, 25), "nearly full": mean(coating, 50, 60)},
         "rc_circuit": {"potential": mean(charge, 4e-7, 6e-7) / plate, "current": charge(1e-6) / 1e-6},
         "emitting_wall": {"potential": -np.log(0.5 * np.sqrt(1836.15) * FLUX / 1.2)},

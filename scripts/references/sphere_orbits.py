@@ -51,4 +51,5 @@ if __name__ == "__main__":
     values = {
         f"probe_{n}": {"current": -16 * np.pi / np.sqrt(2 * np.pi) * attracted_current(2, n, 1)} for n in (1, 3, 5)
     }
+    values["cold_ions"] = {"current": 4.5 * np.pi * np.sqrt(0.1 / (2 * np.pi * 1836)) * attracted_current(3, 10, 0.1)}
     print(json.dumps(values | {"charging_sphere": {"potential": charging_sphere()}}, indent=1))

@@ -71,6 +71,7 @@ std::vector<SpeciesSettings> read_all_species(const Json& deck) {
   return all;
 }
 
+// A far wall lets a body draw particles from many times their own energy, and the step must follow those.
 void set_sound_speeds(Settings& deck) {
   for (SpeciesSettings& species : deck.species) {
     if (!species.ambient) continue;

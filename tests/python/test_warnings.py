@@ -16,6 +16,7 @@ species:
 """
 CUBE = ["grid={cells: [12, 12, 12], size: [12, 12, 12]}", "walls.y={potential: 0, particles: open}"]
 BALL = "conductors.p={sphere: {center: [120, 120, 120], radius: 60}, potential: -1}"
+ROD = "conductors.p={cylinder: {from: [6, 6, -1], to: [6, 6, 13], radius: 3}, potential: 0}"
 FLOW = ["magnetic_field=[0, 0, 0.5]", "species.e.drift=[0.2, 0, 0]", "species.i.drift=[0.2, 0, 0]"]
 FEW = ["species.e.particles_per_cell=4", "species.i.particles_per_cell=4"]
 
@@ -46,15 +47,8 @@ def test_a_deck_in_range_has_no_warning_even_when_strict(calm):
         ("resolution", [*CUBE, "conductors.p={sphere: {center: [6, 6, 6], radius: 0.8}, potential: 0}"]),
         ("step", [*CUBE, "grid.size=[240, 240, 240]", "time.dt=18", BALL]),
         ("noise", [*CUBE, *FEW, "walls={}", "grid.size=[120, 120, 120]", "species.e.loading=random"]),
-        (
-            "motion",
-            [
-                *CUBE,
-                "conductors.p={sphere: {center: [6, 6, 6], radius: 3}, potential: 0}",
-                "electric_field=[0, 0.1, 0]",
-            ],
-        ),
-        ("motion", [*CUBE, "conductors.p={sphere: {center: [6, 6, 6], radius: 3}, potential: 0}", *FLOW]),
+        ("motion", [*CUBE, ROD, "electric_field=[0, 0, 0.1]"]),
+        ("motion", [*CUBE, ROD, *FLOW, "electric_field=[0, 0, 0]"]),
     ],
 )
 def test_a_dry_run_warns(calm, name, words):

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "src/deck/validity/collision_range.hpp"
 #include "src/deck/validity/range.hpp"
+#include "src/sim/bodies/far_walls.hpp"
 #include "src/sim/diagnostics/measures.hpp"
 
 namespace tuisku {
@@ -37,7 +39,57 @@ std::optional<double> potential_outside(const Settings& deck) {
   return potentials.empty() ? std::nullopt : std::optional(mean(potentials));
 }
 
+/// Of the running mean of the potential, over the free nodes that lie so many cells inside a wall.
+std::optional<double> mean_in_layer(const Domain& domain, const Sheaths& sheaths, int wall, int depth) {
+  const Mesh& mesh = domain.mesh();
+  const int a = wall / 2, layer = wall == low_wall(a) ? depth : mesh.cells[a] - depth;
+  const Vector inside = domain.field("tuisku::box::inside", domain.block().owned, [&](const Int3& node) {
+    return int(node[a] == layer && !mesh.on_fixed_wall(node));
+  });
+  std::array<double, 2> sums{dot(inside, sheaths.mean_potential()), sum(inside)};
+  domain.comm().sum_each(sums);
+  return sums[1] > 0 ? std::optional(sums[0] / sums[1]) : std::nullopt;
+}
+
+/// Of a species at a wall that has this potential and this distance from the centre.
+std::optional<Warning> depth_warning(const Settings& deck, int s, int wall, double potential, double distance) {
+  constexpr double most_screened = 0.7, most_in_gas = 0.3, rare_collisions = 0.01;
+  const SpeciesSettings& species = deck.species[s];
+  const double fall = -species.charge * potential, energy = species.energy();
+  if (!species.is_loaded() || energy == 0) return std::nullopt;
+  const auto warn = [&](double value, double limit, const char* why) {
+    return Warning{
+        "box", value, limit,
+        fmt::format("the far wall {} attracts '{}' with {:.3g} times their energy, and {}; put the far walls "
+                    "half as far again, or more",
+                    wall_names[wall], species.name, fall / energy, why)};
+  };
+  // A screened potential falls faster than 1/r, and so turns away some of what Liouville's theorem lets in.
+  const double hottest = plasma_volts(deck) * deck.constants().elementary_charge,
+               screened = fall / std::sqrt(hottest * energy) / (1 + std::pow(2 * screening_length(deck) / distance, 2));
+  if (screened > most_screened) return warn(screened, most_screened, "lies in the sheath, so it lets in too many");
+  const double collisions = collision_frequency(deck, s) * distance / std::sqrt(energy / species.mass);
+  if (fall > most_in_gas * energy && collisions > rare_collisions)
+    return warn(fall / energy, most_in_gas, "leaves out those that collisions trap beyond it");
+  return std::nullopt;
+}
+
 }  // namespace
+
+std::optional<Warning> far_wall_warning(const Settings& deck, const Domain& domain, const Problem& problem,
+                                        const Bodies& bodies, const Simulation& simulation) {
+  const Sheaths& sheaths = simulation.plasma().sheaths();
+  const Mesh& mesh = problem.mesh;
+  for (int wall = 0; wall < wall_count && sheaths.view().exists(); ++wall) {
+    if (!mesh.far(wall)) continue;
+    const int a = wall / 2;
+    const double potential = mean_in_layer(domain, sheaths, wall, 0).value_or(0), centre = centre_of(bodies, mesh)[a],
+                 distance = problem.units.length * (wall == low_wall(a) ? centre : mesh.size()[a] - centre);
+    for (int s = 0; s < int(deck.species.size()); ++s)
+      if (auto warning = depth_warning(deck, s, wall, potential, distance)) return warning;
+  }
+  return std::nullopt;
+}
 
 double field_at_open_walls(const Domain& domain, const Problem& problem, const Simulation& simulation) {
   const Sheaths& sheaths = simulation.plasma().sheaths();
@@ -45,14 +97,8 @@ double field_at_open_walls(const Domain& domain, const Problem& problem, const S
   double strongest = 0;
   for (int wall = 0; wall < wall_count && sheaths.view().exists(); ++wall) {
     if (!problem.walls.is_open(wall) || !mesh.fixed(wall) || problem.walls.drives[wall]) continue;
-    const int a = wall / 2, layer = wall == low_wall(a) ? 1 : mesh.cells[a] - 1;
-    const Vector inside = domain.field("tuisku::box::inside", domain.block().owned, [&](const Int3& node) {
-      return int(node[a] == layer && !mesh.on_fixed_wall(node));
-    });
-    std::array<double, 2> sums{dot(inside, sheaths.mean_potential()), sum(inside)};
-    domain.comm().sum_each(sums);
-    if (sums[1] > 0)
-      strongest = std::max(strongest, std::abs(sums[0] / sums[1] - problem.walls.potentials[wall]) / mesh.h[a]);
+    if (const std::optional<double> inside = mean_in_layer(domain, sheaths, wall, 1))
+      strongest = std::max(strongest, std::abs(*inside - problem.walls.potentials[wall]) / mesh.h[wall / 2]);
   }
   return strongest / problem.units.length;
 }

@@ -14,4 +14,8 @@ double field_at_open_walls(const Domain& domain, const Problem& problem, const S
 /// would give them over 10 % more. It needs the averaged rows.
 std::optional<Warning> box_warning(const Settings& deck, const Table& rows, double wall_field);
 
+/// For a far wall whose mean potential, over the last steps, is too deep for what it lets in to be right. Collective.
+std::optional<Warning> far_wall_warning(const Settings& deck, const Domain& domain, const Problem& problem,
+                                        const Bodies& bodies, const Simulation& simulation);
+
 }  // namespace tuisku

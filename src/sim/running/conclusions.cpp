@@ -45,6 +45,7 @@ void conclude(const Communicator& comm, const Plan& plan, const Evidence& eviden
   add(withhold_unsteady(deck, plan.bodies, rows, report));
   if (too_short) return;  // a start tells nothing of the steady state's surfaces or box
   add(evidence.attraction);
+  add(evidence.far_walls);
   add(box_warning(deck, rows, evidence.wall_field));
 }
 

@@ -9,7 +9,7 @@ namespace tuisku {
 struct Evidence {
   Table history, summed;  ///< on the root; the second has the means of StepMeans
   double wall_field;      ///< see box_watch.hpp
-  std::optional<Warning> attraction;
+  std::optional<Warning> attraction, far_walls;
 };
 
 /// Only the root gets the means. All ranks get the checks and the warnings. Collective.

@@ -100,10 +100,11 @@ class Run {
     const Table history = history_.table();
     if (const auto* coulomb = simulation.plasma().find<Coulomb>())
       report_.numerics["coulomb_energy"] = coulomb->energy() * plan_.problem.units.energy();
-    conclude(comm_, plan_,
-             {history, step_means_.applied_to(history), field_at_open_walls(state_->domain, plan_.problem, simulation),
-              attraction_.warning()},
-             settling_, report_);
+    conclude(
+        comm_, plan_,
+        {history, step_means_.applied_to(history), field_at_open_walls(state_->domain, plan_.problem, simulation),
+         attraction_.warning(), far_wall_warning(plan_.deck, state_->domain, plan_.problem, plan_.bodies, simulation)},
+        settling_, report_);
     object_to_run(plan_, report_);
   }
 
