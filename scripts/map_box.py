@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Maps how far the open walls must be from a sphere that attracts ions, and prints the map as a table.
 
-The walls are grounded in the first table, and far in the second. It exits with 2 if a current is over 10 % from that of a plasma without end, and its run gave no warning.
+The walls are grounded in the first table, and far in the second. It exits with 2 if a current is over 10 % from
+that of a plasma without end, and its run gave no warning.
 """
 
 import argparse

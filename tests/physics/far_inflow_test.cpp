@@ -11,7 +11,7 @@ struct Inflow {
 };
 
 Inflow inflow_through(const Population& population, const Real3& radial, double gain, double trials = 200'000) {
-  const FarFace face{population, {0, -1, 0}, radial, gain, trials, 1e9, Random(5).branch(std::uint64_t(1e6 * radial[1]))};
+  const FarFace face{population, {0, -1, 0}, radial, gain, trials, 1e9, Random(std::uint64_t(trials))};
   Inflow sums;
   int count = 0;
   face.for_each([&](const Real3& v, Random& /*random*/) {
@@ -47,7 +47,7 @@ TEST_CASE("A sphere of far walls gathers a cold beam from the orbital-motion lim
   double flux = 0;
   for (int band = 0; band < bands; ++band) {  // the face stays, and the beam turns
     const double cosine = 2 * (band + 0.5) / bands - 1;
-    flux += inflow_through(plasma(0, {std::sqrt(1 - cosine * cosine), cosine, 0}), {0, 1, 0}, gain, 300 + band).flux;
+    flux += inflow_through(plasma(0, {std::sqrt(1 - cosine * cosine), cosine, 0}), {0, 1, 0}, gain, 2000 + band).flux;
   }
   CHECK(4 * flux / bands == Approx(1 + 2 * gain).epsilon(0.015));
 }
