@@ -101,7 +101,7 @@ foreach(script ${scripts})
   string(REGEX REPLACE ".*test_(.*)\\.py" "python.\\1" name ${script})
   if(name MATCHES "tutorial|readme|growth|suite")
     python_test(${name} ${script} LABEL long.middle)
-  elseif(name MATCHES "tune|pairs_in_full|references")
+  elseif(name MATCHES "tune|pairs_in_full|far_walls|references")
     python_test(${name} ${script} LABEL long)
   else()
     python_test(${name} ${script})
@@ -146,7 +146,6 @@ tuisku_test(accept.long THREADS 1 CORES 2 LABEL long
 tuisku_test(steady.long THREADS 1 CORES 2 LABEL long
   COMMAND ${CMAKE_COMMAND} -E env TUISKU=$<TARGET_FILE:tuisku> MPIEXEC=${MPIEXEC_EXECUTABLE}
     ${pytest} ${CMAKE_CURRENT_SOURCE_DIR}/long/test_steady.py)
-python_test(far_walls.long long/test_far_walls.py LABEL long)
 set_tests_properties(accept.long PROPERTIES RUN_SERIAL ON)
 tuisku_test(suite.600MB THREADS 1 CORES 2 LABEL long COMMAND ${on_ranks} 2 $<TARGET_FILE:tuisku> suite --size 600MB)
 

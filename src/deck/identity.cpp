@@ -41,7 +41,7 @@ void compare_section(const Json& now, const Json& stored, const Spec& spec, cons
     if (field.is_section)
       compare_section(value, earlier, keys_spec(field), name, errors);
     else if (field.at_restart == AtRestart::fixed || value.is_null() != earlier.is_null() ||
-             value.is_structured() != earlier.is_structured() || value.is_string() != earlier.is_string())
+             value.is_structured() != earlier.is_structured() || (value == "far") != (earlier == "far"))
       note_difference(value, earlier, name, errors);
   }
 }

@@ -13,7 +13,7 @@ enum class AtRestart {
   fixed,       ///< left out or `auto`, it takes the checkpoint's
   kept,        ///< it may, and takes the checkpoint's if it is left out
   free,        ///< it may, and owes nothing to the checkpoint
-  value_free,  ///< but the key may not be added or left out, nor a number become a waveform or a word
+  value_free,  ///< but the key may not be added or left out, nor a number become a waveform or `far`
 };
 
 /// What becomes of a key's value when a deck is grown. See growth.hpp.
