@@ -29,7 +29,8 @@ conductors:
 output: {history_every: 4}
 """
 GROUNDED = [f"walls.{axis}={{potential: 0, particles: open}}" for axis in "xyz"]
-BESIDE = {name: pairs.FEATURES[name] for name in ("gas", "Coulomb pairs", "coatings", "circuits")} | {
+BESIDE = {name: pairs.FEATURES[name] for name in ("Coulomb pairs", "coatings", "circuits")} | {
+    "gas": [*pairs.FEATURES["gas"], "gases.X.temperature=2"],
     "emission": [word.replace("grain", "probe").replace("1, 0]", "-1, 0]") for word in pairs.FEATURES["emission"]],
     "drives": ["conductors.probe.potential={sine: {amplitude: 1, offset: -2, frequency: 0.025}}"],
     "magnetic field": ["magnetic_field=[0, 0, 0.2]"],
@@ -66,6 +67,11 @@ def test_far_walls_beyond_the_sheath_give_what_grounded_ones_do(program, other):
     for name in ("probe.current.e", "probe.current.i"):
         noise = math.hypot(far[name]["error"], grounded[name]["error"])
         assert far[name]["mean"] == pytest.approx(grounded[name]["mean"], abs=0.04 * abs(far[name]["mean"]) + 2 * noise)
+
+
+def test_a_gas_that_is_hotter_than_the_ions_from_afar_is_refused(program):
+    pairs.prepare(program).deck.write_text(DECK)
+    assert "give them the gas's temperature" in program.run("out", *pairs.FEATURES["gas"], "--dry-run", status=1)
 
 
 @pytest.mark.parametrize("radius", [0.01, 1, 5])

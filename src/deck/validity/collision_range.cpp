@@ -5,6 +5,27 @@
 namespace tuisku {
 namespace {
 
+/// Far walls let in the deck's distribution. If the gas heats or slows the ions, that is not the distant plasma's.
+void warn_of_distant_gas(const Settings& deck, const GasCollisions& rule, Warnings& warnings) {
+  constexpr double most = 0.1;
+  const SpeciesSettings& ions = deck.species[rule.species];
+  if (!deck.has_far_walls() || !ions.is_loaded() || ions.is_electron_like() || ions.energy() == 0) return;
+  const double of_gas = deck.constants().elementary_charge * rule.temperature,
+               way = Scales(deck).diagonal / 2 / std::sqrt(ions.energy() / ions.mass),
+               change = std::abs(ions.energy() - of_gas) / std::max(ions.energy(), of_gas) *
+                        std::min(1.0, collision_frequency(deck, rule.species) * way);
+  if (change > most)
+    add_once(warnings,
+             {"box", change, most,
+              fmt::format("the gas {} changes the energy of '{}' by {:.0f} % on their way in from the far walls, "
+                          "so the box sets their current; give them the gas's temperature and no drift, or "
+                          "use a smaller box",
+                          rule.gas, ions.name, 100 * change)});
+}
+
+}  // namespace
+namespace {
+
 /// At the start, over a drifting Maxwellian.
 double collision_frequency(const Settings& deck, const GasCollisions& rule) {
   constexpr int samples = 400;
@@ -71,6 +92,7 @@ void add_collision_limits(const Settings& deck, std::vector<StepLimit>& limits) 
 }
 
 void warn_of_collisions(const Settings& deck, Warnings& warnings) {
+  for (const GasCollisions& rule : deck.gas_collisions) warn_of_distant_gas(deck, rule, warnings);
   constexpr double most_off = 0.2;
   for (const GasCollisions& rule : deck.gas_collisions)
     if (const double mass = rule.tables->gas_mass; mass > 0 && std::abs(rule.mass_ratio / mass - 1) > most_off)
