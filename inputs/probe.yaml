@@ -9,10 +9,10 @@ units: si                  # m, s, V, T, m^-3, eV
 grid:
   cells: [36, 36, 36]
   size: [0.0072, 0.0072, 0.0072]
-walls:                     # grounded, and open to the undisturbed plasma beyond
-  x: {potential: 0, particles: open}
-  y: {potential: 0, particles: open}
-  z: {potential: 0, particles: open}
+walls:                     # the undisturbed plasma goes on beyond them, without end
+  x: {potential: far, particles: open}
+  y: {potential: far, particles: open}
+  z: {potential: far, particles: open}
 time: {dt: 2.0e-10, steps: 1500, settle_to: 0.01}   # `steps` is the most that it may take
 species:
   electrons: {charge: -1, mass: 1, density: 1.0e+15, temperature: 2, particles_per_cell: 16}

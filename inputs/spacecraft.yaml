@@ -9,9 +9,9 @@
 name: spacecraft
 grid: {cells: [48, 56, 32], size: [2.4, 2.8, 1.6], origin: [-1.2, -1.4, -0.8]}
 walls:
-  x: {potential: 0, particles: open}
-  y: {potential: 0, particles: open}
-  z: {potential: 0, particles: open}
+  x: {potential: far, particles: open}
+  y: {potential: far, particles: open}
+  z: {potential: far, particles: open}
 time: {dt: 4.0e-6, steps: 2000, charging_speedup: auto, settle_to: 0.02}
 species:
   # Every body repels the electrons, so they need no particles, and the step can suit the ions.

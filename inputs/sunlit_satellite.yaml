@@ -4,11 +4,11 @@
 #
 #   mpirun -n 2 build/bin/tuisku inputs/sunlit_satellite.yaml && tuisku-plot sunlit_satellite.out
 name: sunlit_satellite
-grid: {cells: [28, 28, 20], size: [7, 7, 5], origin: [-3, -2.75, -2.5]}
+grid: {cells: [28, 32, 24], size: [7, 8, 6], origin: [-3, -3, -3]}
 walls:
-  x: {potential: 0, particles: open}
-  y: {potential: 0, particles: open}
-  z: {potential: 0, particles: open}
+  x: {potential: far, particles: open}
+  y: {potential: far, particles: open}
+  z: {potential: far, particles: open}
 time: {dt: auto, steps: 20000, charging_speedup: auto, settle_to: 0.02}
 species:
   electrons: {charge: -1, mass: 1, density: 1.2e+6, temperature: 16000, particles_per_cell: 12}

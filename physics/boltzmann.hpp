@@ -23,6 +23,11 @@ struct BoltzmannSpecies {
   [[nodiscard]] KOKKOS_INLINE_FUNCTION double slope(double density) const {
     return per_volt * (density < 1 ? density : 1);
   }
+  /// Whose gradient balances the field's pull on it.
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION double pressure(double potential) const {
+    const double x = per_volt * potential;
+    return -charge_density / per_volt * (x < 0 ? std::exp(x) : 1 + x + x * x / 2);
+  }
   /// −∫ φ dρ from φ = 0: what a unit volume of it has taken from the field.
   [[nodiscard]] KOKKOS_INLINE_FUNCTION double free_energy(double potential) const {
     const double x = per_volt * potential;

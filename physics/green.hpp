@@ -17,6 +17,8 @@ struct SurfacePoint {
   std::array<float, 2> faces{};  ///< the exposed areas of the front and the back; the second is zero on a thick body
   Triple<float> front{};         ///< its outward normal
 
+  Triple<float> outward{};  ///< ∫ n dA over what plasma can reach; only where a fluid's pressure is wanted
+
   [[nodiscard]] constexpr double coated_area() const { return double(faces[0]) + faces[1]; }
 };
 

@@ -7,6 +7,7 @@
 #include "physics/moments.hpp"
 #include "physics/travel.hpp"
 #include "physics/tuned.hpp"
+#include "physics/wire.hpp"
 
 namespace tuisku {
 
@@ -19,7 +20,13 @@ class Acceleration {
   /// −(q/m) α∇φ at the place p in a cell with the coefficients f.
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION Triple<T> operator()(const std::array<T, 8>& f, const Triple<T>& p) const {
-    const Triple<T> a = scale_ * cell_gradient(f.data(), p);
+    return from(cell_gradient(f.data(), p));
+  }
+
+  /// From a gradient per cell.
+  template <class T>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Triple<T> from(const Triple<T>& gradient) const {
+    const Triple<T> a = scale_ * gradient;
     if (dot(gyration_, gyration_) == 0) return a;
     const Real3& b = gyration_;
     const T along = dot(a, b);
@@ -103,6 +110,37 @@ KOKKOS_FORCEINLINE_FUNCTION Arc<T> next_arc(const Triple<T>& p, const Triple<T>&
   return arc;
 }
 
+/// The policy of a run that has no thin wires and wants no forces. The other is in kernels/…/follow.hpp.
+struct NoDetails {
+  /// What wires add to the mean field.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION static WireField wires(const Int3& /*cell*/, const Real3& /*p*/) {
+    return {};
+  }
+  /// Whether a target reflects a particle that could climb to it, and meets it at this mean potential.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION static bool turns_back(int /*target*/, const Int3& /*cell*/,
+                                                                   const Real3& /*p*/, const Real3& /*v*/,
+                                                                   double /*potential*/) {
+    return false;
+  }
+  /// The particle, at x in the box, has lost some velocity to a target.
+  KOKKOS_FORCEINLINE_FUNCTION static void push(int /*target*/, const Real3& /*x*/, const Real3& /*lost*/) {}
+};
+
+/// The time of an arc that is short beside its distance from a wire.
+KOKKOS_INLINE_FUNCTION double time_near_wire(const WireField& wire, const Real3& v, const Real3& pull) {
+  const double length = tuned::wire_arc * wire.distance;
+  return length / std::sqrt(dot(v, v) + wire.distance * norm(pull) + 1e-300);
+}
+
+/// Adds `owed` to the square of a velocity, along a direction, and returns what it could not add. Toward a wire, that
+/// keeps the angular momentum.
+KOKKOS_INLINE_FUNCTION double pay_energy(Real3& v, const Real3& direction, double owed) {
+  const double speed = dot(v, direction), squared = speed * speed + owed;
+  if (squared < 0 || dot(direction, direction) < 1 - 1e-9) return owed;
+  v = with_normal_speed(v, direction, squared, speed);
+  return 0;
+}
+
 /// What `follow_orbit` returns for a path that it cannot follow.
 inline constexpr int out_of_reach = -2;
 
@@ -113,12 +151,11 @@ inline constexpr int out_of_reach = -2;
 /// off; a particle that is not absorbed is left half such a kick behind, for the next step to make up.
 ///
 /// The sheath gives mean(cell), the coefficients of the mean potential; may_hold_surface(cell);
-/// fall(target, cell, p), the target's own potential less the grid's at its surface; fall_to_plasma(cell, p), the same
-/// for the undisturbed plasma; and across_coating(target, cell, p, normal), what a coating adds to the first. Cells are
-/// not wrapped.
-template <class Sheath>
+/// fall(target, cell, p), the target's own potential less the grid's at its surface; and
+/// across_coating(target, cell, p, normal), what a coating adds to that. Cells are not wrapped.
+template <class Sheath, class Details = NoDetails>
 KOKKOS_INLINE_FUNCTION int follow_orbit(Particle& particle, double time, bool kicked, const Species& species,
-                                        const Scene& scene, const Sheath& sheath) {
+                                        const Scene& scene, const Sheath& sheath, const Details& details = {}) {
   constexpr int most_arcs = 256;  // a particle at rest in a groove along a face would cross it without end
   const Mesh& mesh = scene.mesh;
   const Real3 inverse_h = mesh.inverse_h();
@@ -131,40 +168,53 @@ KOKKOS_INLINE_FUNCTION int follow_orbit(Particle& particle, double time, bool ki
   if (kicked) v = v - 0.5 * acceleration(f, p);
 
   int surface = no_surface;
+  WireField wires = details.wires(cell, p);
+  double owed = 0;  // to the square of the speed, by the errors of the arcs near a wire
   for (int n = 0; n < most_arcs && time > 0 && surface < 0; ++n) {
-    const Arc<double> arc = next_arc(p, inverse_h * v, inverse_h * acceleration(f, p), time);
+    const Real3 wires_pull = wires.exists() ? acceleration.from(wires.gradient * mesh.h) : Real3{},
+                pull = wires.exists() ? acceleration(f, p) + wires_pull : acceleration(f, p);
+    const Arc<double> arc = next_arc(p, inverse_h * v, inverse_h * pull,
+                                     wires.exists() ? std::min(time, time_near_wire(wires, v, pull)) : time);
     const int face = int(arc.face);
     const Contact contact =
         sheath.may_hold_surface(cell) ? first_contact(scene, to_real(wrapped) + p, arc.end - p, 1) : Contact{};
     const double share = contact.surface >= 0 ? contact.share : 1;
     const Real3 end = contact.surface >= 0 ? p + share * (arc.end - p) : arc.end;
-    const Real3 before = v;
+    const double before = dot(v, v);
+    // What the energy gives for the square of the speed at the end.
+    const auto after = [&](double of_wires) {
+      return before + 2 * ratio * (cell_potential(f.data(), p) - cell_potential(f.data(), end) + of_wires);
+    };
     v = v + share * arc.time * acceleration(f, 0.5 * (p + end));
     time -= share * arc.time;
 
+    const WireField there = details.wires(cell, end);
+    if (wires.exists()) {
+      const Real3 gained = (share * arc.time / 2) * (wires_pull + acceleration.from(there.gradient * mesh.h));
+      v = v + gained;
+      details.push(conductor_target(wires.conductor), to_real(wrapped) + end, -1 * gained);
+      if (contact.surface < 0)
+        owed = pay_energy(v, there.outward, owed + after(wires.potential - there.potential) - dot(v, v));
+    }
     if (contact.surface >= 0) {
       // A chord's share is not the arc's, so the speed toward the surface is taken from the energy.
       const Real3 along = v - dot(v, contact.normal) * contact.normal;
-      const double squared = dot(before, before) - dot(along, along) +
-                             2 * ratio * (cell_potential(f.data(), p) - cell_potential(f.data(), end));
-      const double away = dot((p - arc.end) * mesh.h, contact.normal) > 0 ? 1 : -1;
+      const double squared = after(wires.potential - there.potential) - dot(along, along);
+      const Real3 outward = (dot((p - arc.end) * mesh.h, contact.normal) > 0 ? 1 : -1) * contact.normal;
       const int target = scene.target_of(contact.surface);
       const double gain =
           -2 * ratio *
-          (sheath.fall(target, cell, end) + sheath.across_coating(target, cell, end, away * contact.normal));
-      if (const Patch* wire = scene.wire(contact.surface)) {
-        v = along - away * safe_root(squared) * contact.normal;
-        const Approach approach{scene.in_unit_cell(to_real(wrapped) + end), v, gain,
-                                2 * ratio * sheath.fall_to_plasma(cell, end)};
-        if (wire_collects(*wire, approach, v)) surface = contact.surface;
-      } else if (squared + gain >= 0) {
+          (sheath.fall(target, cell, end) - there.potential + sheath.across_coating(target, cell, end, outward));
+      const Real3 back = safe_root(squared) * outward;
+      if (squared + gain >= 0 &&
+          !details.turns_back(target, cell, end, along - back, cell_potential(f.data(), end) + there.potential))
         surface = contact.surface;
-        v = along - away * std::sqrt(squared + gain) * contact.normal;
-      } else {
-        v = along + away * safe_root(squared) * contact.normal;
-      }
+      // The last fall is the surface's own doing, and so gives it no momentum.
+      details.push(target, to_real(wrapped) + end, surface >= 0 ? along - back : -2 * back);
+      v = surface >= 0 ? along - std::sqrt(squared + gain) * outward : along + back;
     }
     p = end;
+    wires = there;
     if (contact.surface >= 0 || face < 0) continue;
 
     TUISKU_UNROLL
@@ -185,6 +235,7 @@ KOKKOS_INLINE_FUNCTION int follow_orbit(Particle& particle, double time, bool ki
       }
     }
     f = sheath.mean(cell);
+    wires = details.wires(cell, p);
   }
   particle = {into_box(to_real(wrapped) + p, mesh.cells), surface < 0 ? v - 0.5 * acceleration(f, p) : v};
   return surface;
@@ -192,21 +243,24 @@ KOKKOS_INLINE_FUNCTION int follow_orbit(Particle& particle, double time, bool ki
 
 /// The velocity that keeps a particle's energy in the mean potential when the Gauss correction shifts it by `distance`
 /// cells. Returns false, and changes nothing, if it has too little to climb.
-template <class Sheath>
+template <class Sheath, class Details = NoDetails>
 KOKKOS_INLINE_FUNCTION bool keep_energy(Particle& particle, const Real3& distance, const Species& species,
-                                        const Mesh& mesh, const Sheath& sheath) {
+                                        const Mesh& mesh, const Sheath& sheath, const Details& details = {}) {
   const Acceleration acceleration(species, mesh);
   double potential[2];
-  Real3 pull[2];
+  Real3 pull[2], slope{};
   TUISKU_UNROLL
   for (int end = 0; end < 2; ++end) {
     const Real3 x = particle.x + end * distance, corner{std::floor(x[0]), std::floor(x[1]), std::floor(x[2])};
     const Corners f = sheath.mean(cell_of(corner));
-    potential[end] = cell_potential(f.data(), x - corner);
+    const WireField wires = details.wires(cell_of(corner), x - corner);
+    potential[end] = cell_potential(f.data(), x - corner) + wires.potential;
     pull[end] = acceleration(f, x - corner);
+    slope = slope + pull[end] + acceleration.from(wires.gradient * mesh.h);
   }
-  if (norm(pull[0] + pull[1]) == 0) return true;
-  const Real3 slope = unit(pull[0] + pull[1]), v = particle.v + 0.5 * pull[0];
+  if (norm(slope) == 0) return true;
+  slope = unit(slope);
+  const Real3 v = particle.v + 0.5 * pull[0];
   const double speed = dot(v, slope),
                squared = speed * speed - 2 * species.charge / species.mass * (potential[1] - potential[0]);
   if (squared < 0) return false;

@@ -46,14 +46,12 @@ struct Bounds {
 };
 
 struct Patch {
-  /// A wire is too thin for the grid. Its patch is the tube, about a cell in radius, at which particles are tested for
-  /// whether they would reach it: see wire.hpp. Only a path into that tube meets it.
-  enum class Kind { sphere, disc, tube, triangle, wire };
+  enum class Kind { sphere, disc, tube, triangle };
 
   Kind kind;
   Real3 origin;  ///< the centre, one end of a tube's axis, or a triangle's first corner
   Real3 u;       ///< a disc's normal, a tube's axis from end to end, or a triangle's first edge
-  Real3 v;       ///< a triangle's second edge; or a wire's own radius, and 1 for each of its ends that is free
+  Real3 v;       ///< a triangle's second edge
   double radius;
   int conductor;
   int copy = 0;  ///< tells a conductor's periodic images from each other
@@ -75,7 +73,7 @@ struct Patch {
     const double a = dot(pace, pace), b = dot(offset, pace);
     const double discriminant = b * b - a * (dot(offset, offset) - radius * radius);
     if (discriminant <= 0) return never;
-    for (int side = -1; side <= (kind == Kind::wire ? -1 : 1); side += 2) {
+    for (int side = -1; side <= 1; side += 2) {
       const double t = (side * std::sqrt(discriminant) - b) / a;
       if (t >= first && covers(x + t * step)) return t;
     }
@@ -103,7 +101,7 @@ struct Patch {
     return all;
   }
 
-  [[nodiscard]] constexpr bool has_axis() const { return kind == Kind::tube || kind == Kind::wire; }
+  [[nodiscard]] constexpr bool has_axis() const { return kind == Kind::tube; }
   /// The part of a vector that is at right angles to the axis, if there is one.
   [[nodiscard]] constexpr Real3 radial(const Real3& x) const {
     return has_axis() ? x - (dot(x, u) / dot(u, u)) * u : x;

@@ -4,7 +4,6 @@
 #include "physics/mesh.hpp"
 #include "physics/push.hpp"
 #include "physics/surfaces.hpp"
-#include "physics/wire.hpp"
 
 namespace tuisku {
 
@@ -84,11 +83,6 @@ struct Scene {
     return surface < wall_count ? surface : conductor_target(surfaces.patches[surface - wall_count].conductor);
   }
 
-  /// Null unless the surface is a wire's.
-  [[nodiscard]] KOKKOS_INLINE_FUNCTION const Patch* wire(int surface) const {
-    const Patch* patch = surface < wall_count ? nullptr : surfaces.patches + (surface - wall_count);
-    return patch != nullptr && patch->kind == Patch::Kind::wire ? patch : nullptr;
-  }
   /// A position in cells, as the patches have it.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Real3 in_unit_cell(const Real3& x) const {
     return x * mesh.h - corner_of(x * mesh.h);
@@ -122,8 +116,7 @@ KOKKOS_FORCEINLINE_FUNCTION Real3 into_box(Real3 x, const Int3& cells) {
 /// Where a straight path meets a conductor.
 struct Contact {
   int surface = no_surface;
-  double share;  ///< of the path, up to just before the surface, so that a particle can turn back from there; or
-                 ///< to just inside a wire's patch, so that it can go on
+  double share;  ///< of the path, up to just before the surface, so that a particle can turn back from there
   Real3 normal;  ///< along the axes that are not flat
 };
 
@@ -135,8 +128,7 @@ KOKKOS_INLINE_FUNCTION Contact first_contact(const Scene& scene, const Real3& x,
   if (length == 0) return {};
   const Hit hit = scene.first_hit(from, step, 0, last + gap / length);
   if (hit.patch == nullptr) return {};
-  const double margin = (hit.patch->kind == Patch::Kind::wire ? 10 : -10) * gap / length;
-  return {wall_count + int(hit.patch - scene.surfaces.patches), std::max(0.0, hit.t + margin),
+  return {wall_count + int(hit.patch - scene.surfaces.patches), std::max(0.0, hit.t - 10 * gap / length),
           scene.normal(*hit.patch, from + hit.t * step)};
 }
 
@@ -151,16 +143,12 @@ KOKKOS_FORCEINLINE_FUNCTION Real3 with_normal_speed(const Real3& v, const Real3&
 struct AbsorbsAll {
   constexpr bool operator()(int /*target*/, const Real3& /*normal*/) const { return true; }
 };
-struct PassesWires {
-  constexpr bool operator()(int /*target*/, const Patch& /*wire*/) const { return false; }
-};
 
 /// Moves a particle along a straight path of `distance` cells, or to where it is absorbed. No conductor lies within
-/// `clearance` of where it starts. A conductor or absorbing wall reflects it unless absorbs(target, normal). It
-/// passes a wire unless collects(target, wire).
-template <class Absorbs = AbsorbsAll, class Collects = PassesWires>
+/// `clearance` of where it starts. A conductor or absorbing wall reflects it unless absorbs(target, normal).
+template <class Absorbs = AbsorbsAll>
 KOKKOS_INLINE_FUNCTION PathEnd travel(Particle& particle, Real3 distance, const Scene& scene, double clearance,
-                                      Absorbs absorbs = {}, Collects collects = {}) {
+                                      Absorbs absorbs = {}) {
   constexpr int most_legs = 1000;  // ends the path of a particle whose speed has run away
   const Mesh& mesh = scene.mesh;
   Real3& x = particle.x;
@@ -184,8 +172,6 @@ KOKKOS_INLINE_FUNCTION PathEnd travel(Particle& particle, Real3 distance, const 
     if (kind == ParticleWall::periodic) {
       const int a = met.surface / 2;
       x[a] = met.surface == low_wall(a) ? mesh.cells[a] : 0;
-    } else if (const Patch* wire = scene.wire(met.surface)) {
-      if (collects(scene.target_of(met.surface), *wire)) return {met.surface, path.reflected};
     } else if (kind == ParticleWall::reflect || !absorbs(scene.target_of(met.surface), met.normal)) {
       distance = mirrored(distance * mesh.h, met.normal) / mesh.h;
       particle.v = mirrored(particle.v, met.normal);

@@ -33,6 +33,7 @@ struct Units {
   [[nodiscard]] constexpr double velocity() const { return length / time; }
   [[nodiscard]] constexpr double charge() const { return permittivity * length; }
   [[nodiscard]] constexpr double energy() const { return charge(); }
+  [[nodiscard]] constexpr double force() const { return energy() / length; }
   [[nodiscard]] constexpr double current() const { return charge() / time; }
   [[nodiscard]] constexpr double mass() const { return energy() / (velocity() * velocity()); }
   [[nodiscard]] constexpr double electric_field() const { return 1 / length; }

@@ -1,43 +1,114 @@
-// Whether a thin wire collects a particle that comes near it. The last cell of the way is too fine for the grid, but on
-// it the field is that of a line, which keeps the particle's energy and its angular momentum about the wire.
+// The field near a wire that is thinner than a cell. The grid smooths the wire's charge over the cells around it. So
+// within a few cells, orbits take off what the grid makes of that charge, and add its true field.
 #pragma once
 
 #include "physics/patch.hpp"
+#include "physics/push.hpp"
 
 namespace tuisku {
 
-/// A particle as it enters a wire's patch. Energies are given as squares of speeds.
-struct Approach {
-  Real3 x, v;     ///< the position is a length
-  double gain;    ///< from there to the wire's own potential
-  double escape;  ///< what it needs to reach the undisturbed plasma; zero if that is not known
+struct LocalField {
+  double potential = 0;
+  Real3 gradient{};
 };
 
-/// A particle that is bound to the wire passes it again and again with the same angular momentum, so if it has missed
-/// once it always does. On the grid that momentum wanders, and would feed the wire with all that noise has trapped.
-/// So a bound particle counts only if it has come in past an end, within its last oscillation.
-KOKKOS_INLINE_FUNCTION bool is_first_pass(const Patch& wire, const Approach& approach, double across_squared) {
-  if (across_squared >= approach.escape) return true;
-  if (dot(approach.v, approach.v) < approach.escape) return false;
-  if (approach.gain <= 0) return true;  // it is another body that holds it
-  // In the potential of a line, the square of the speed falls by `depth` for each factor e in the radius.
-  const double depth = approach.gain / std::log(wire.radius / wire.v[0]);
-  const double period = wire.radius * std::exp(std::min(across_squared / depth, 50.0)) * std::sqrt(4 * pi / depth);
-  const double squared = dot(wire.u, wire.u);
-  const double place = dot(approach.x - wire.origin, wire.u) / squared, pace = dot(approach.v, wire.u) / squared;
-  return pace > 0 ? wire.v[1] != 0 && place < pace * period : wire.v[2] != 0 && 1 - place < -pace * period;
-}
+/// Which particles of a species a wire takes, of those that are bound to it.
+struct BoundRule {
+  double time_to_fall = 0;  ///< after a particle has passed an end; zero if it takes them all
+  double blur = 0;          ///< what noise has taken from the square of such a particle's speed
+};
 
-/// If the wire collects the particle, `v` becomes its velocity there, with all that is across the wire pointing inward.
-KOKKOS_INLINE_FUNCTION bool wire_collects(const Patch& wire, const Approach& approach, Real3& v) {
-  const Real3 offset = wire.radial(approach.x - wire.origin), across = wire.radial(approach.v);
-  const Real3 momentum = cross(offset, across);
-  const double at_wire = dot(across, across) + approach.gain;
-  if (!(dot(momentum, momentum) < wire.v[0] * wire.v[0] * at_wire) ||
-      !is_first_pass(wire, approach, dot(across, across)))
-    return false;
-  v = approach.v - across - std::sqrt(at_wire) * unit(offset);
-  return true;
-}
+/// In lengths. Places are measured from the start of its axis.
+struct WireShape {
+  Real3 along;  ///< a unit vector
+  double length, radius;
+  double before, after;          ///< how far its charge goes on past each end, where the box has cut it
+  std::array<double, 2> way_in;  ///< from each end to where particles can come along it; `never` if it is endless
+  double reach, fade;            ///< the true field fades out over the last `fade` of this distance from the axis
+  int stations;                  ///< that divide it evenly, and each have a line charge
+  int conductor;
+
+  /// From the nearest point of its axis.
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION Real3 offset(const Real3& x) const {
+    return x - std::min(std::max(dot(x, along), -before), length + after) * along;
+  }
+
+  /// Whether a particle at x can have come from afar, where the square of its speed was less by `escape`. One that is
+  /// bound only across the wire must have just come past an end.
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION bool is_from_afar(const Real3& x, const Real3& v, double escape,
+                                                         const BoundRule& rule) const {
+    const double pace = dot(v, along), way = pace > 0 ? way_in[0] + dot(x, along) : way_in[1] + length - dot(x, along);
+    return dot(v, v) + (way < std::abs(pace) * rule.time_to_fall ? rule.blur : -pace * pace) >= escape;
+  }
+
+  /// Of a unit line charge on the part of the axis from `first` to `last`. Inside the radius it is that of a tube.
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION LocalField field_of(double first, double last, const Real3& x) const {
+    const double s = dot(x, along);
+    const Real3 across = x - s * along;
+    const bool is_outside = dot(across, across) > radius * radius;
+    const double squared = is_outside ? dot(across, across) : radius * radius;
+    // The potential is ln(1 + 2L/e)/4π, where e is the excess of the distances to the two ends over the length L.
+    double excess = 0, by_radius = 0, by_axis = 0;
+    TUISKU_UNROLL
+    for (int end = 0; end < 2; ++end) {
+      const double inward = end == 0 ? s - first : last - s, distance = std::sqrt(squared + inward * inward);
+      const double own = inward > 0 ? squared / (distance + inward) : distance - inward;
+      excess += own;
+      by_radius += 1 / distance;
+      by_axis += (end == 0 ? -own : own) / distance;
+    }
+    const double twice = 2 * (last - first), slope = -twice / (4 * pi * excess * (excess + twice));
+    return {std::log(1 + twice / excess) / (4 * pi), slope * ((is_outside ? by_radius : 0) * across + by_axis * along)};
+  }
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION LocalField field(const Real3& x) const {
+    return field_of(-before, length + after, x);
+  }
+};
+
+/// A wire, as one cell sees it.
+struct NearbyWire {
+  Real3 start;                 ///< of its axis, from the cell's low corner
+  std::array<double, 8> grid;  ///< the coefficients of the potential that the grid gives a unit line charge on it
+  int shape;
+  int first_station;
+};
+
+/// What wires add to the grid's mean field at a place. The gradient is per unit length.
+struct WireField : LocalField {
+  double distance = never;  ///< from the nearest one's axis, and at least its radius
+  Real3 outward{};
+  int conductor = -1;
+
+  [[nodiscard]] constexpr bool exists() const { return conductor >= 0; }
+
+  /// At the place p in the cell. `charges` has the line charge of each station.
+  template <class Charges>
+  KOKKOS_INLINE_FUNCTION void add(const WireShape& shape, const NearbyWire& wire, Charges charges, const Real3& p,
+                                  const Real3& h) {
+    const Real3 x = p * h - wire.start, offset = shape.offset(x);
+    const double apart = std::max(norm(offset), shape.radius);
+    const Real3 away = (1 / apart) * offset;
+    if (apart < distance) {
+      distance = apart;
+      outward = away;
+      conductor = shape.conductor;
+    }
+    const double t = std::min((shape.reach - apart) / shape.fade, 1.0);
+    if (t <= 0) return;
+    const double share = t * t * (3 - 2 * t), share_slope = -6 * t * (1 - t) / shape.fade;
+
+    const double per_length = shape.stations / shape.length, place = dot(x, shape.along) * per_length - 0.5;
+    const double within = std::min(std::max(place, 0.0), shape.stations - 1.0);
+    const int station = wire.first_station + int(within);
+    const double rise = place == within && within < shape.stations - 1 ? charges[station + 1] - charges[station] : 0;
+    const double charge = charges[station] + rise * (within - int(within));
+
+    const LocalField own = shape.field(x);
+    const double missing = own.potential - cell_potential(wire.grid.data(), p);
+    potential += charge * share * missing;
+    gradient = gradient + (charge * share) * (own.gradient - cell_gradient(wire.grid.data(), p) / h) +
+               (charge * share_slope * missing) * away + (rise * per_length * share * missing) * shape.along;
+  }
+};
 
 }  // namespace tuisku

@@ -134,7 +134,8 @@ set_tests_properties(benchmark.particles benchmark.symv benchmark.boltzmann benc
 set(label_of_probe long.middle)
 set(label_of_spacecraft long.middle)
 set(label_of_sunlit_satellite long)
-foreach(name probe spacecraft sunlit_satellite)
+set(label_of_dust_grain long.middle)
+foreach(name probe spacecraft sunlit_satellite dust_grain)
   tuisku_test(example.${name} THREADS 1 CORES 1 LABEL ${label_of_${name}}
     COMMAND tuisku ${PROJECT_SOURCE_DIR}/inputs/${name}.yaml --strict)
 endforeach()

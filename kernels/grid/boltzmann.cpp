@@ -43,6 +43,13 @@ void add_density(double factor, const BoltzmannSpecies& species, const Array<dou
       KOKKOS_LAMBDA(std::int64_t i) { y(i) += factor * volumes(i) * species.density(potential(i)); });
 }
 
+void add_pressure(double factor, const BoltzmannSpecies& species, const Array<double>& potential,
+                  const Array<double>& y) {
+  for_each_piece(
+      "tuisku::boltzmann::pressure", int(y.size()),
+      KOKKOS_LAMBDA(int i) { y(i) += factor * species.pressure(potential(i)); });
+}
+
 double sum_density(const BoltzmannSpecies& species, const Layout& layout, const Box& nodes,
                    const Array<double>& volumes, const Array<double>& potential) {
   launch_sum("tuisku::boltzmann::sum_density",

@@ -15,6 +15,10 @@ void add_tangent(const BoltzmannSpecies& species, const Array<double>& volumes, 
 void add_density(double factor, const BoltzmannSpecies& species, const Array<double>& volumes,
                  const Array<double>& potential, const Array<double>& y);
 
+/// y += factor · pressure, at any places.
+void add_pressure(double factor, const BoltzmannSpecies& species, const Array<double>& potential,
+                  const Array<double>& y);
+
 /// Σ volume · density over a box of nodes.
 double sum_density(const BoltzmannSpecies& species, const Layout& layout, const Box& nodes,
                    const Array<double>& volumes, const Array<double>& potential);

@@ -47,6 +47,17 @@ void add_gas_columns(const Settings& deck, std::vector<Column>& columns) {
   }
 }
 
+void add_force_columns(const Settings& deck, int conductor, std::vector<Column>& columns) {
+  const auto add = [&](const char* name, Real3 Observation::Load::*part) {
+    for (int a = 0; a < 3; ++a)
+      columns.push_back({deck.conductors[conductor].name + name + "xyz"[a], Of::force,
+                         [conductor, part, a](Seen o) { return (o.loads[conductor].*part)[a]; }});
+  };
+  add(".force_", &Observation::Load::force);
+  add(".torque_", &Observation::Load::torque);
+  if (deck.has_far_walls()) add(".outer_force_", &Observation::Load::outer);
+}
+
 }  // namespace
 
 // The order is released. A new column goes last, and only into decks that use its feature.
@@ -88,6 +99,7 @@ std::vector<Column> history_columns(const Settings& deck) {
   }
   for (const int target : deck.targets()) add_surface_columns(deck, target, columns);
   add_gas_columns(deck, columns);
+  for (const int conductor : deck.output.forces) add_force_columns(deck, conductor, columns);
   return columns;
 }
 

@@ -16,6 +16,11 @@ struct Observation {
     double absorbed_power, collision_power;         ///< with a gas, since the observation before
   };
 
+  /// Since the observation before. `outer` is the part of the force that comes from beyond the far walls.
+  struct Load {
+    Real3 force, torque, outer;
+  };
+
   std::int64_t step;
   double time, field_energy, kinetic_energy;
   int iterations;
@@ -24,6 +29,7 @@ struct Observation {
   std::vector<double> conductor_potentials, conductor_charges, surface_potentials;
   std::vector<double> circuit_currents, circuit_powers;            ///< of each target, since the observation before
   std::vector<std::array<double, process_kinds>> collision_rates;  ///< of each species in each gas, likewise
+  std::vector<Load> loads;  ///< of each conductor, if the deck asks for any force
 
   [[nodiscard]] double total_energy() const { return field_energy + kinetic_energy; }
 };
@@ -42,6 +48,7 @@ struct Column {
     last_solve,  ///< of the step before the row
     current,     ///< the mean over the steps since the row before
     rate,        ///< the same for a power, or for collisions
+    force,       ///< the same for a force or a torque
   };
 
   std::string name;

@@ -5,6 +5,7 @@
 #include "src/deck/data/collisions.hpp"
 #include "src/deck/data/materials.hpp"
 #include "src/deck/validity/scales.hpp"
+#include "src/deck/validity/wires.hpp"
 
 namespace tuisku {
 namespace {
@@ -71,14 +72,16 @@ std::vector<SpeciesSettings> read_all_species(const Json& deck) {
   return all;
 }
 
-// A far wall lets a body draw particles from many times their own energy, and the step must follow those.
+// A far wall lets a body draw particles from many times their own energy, and a thin wire holds them in orbit. The step
+// must follow those.
 void set_sound_speeds(Settings& deck) {
+  const bool follows_falls = deck.has_far_walls() || thinnest_wire(deck) < HUGE_VAL;
   for (SpeciesSettings& species : deck.species) {
     if (!species.ambient) continue;
     if (species.speedup > 1 || deck.has_boltzmann()) species.sound_speed = sound_speed(deck, species);
-    for (std::size_t c = 0; c < deck.conductors.size() && deck.has_far_walls(); ++c)
+    for (std::size_t c = 0; c < deck.conductors.size() && follows_falls; ++c)
       for (const double potential : deck.conductors[c].bias.bounds())
-        if (const double fall = -species.charge * potential; fall > 0)
+        if (const double fall = species.charge * (deck.plasma_potential().value_or(0) - potential); fall > 0)
           species.sound_speed = std::max(species.sound_speed, std::sqrt(fall / 10 / species.mass));
   }
 }
@@ -91,8 +94,8 @@ std::vector<std::string> read_settle_on(const Json& deck, const Settings& settin
   return targets;
 }
 
-std::vector<int> read_impacts(const Json& output, const Settings& settings) {
-  const auto names = output.value("impacts", std::vector<std::string>());
+std::vector<int> read_targets(const Json& output, const char* key, const Settings& settings) {
+  const auto names = output.value(key, std::vector<std::string>());
   std::vector<int> targets;
   for (const int target : settings.targets())
     if (std::count(names.begin(), names.end(), settings.target_name(target)) > 0) targets.push_back(target);
@@ -244,7 +247,8 @@ Settings read_settings(const Json& deck, const GasTables& tables) {
   s.output.checkpoint_seconds = if_given<double>(output, "checkpoint_seconds");
   s.output.collective = output.at("collective");
   s.output.moments = output.value("moments", false);
-  s.output.impacts = read_impacts(output, s);
+  s.output.impacts = read_targets(output, "impacts", s);
+  for (const int target : read_targets(output, "forces", s)) s.output.forces.push_back(target - wall_count);
   s.output.phases = output.value("phases", 0);
   if (const auto box = output.find("distributions_within"); box != output.end())
     s.output.distributions_within = {triple_at(*box, "low"), triple_at(*box, "high")};

@@ -49,7 +49,8 @@ struct SpeciesSettings {
   double emitted_speed;  ///< the thermal speed of its hottest emission, which is its own unless it is ambient
   double speedup;
   /// What the hottest species' temperature gives it in a sheath. Zero unless that may set the step, as it does with a
-  /// speed-up or beside a Boltzmann species. Between far walls, a tenth of its deepest fall counts as a temperature.
+  /// speed-up or beside a Boltzmann species. Between far walls and beside thin wires, a tenth of its deepest fall
+  /// counts as a temperature.
   double sound_speed;
   bool boltzmann;  ///< it then has no particles, and no plasma frequency
   int particles_per_cell;
@@ -217,6 +218,7 @@ struct Settings {
     std::optional<double> checkpoint_seconds;
     bool collective, moments;
     std::vector<int> impacts;  ///< targets
+    std::vector<int> forces;   ///< conductors
     int phases;                ///< zero for no means over the cycle
     std::optional<shapes::Box> distributions_within;
   } output;

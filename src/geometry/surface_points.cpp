@@ -105,9 +105,10 @@ double sheet_term(const Sample& sample, const Mesh& mesh, SurfaceFit fit) {
 struct Group {
   const Sample* middle;
   double area;
+  Triple<float> outward;
 };
 
-std::vector<Group> group_samples(const std::vector<Sample>& samples, const Mesh& mesh) {
+std::vector<Group> group_samples(const std::vector<Sample>& samples, const Mesh& mesh, const Exposure& is_exposed) {
   Sites sites = scatter_sites(samples, mesh.dimensions());
   std::vector<int> site_of(samples.size());
   std::vector<double> area;
@@ -126,14 +127,18 @@ std::vector<Group> group_samples(const std::vector<Sample>& samples, const Mesh&
   }
 
   std::vector<const Sample*> chosen(area.size());
+  std::vector<Triple<float>> outward(area.size());
   for (std::size_t n = 0; n < samples.size(); ++n) {
+    for (const Real3& normal : {samples[n].normal, -1 * samples[n].normal})
+      if (is_exposed && is_exposed(samples[n], normal))
+        for (int a = 0; a < 3; ++a) outward[site_of[n]][a] += float(samples[n].area * normal[a]);
     const Real3& centre = sites.all()[site_of[n]];
     const Sample*& best = chosen[site_of[n]];
     if (best == nullptr || norm(samples[n].x - centre) < norm(best->x - centre) - tie) best = &samples[n];
   }
   std::vector<Group> groups;
   for (std::size_t s = 0; s < area.size(); ++s)
-    if (area[s] > 0) groups.push_back({chosen[s], area[s]});
+    if (area[s] > 0) groups.push_back({chosen[s], area[s], outward[s]});
   return groups;
 }
 
@@ -183,20 +188,27 @@ Samples sample_surface(const Tree& conductor, const Mesh& mesh, const Survey& su
 }
 
 std::vector<SurfacePoint> place_points(const Samples& piece, const Mesh& mesh, int conductor, SurfaceFit fit,
-                                       const std::function<int(const Sample&)>& exposed_sides) {
+                                       const std::function<int(const Sample&)>& exposed_sides,
+                                       const Exposure& is_pressed) {
   std::vector<SurfacePoint> points;
-  for (const auto& [sample, area] : group_samples(piece.near, mesh))
+  for (const auto& [sample, area, outward] : group_samples(piece.near, mesh, is_pressed))
     if (piece.owns(sample->x))
-      points.push_back({sample->x, sheet_term(*sample, mesh, fit) / area, conductor, area,
-                        exposed_sides ? area * exposed_sides(*sample) : 0});
+      points.push_back({sample->x,
+                        sheet_term(*sample, mesh, fit) / area,
+                        conductor,
+                        area,
+                        exposed_sides ? area * exposed_sides(*sample) : 0,
+                        {},
+                        {},
+                        outward});
   return points;
 }
 
 std::vector<SurfacePoint> place_coated_points(const Samples& piece, const Mesh& mesh, int conductor, SurfaceFit fit,
-                                              const Exposure& is_exposed) {
+                                              const Exposure& is_exposed, const Exposure& is_pressed) {
   std::vector<SurfacePoint> points;
   Sites sites;
-  for (const auto& [sample, area] : group_samples(piece.near, mesh)) {
+  for (const auto& [sample, area, outward] : group_samples(piece.near, mesh, is_pressed)) {
     const Real3 front = (is_exposed(*sample, sample->normal) ? 1 : -1) * sample->normal;
     points.push_back({sample->x,
                       sheet_term(*sample, mesh, fit) / area,
@@ -204,7 +216,8 @@ std::vector<SurfacePoint> place_coated_points(const Samples& piece, const Mesh& 
                       area,
                       0,
                       {},
-                      {float(front[0]), float(front[1]), float(front[2])}});
+                      {float(front[0]), float(front[1]), float(front[2])},
+                      outward});
     sites.add(sample->x);
   }
   for (const Sample& sample : piece.near) {

@@ -51,16 +51,18 @@ Samples sample_surface(const Tree& conductor, const Mesh& mesh, const Survey& su
 /// conductor's charge and far field, or the potential that particles feel as they reach it.
 enum class SurfaceFit { charge, potential };
 
-/// Groups samples into compact patches of about one cell, and returns the piece's own. Each point is the sample nearest
-/// its patch's centre. exposed_sides(sample) counts the sides of it that plasma can reach.
-std::vector<SurfacePoint> place_points(const Samples& piece, const Mesh& mesh, int conductor, SurfaceFit fit,
-                                       const std::function<int(const Sample&)>& exposed_sides = {});
-
 /// Says whether plasma can reach a sample from the side that a normal points to.
 using Exposure = std::function<bool(const Sample&, const Real3&)>;
 
+/// Groups samples into compact patches of about one cell, and returns the piece's own. Each point is the sample nearest
+/// its patch's centre. exposed_sides(sample) counts the sides of it that plasma can reach. With `is_pressed`, the
+/// points get their `outward` areas.
+std::vector<SurfacePoint> place_points(const Samples& piece, const Mesh& mesh, int conductor, SurfaceFit fit,
+                                       const std::function<int(const Sample&)>& exposed_sides = {},
+                                       const Exposure& is_pressed = {});
+
 /// The same for a coated conductor, whose points also get their faces: the exposed areas that are nearest to each.
 std::vector<SurfacePoint> place_coated_points(const Samples& piece, const Mesh& mesh, int conductor, SurfaceFit fit,
-                                              const Exposure& is_exposed);
+                                              const Exposure& is_exposed, const Exposure& is_pressed = {});
 
 }  // namespace tuisku

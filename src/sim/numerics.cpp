@@ -1,6 +1,7 @@
 #include "src/sim/numerics.hpp"
 
 #include "physics/tuned.hpp"
+#include "src/deck/validity/wires.hpp"
 #include "src/sim/problem.hpp"
 
 namespace tuisku {
@@ -18,15 +19,17 @@ double drift_cells(const SpeciesSetup& species, const Mesh& mesh) {
 }
 
 // One kick serves a species that takes many steps to cross a sheath, which is a cell or a few Debye lengths thick.
-// An emitted one may turn back within a step, however slow it is. Without an open wall, electrons meet the same
-// sheaths again and again, and the small errors of a sheath under a cell thick add up to heat.
+// An emitted one may turn back within a step, however slow it is, and only an orbit finds a thin wire. Without an open
+// wall, electrons meet the same sheaths again and again, and the small errors of a sheath under a cell thick add up to
+// heat.
 bool needs_orbits(const SpeciesSetup& species, const Problem& problem) {
   const double debye = problem.scales.debye_length,
                speed = std::max(thermal_cells(species, problem.mesh), drift_cells(species, problem.mesh));
   if (!problem.walls.any_open() && debye > 0 && debye < tuned::confined_debye_length &&
       speed > tuned::confined_orbit_speed * debye)
     return true;
-  return species.is_emitted || speed > std::max(tuned::orbit_speed * std::min(debye, 1.0), tuned::orbit_least_speed);
+  return species.is_emitted || problem.has_wires ||
+         speed > std::max(tuned::orbit_speed * std::min(debye, 1.0), tuned::orbit_least_speed);
 }
 
 // An open wall is a window on the undisturbed plasma, unless another such window is at another potential.
@@ -50,7 +53,13 @@ double promptness(const Problem& problem) {
   return scales.debye_length > 0 ? 1 / (1 + gain * scales.plasma_frequency * cell / scales.debye_length) : 1;
 }
 
-SheathPlan plan_sheath(const Problem& problem) {
+BoundRule bound_rule(const Settings& deck, const Problem& problem, int species) {
+  const Real3& thermal = problem.species[species].population.thermal_speed;
+  return {time_to_fall(deck, species).value_or(0) / deck.time.dt,
+          tuned::wire_blur * std::sqrt(problem.scales.noise) * 2 * dot(thermal, thermal) / 3};
+}
+
+SheathPlan plan_sheath(const Settings& deck, const Problem& problem) {
   const Mesh& mesh = problem.mesh;
   SheathPlan sheath;
   sheath.orbits.resize(problem.species.size());
@@ -65,11 +74,13 @@ SheathPlan plan_sheath(const Problem& problem) {
   const double edge = std::max(1.0, mesh.longest_edge());
   sheath.depth = std::clamp(tuned::sheath_cells * edge + tuned::sheath_debye_lengths * problem.scales.debye_length,
                             tuned::sheath_least_cells * edge, tuned::sheath_most_cells * edge);
+  if (problem.has_wires) sheath.wire_depth = std::min(sheath.depth, tuned::wire_cells * edge);
   double cells = 0;
   for (std::size_t s = 0; s < problem.species.size(); ++s) {
     const SpeciesSetup& species = problem.species[s];
     cells = std::max(cells, tuned::reach_thermal_speeds * thermal_cells(species, mesh) + drift_cells(species, mesh));
     sheath.orbits[s] = int(needs_orbits(species, problem));
+    if (problem.has_wires) sheath.bound_rules.push_back(bound_rule(deck, problem, int(s)));
   }
   sheath.reach = int(std::min(cells + 2, tuned::reach_most_cells));
   sheath.promptness = promptness(problem);
@@ -108,6 +119,9 @@ Json tuned_constants() {
           {"reach_thermal_speeds", tuned::reach_thermal_speeds},
           {"reach_most_cells", tuned::reach_most_cells},
           {"arc_bend", tuned::arc_bend},
+          {"wire_cells", tuned::wire_cells},
+          {"wire_arc", tuned::wire_arc},
+          {"wire_blur", tuned::wire_blur},
           {"ripple_ratio", tuned::ripple_ratio},
           {"least_particles", tuned::least_particles},
           {"least_response", tuned::least_response},
@@ -127,7 +141,7 @@ Json tuned_constants() {
 Numerics choose_numerics(const Settings& deck, const Problem& problem) {
   const GaussMethod gauss = gauss_method(deck, problem);
   const bool resets_always = gauss == GaussMethod::reset && problem.has_fluids;
-  return {deck.has_smooth_start(), gauss, resets_always ? 1 : deck.solver.gauss_every, plan_sheath(problem),
+  return {deck.has_smooth_start(), gauss, resets_always ? 1 : deck.solver.gauss_every, plan_sheath(deck, problem),
           stiffening(problem)};
 }
 
@@ -140,6 +154,8 @@ Json describe_numerics(const Settings& deck, const Problem& problem) {
     species[deck.species[s].name] = {{"orbits", numerics.sheath.orbits[s] != 0},
                                      {"weight", setup.fluid ? Json() : Json(setup.weight)},
                                      {"speedup", setup.speedup}};
+    if (!numerics.sheath.bound_rules.empty())
+      species[deck.species[s].name]["wires_take_bound"] = numerics.sheath.bound_rules[s].time_to_fall == 0;
   }
   return {{"start", numerics.has_smooth_start ? "smooth" : "particles"},
           {"gauss_correction", corrections[int(numerics.gauss)]},

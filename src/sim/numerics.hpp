@@ -2,6 +2,7 @@
 // written to the report.
 #pragma once
 
+#include "physics/wire.hpp"
 #include "src/base/json.hpp"
 #include "src/deck/settings.hpp"
 
@@ -11,11 +12,13 @@ namespace tuisku {
 enum class GaussMethod { none, shift, reset, shift_and_reset };
 
 struct SheathPlan {
-  double depth = 0;  ///< from a surface, in which a sheath is taken to be steep; zero if there is none
-  int reach = 0;     ///< the cells past a rank's own in which it follows orbits
+  double depth = 0;       ///< from a surface, in which a sheath is taken to be steep; zero if there is none
+  int reach = 0;          ///< the cells past a rank's own in which it follows orbits
+  double wire_depth = 0;  ///< from a thin wire, in which orbits have its true field; zero if there is none
   std::array<bool, wall_count> on_wall{};
-  std::vector<int> orbits;  ///< per species: whether it takes them
-  double promptness = 1;    ///< the weight of the step's own potentials in a barrier, beside their means
+  std::vector<int> orbits;             ///< per species: whether it takes them
+  std::vector<BoundRule> bound_rules;  ///< per species, if there are thin wires
+  double promptness = 1;               ///< the weight of the step's own potentials in a barrier, beside their means
 
   [[nodiscard]] bool exists() const { return depth > 0; }
 };

@@ -1,6 +1,7 @@
 #include "src/sim/problem.hpp"
 
 #include "src/deck/validity/scales.hpp"
+#include "src/deck/validity/wires.hpp"
 #include "src/sim/species/boltzmann.hpp"
 
 namespace tuisku {
@@ -106,8 +107,9 @@ Problem make_problem(const Settings& deck) {
   add_emission(deck, problem);
   set_coatings(deck, problem);
   add_collisions(deck, problem);
-  problem.output = {deck.output.fields_every != 0, deck.output.moments, deck.output.impacts, deck.output.phases};
-  problem.electric_field = norm(deck.electric_field) / problem.units.electric_field();
+  problem.output = {deck.output.fields_every != 0, deck.output.moments, deck.output.impacts, deck.output.phases,
+                    deck.output.forces};
+  problem.electric_field = (1 / problem.units.electric_field()) * deck.electric_field;
   const Scales scales(deck);
   problem.scales = {scales.plasma_frequency * problem.units.time, scales.debye_length / problem.units.length,
                     scales.noise, screening_length(deck) / problem.units.length};
@@ -119,6 +121,7 @@ Problem make_problem(const Settings& deck) {
   problem.solver = {deck.solver.tolerance, deck.solver.max_iterations,
                     widened ? Precision::single : deck.solver.symv_precision};
   problem.has_conductors = !deck.conductors.empty();
+  problem.has_wires = thinnest_wire(deck) < HUGE_VAL;
   for (const SpeciesSetup& setup : problem.species)
     problem.has_fluids = problem.has_fluids || (setup.fluid && setup.weight > 0);
   problem.numerics = choose_numerics(deck, problem);

@@ -36,7 +36,8 @@ struct SolverSetup {
 struct OutputSetup {
   bool fields, moments;
   std::vector<int> impact_targets;
-  int phases;  ///< of the means over a cycle; zero for none
+  int phases;               ///< of the means over a cycle; zero for none
+  std::vector<int> forces;  ///< the conductors that have them recorded
 };
 
 struct Problem {
@@ -45,12 +46,12 @@ struct Problem {
   Mesh mesh;
   Lattice lattice;
   WallSetup walls;
-  bool has_conductors;
+  bool has_conductors, has_wires;  ///< the second counts only thin ones
 
   std::vector<SpeciesSetup> species;
   bool has_fluids;
   double background_density;  ///< of charge
-  double electric_field;      ///< the uniform field's magnitude
+  Real3 electric_field;       ///< the uniform one
   std::optional<double> plasma_potential;
   double volts;  ///< a size for energies: the hottest species' or gas's temperature, or else one
   PlasmaScales scales;

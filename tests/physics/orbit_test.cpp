@@ -23,7 +23,6 @@ struct Ramp {
                                              const Real3& /*normal*/) {
     return 0;
   }
-  [[nodiscard]] static double fall_to_plasma(const Int3& /*cell*/, const Real3& /*p*/) { return 0; }
 };
 
 Scene ramp_scene(const Surfaces& surfaces = {}) {

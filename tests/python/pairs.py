@@ -51,11 +51,20 @@ FEATURES = {
     "drives": ["conductors.probe.potential={source: {sine: {amplitude: 1.5, frequency: 0.015625}}, capacitance: 20}"],
     "magnetic field": ["magnetic_field=[0.8, 0.4, 0]"],
     "arrays": ["grid={cells: [24, 32, 1], size: [18, 24, 1]}", "array=[1, 2, 1]"],
+    "kappa": ["species.e.kappa=2.5", "species.i.kappa=4"],
+    "motion": ["magnetic_field=[0, 0, 0.3]", "species.e.drift=[0, 0.15, 0]", "species.i.drift=[0, 0.15, 0]"],
+    "forces": ["output.forces=[probe, grain]", "species.i.drift=[0, 0.15, 0]"],
     "no fixed wall": ["walls={x: {particles: open}, y: {particles: open}}", "conductors.probe.potential=floating"],
 }
 WIRES = [
     f"conductors.{name}={{wire: {{from: [{x}, 6, -1], to: [{x}, 6, 2], radius: {WIRE_RADIUS}}}, potential: {volts}}}"
     for name, x, volts in (("probe", 5.1, -2), ("grain", 13, "floating"))
+]
+CYLINDERS = [
+    *(word.replace("{wire", "{cylinder") for word in WIRES),
+    "grid.cells=[120, 80, 1]",
+    "time={dt: 0.2, steps: 4000, average_from: 1600}",
+    *(f"species.{name}.particles_per_cell=2" for name in "ei"),
 ]
 SHORTCUTS = {
     "speed-up": ["species.i.speedup=4"],
@@ -73,10 +82,10 @@ class Refused(NamedTuple):
     """That the refusal has."""
 
 
-PLAIN, ORBITS = "plain", "orbits"
-"""Tested against the same deck without the shortcut, or against the orbital-motion limit."""
+PLAIN, ORBITS, RESOLVED, GROUNDED = "plain", "orbits", "resolved", "grounded"
+"""Tested against the same deck without the shortcut, the orbital-motion limit, cylinders on finer cells, or grounded
+walls. The last needs three dimensions, and is in test_far_walls.py."""
 
-WIRE_IN_GAS = Refused("that collisions trap about it")
 NO_PARTICLES = Refused("have no particles, with 'model: boltzmann'")
 UNSTEADY = Refused("a speed-up is right only in a steady state")
 ALL_PLAIN = dict.fromkeys(FEATURES, PLAIN)
@@ -91,6 +100,9 @@ PAIRS = {
         "drives": UNSTEADY,
         "magnetic field": PLAIN,
         "arrays": PLAIN,
+        "kappa": PLAIN,
+        "motion": PLAIN,
+        "forces": PLAIN,
         "no fixed wall": Refused("no open wall with a potential"),
     },
     "faster charging": ALL_PLAIN | {"drives": UNSTEADY, "no fixed wall": Refused("no wall has a potential")},
@@ -100,23 +112,30 @@ PAIRS = {
         "Coulomb pairs": NO_PARTICLES,
         "magnetic field": Refused("their gyroradius"),
         "arrays": Refused("misses their shadows"),
+        "kappa": Refused("is not possible, with 'model: boltzmann'"),
+        "motion": Refused("their currents are wrong beside Boltzmann species"),
     },
     "thin wires": {
-        "gas": WIRE_IN_GAS,
-        "ionization": WIRE_IN_GAS,
-        "Coulomb pairs": WIRE_IN_GAS,
-        "emission": Refused("can have no material"),
+        "gas": RESOLVED,
+        "ionization": RESOLVED,
+        "Coulomb pairs": RESOLVED,
+        "emission": RESOLVED,
         "coatings": Refused("no coating"),
         "circuits": ORBITS,
-        "drives": Refused("that a drive with a period under"),
+        "drives": RESOLVED,
         "magnetic field": Refused("leave out the magnetic field within a cell"),
         "arrays": ORBITS,
-        "no fixed wall": Refused("defines no plasma potential"),
+        "kappa": RESOLVED,
+        "motion": RESOLVED,
+        "forces": RESOLVED,
+        "no fixed wall": RESOLVED,
     },
     "unequal weights": ALL_PLAIN,
     "explicit scheme": ALL_PLAIN,
     "sparse history": ALL_PLAIN,
 }
+BESIDE_FAR_WALLS = dict.fromkeys(SHORTCUTS, GROUNDED) | {"thin wires": "published"}
+"""A wire's is inputs/validation/finite_needle.yaml."""
 
 
 def of_kind(test):
@@ -146,4 +165,5 @@ def table():
         rows.append(
             [feature, *("refused" if isinstance(row[feature], Refused) else row[feature] for row in PAIRS.values())]
         )
+    rows.append(["far walls", *BESIDE_FAR_WALLS.values()])
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)

@@ -35,11 +35,13 @@ BESIDE = {name: pairs.FEATURES[name] for name in ("Coulomb pairs", "coatings", "
     "drives": ["conductors.probe.potential={sine: {amplitude: 1, offset: -2, frequency: 0.025}}"],
     "magnetic field": ["magnetic_field=[0, 0, 0.2]"],
     "kappa": ["species.e.kappa=3", "species.i.kappa=5"],
-    "speed-up": pairs.SHORTCUTS["speed-up"],
+    "forces": ["output.forces=[probe]"],
+}
+BESIDE |= {name: pairs.SHORTCUTS[name] for name, kind in pairs.BESIDE_FAR_WALLS.items() if kind == pairs.GROUNDED}
+BESIDE |= {
     "faster charging": ["conductors.probe.potential=floating", *pairs.SHORTCUTS["faster charging"]],
-    "Boltzmann species": pairs.SHORTCUTS["Boltzmann species"],
-    "unequal weights": pairs.SHORTCUTS["unequal weights"],
     "explicit scheme": ["scheme=explicit", "time={dt: 0.5, steps: 800, average_from: 320}"],
+    "sparse history": ["output.history_every=20"],
 }
 STORM = """
 grid: {cells: [10, 10, 10], size: [3, 3, 3]}
@@ -64,7 +66,7 @@ def means_of(program, *words, deck=None):
 def test_far_walls_beyond_the_sheath_give_what_grounded_ones_do(program, other):
     pairs.prepare(program).deck.write_text(DECK)
     far, grounded = (means_of(program, *BESIDE[other], *walls, "allow=[noise]") for walls in ([], GROUNDED))
-    for name in ("probe.current.e", "probe.current.i"):
+    for name in far.keys() & {"probe.current.e", "probe.current.i", "probe.force_x"}:
         noise = math.hypot(far[name]["error"], grounded[name]["error"])
         assert far[name]["mean"] == pytest.approx(grounded[name]["mean"], abs=0.04 * abs(far[name]["mean"]) + 2 * noise)
 

@@ -9,10 +9,8 @@ import pytest
 def test_every_pair_is_listed_and_the_manual_has_that_list():
     assert list(pairs.PAIRS) == list(pairs.SHORTCUTS)
     assert all(list(row) == list(pairs.FEATURES) for row in pairs.PAIRS.values())
-    assert (
-        pairs.of_kind(lambda kind: kind not in (pairs.PLAIN, pairs.ORBITS) and not isinstance(kind, pairs.Refused))
-        == []
-    )
+    tested = (pairs.PLAIN, pairs.ORBITS, pairs.RESOLVED)
+    assert pairs.of_kind(lambda kind: kind not in tested and not isinstance(kind, pairs.Refused)) == []
     assert pairs.table() in (Path(__file__).parents[2] / "docs/steady.md").read_text()
 
 

@@ -27,10 +27,11 @@ def means_with(program, shortcut, feature):
 
 
 def differing(one, other, share, errors):
-    """A current counts beside those of the ions, and a potential beside the temperature."""
+    """A current counts beside those of the ions, a potential beside the temperature, and a force beside the drag."""
     found = {}
     for name in one.keys() & other.keys() - {"probe.circuit_power"}:
         scale = max(abs(one[name]["mean"]), 1 if "potential" in name else one["grain.current.i"]["mean"] / 2)
+        scale = one["probe.force_y"]["mean"] if "force" in name or "torque" in name else scale
         noise = math.hypot(one[name]["error"], other[name]["error"])
         if abs(one[name]["mean"] - other[name]["mean"]) > share * scale + errors * noise:
             found[name] = one[name]["mean"], other[name]["mean"], noise
@@ -62,3 +63,12 @@ def test_a_wire_collects_the_orbital_limit(program, shortcut, feature):
         assert means[f"{name}.current.e"] == pytest.approx(-thermal * math.exp(-depth), rel=0.07)
         attracted = 2 * math.sqrt(depth / math.pi) + erfcx(math.sqrt(depth))
         assert means[f"{name}.current.i"] == pytest.approx(thermal / 8 * attracted, rel=0.07)
+
+
+@pytest.mark.parametrize(("shortcut", "feature"), pairs.of_kind(lambda kind: kind == pairs.RESOLVED))
+def test_a_wire_draws_the_ions_that_a_resolved_cylinder_does(program, shortcut, feature):
+    wires = means_with(program, shortcut, feature)
+    program.run("fine", *pairs.CYLINDERS, *pairs.FEATURES[feature])
+    cylinders = pairs.means_of(program, "fine")
+    for name in wires.keys() & {"probe.current.i", "grain.current.i", "probe.force_y"}:
+        assert wires[name]["mean"] == pytest.approx(cylinders[name]["mean"], rel=0.07), name

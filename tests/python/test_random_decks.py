@@ -10,7 +10,9 @@ import pytest
 from outputs import report
 
 SEEDS = range(int(os.environ.get("RANDOM_DECKS", "32")))
-NOT_MAXWELLIAN = {"ionization", "drives", "magnetic field", "no fixed wall"}
+NOT_MAXWELLIAN = {"ionization", "drives", "magnetic field", "no fixed wall", "kappa", "motion"}
+SHADED = 0.925
+"""What an array's four cylinders leave each other of the electrons, with 48 particles a cell."""
 
 
 def random_words(seed):
@@ -50,6 +52,7 @@ def test_a_random_deck_is_right_or_says_why_not(program):
         result, means = report(program, str(seed)), pairs.means_of(program, str(seed))
         thermal = pairs.thermal_current(pairs.WIRE_RADIUS if "thin wires" in shortcuts else pairs.RADIUS)
         thermal *= result["deck"]["species"]["e"]["density"] * math.prod(result["deck"]["array"])
+        thermal *= SHADED if "arrays" in features and "thin wires" not in shortcuts else 1
         for name in ("probe", "grain") if NOT_MAXWELLIAN.isdisjoint(features) else ():
             potential = means.get(f"{name}.surface_potential") or means.get(
                 f"{name}.potential", {"mean": -2, "error": 0}

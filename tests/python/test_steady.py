@@ -100,7 +100,7 @@ def test_output_gives_a_sped_up_species_its_true_velocities(rod):
         (["speedup"], [*KINETIC, "species.i.drift=[0.2, 0, 0]", "species.i.speedup=5"]),
         (["noise"], [*KINETIC, "species.i.temperature=0.02"]),
         (["step"], ["time.dt=26"]),
-        (["wire"], [*KINETIC, NEEDLE, "walls.x.potential=1"]),
+        (["wire"], [*KINETIC, NEEDLE, "conductors.rod.wire.radius=0.001", "walls.x.potential=1"]),
     ],
 )
 def test_the_shortcuts_know_their_range(rod, names, words):

@@ -76,7 +76,7 @@ TEST_CASE("A boom adds to its body's charge, and only its part outside the body 
   in_plasma.emplace_back("conductors.sheet={disc: {center: [5, 0, 3], normal: [1, 0.2, 0], radius: 3}, potential: 0}");
   const Setup setup(vacuum, in_plasma);
   CHECK(setup.bodies.areas[0] == Approx(4 * pi * 9).epsilon(0.01));
-  CHECK(setup.bodies.areas[1] == Approx(2 * pi * 0.01 * 6));
+  CHECK(setup.bodies.areas[1] == Approx(pi * 0.01 * (2 * 6 + 0.01)));
   CHECK(setup.bodies.areas[2] == Approx(2 * pi * 9).epsilon(0.02));
 }
 

@@ -1,5 +1,5 @@
-// Orbits in a sheath, for a CPU, with a particle in each lane. Most meet nothing. The few that reach a surface or a
-// wall are followed again, alone.
+// Orbits in a sheath, for a CPU, with a particle in each lane. Most meet nothing. The few that reach a surface, a
+// wall or a wire's field are followed again, alone.
 #pragma once
 
 #include <numeric>
@@ -107,7 +107,8 @@ class OrbitBatch {
   }
 
   [[nodiscard, gnu::noinline]] Route follow_alone(const Member& member) const {
-    return follow(paths_, *member.particle, species_, member.time, kicked_);
+    return paths_.has_details() ? follow<Details>(paths_, *member.particle, species_, member.time, kicked_)
+                                : follow<Plain>(paths_, *member.particle, species_, member.time, kicked_);
   }
   [[nodiscard, gnu::noinline]] bool meets_surface(const Real3& x, const Real3& distance) const {
     return first_contact(paths_.scene, x, distance, 1).surface >= 0;
@@ -134,6 +135,8 @@ class OrbitBatch {
       const auto lane = [l](const Triple<Lanes>& t) { return Real3{t[0][l], t[1][l], t[2][l]}; };
       if (meets_surface(lane(o.cell + o.p), lane(arc.end - o.p))) outcome.given_up |= lane_bits() == 1 << l;
     }
+    for (int l = 0; l < lanes && sheath.wires.exist(); ++l)
+      if (sheath.wires.are_near(index[l])) outcome.given_up |= lane_bits() == 1 << l;
     const Lanes half = outcome.ended ? Lanes{} + 0.5 : Lanes{};
     o.v = o.v + Triple<Lanes>{arc.time, arc.time, arc.time} * acceleration_(f, 0.5 * (o.p + arc.end)) -
           Triple<Lanes>{half, half, half} * acceleration_(f, arc.end);

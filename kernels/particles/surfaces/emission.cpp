@@ -27,7 +27,9 @@ KOKKOS_INLINE_FUNCTION Start past_ripples(const Scene& scene, const Sheath& shea
   double first = 0, left = 0, least = 0;
   for (int n = 0; n <= samples; ++n) {
     const Real3 place = start.x + (double(n) / samples) * way;
-    const double potential = cell_potential(sheath.mean(cell_of(place)).data(), place - to_real(cell_of(place)));
+    const Int3 cell = cell_of(place);
+    const double potential = cell_potential(sheath.mean(cell).data(), place - to_real(cell)) +
+                             sheath.of_wires(cell, place - to_real(cell)).potential;
     first = n == 0 ? potential : first;
     left = start.squared + twice_ratio * (first - potential);
     least = std::min(least, left);
@@ -43,6 +45,7 @@ struct Emitter {
   Sheath sheath;
   Bookkeeper books;
   SurfaceTally tally;
+  ImpulseTally impulses;
   Pointer<Particle> particles;
   Pointer<Route> routes;
   Pointer<double> times;
@@ -63,7 +66,7 @@ struct Emitter {
       const Real3 p = birth.x - to_real(cell);
       const Species& kind = books.species[birth.species];
       const double twice_ratio = 2 * kind.charge / kind.mass;
-      start.squared += twice_ratio * (sheath.fall(birth.target, cell, p) +
+      start.squared += twice_ratio * (sheath.fall(birth.target, cell, p) - sheath.of_wires(cell, p).potential +
                                       sheath.across_coating(birth.target, cell, p, birth.normal));
       start = past_ripples(scene, sheath, twice_ratio, birth, start);
     }
@@ -73,6 +76,7 @@ struct Emitter {
     particles[slot] = {tagged(start.x, router.mesh, tag), birth.v - speed * birth.normal + onward * birth.normal};
     routes[slot] = squared < 0 ? router.absorbed(birth.species, surface) : Router::to_follow(birth.species);
     times[slot] = start.time;
+    if (squared >= 0) impulses.add(scene, birth.target, birth.species, birth.x, -1 * particles[slot].v);
   }
 };
 
@@ -83,6 +87,7 @@ Emitter make_emitter(const EmissionStep& step, int slots) {
           step.paths.sheath,
           step.books,
           step.tally,
+          step.paths.impulses,
           pointer(step.movers.particles) + first,
           pointer(step.movers.routes) + first,
           pointer(step.newborn.times)};

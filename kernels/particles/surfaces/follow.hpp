@@ -6,6 +6,29 @@
 
 namespace tuisku {
 
+/// The policy of a run that has thin wires, or wants forces. Its kernels are apart, so that other runs pay nothing.
+struct Details {
+  const Paths& paths;
+  int species;
+
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION WireField wires(const Int3& cell, const Real3& p) const {
+    return paths.sheath.of_wires(cell, p);
+  }
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION bool turns_back(int target, const Int3& cell, const Real3& p, const Real3& v,
+                                                       double potential) const {
+    const Species& kind = paths.species(species);
+    return paths.sheath.wires.turn_back(target - wall_count, species, paths.sheath.layout(cell), p, v,
+                                        2 * kind.charge / kind.mass, potential);
+  }
+  KOKKOS_INLINE_FUNCTION void push(int target, const Real3& x, const Real3& lost) const {
+    paths.impulses.add(paths.scene, target, species, x, lost);
+  }
+};
+
+struct Plain : NoDetails {
+  KOKKOS_FORCEINLINE_FUNCTION Plain(const Paths& /*paths*/, int /*species*/) {}
+};
+
 /// What a coating adds to the potential where a straight move from a cell meets it at x. A particle that has gone
 /// beyond the sheath's reach is too fast to mind it.
 KOKKOS_INLINE_FUNCTION double coating_on_path(const Sheath& sheath, const Mesh& mesh, int target, const Int3& start,
@@ -23,36 +46,27 @@ KOKKOS_INLINE_FUNCTION double coating_on_path(const Sheath& sheath, const Mesh& 
 }
 
 /// A straight move, in which a surface absorbs only a particle that can climb to its potential. Returns that surface.
+template <class Policy>
 KOKKOS_INLINE_FUNCTION int move_straight(const Paths& paths, Particle& particle, int species, double time,
                                          bool kicked) {
   const Sheath& sheath = paths.sheath;
   const Mesh& mesh = paths.scene.mesh;
   const Int3 cell = cell_of(into_box(particle.x, mesh.cells));
   const Real3 p = particle.x - to_real(cell);
+  const Policy details{paths, species};
   const auto absorbs = [&](int target, const Real3& normal) {
     if (target < wall_count && !sheath.on_wall[target]) return true;
     const Species& kind = paths.species(species);
     const Real3 v = particle.v - (kicked ? 0.5 : 0) * Acceleration(kind, mesh)(sheath.now(cell), p);
     const Real3 outward = (dot(particle.v, normal) > 0 ? -1 : 1) * normal;
-    const double fall = sheath.fall(target, cell, p) + coating_on_path(sheath, mesh, target, cell, particle.x, outward);
+    const double fall = sheath.fall(target, cell, p) - details.wires(cell, p).potential +
+                        coating_on_path(sheath, mesh, target, cell, particle.x, outward);
     const double speed = dot(v, normal), left = kind.mass / 2 * speed * speed - kind.charge * fall;
+    details.push(target, particle.x, left >= 0 ? particle.v : 2 * dot(particle.v, normal) * normal);
     if (left >= 0) particle.v = with_normal_speed(v, normal, 2 * left / kind.mass, dot(particle.v, normal));
     return left >= 0;
   };
-  // The angular momentum is the path's. The energy is that at the path's start, where the velocity is known.
-  const auto collects = [&](int target, const Patch& wire) {
-    const Species& kind = paths.species(species);
-    const Real3 v = wire.radial(particle.v - (kicked ? 0.5 : 0) * Acceleration(kind, mesh)(sheath.now(cell), p)),
-                on_path = wire.radial(particle.v);
-    const double twice_ratio = 2 * kind.charge / kind.mass, excess = dot(on_path, on_path) - dot(v, v);
-    return wire_collects(
-        wire,
-        {paths.scene.in_unit_cell(particle.x), particle.v, -twice_ratio * sheath.fall(target, cell, p) - excess,
-         sheath.has_plasma_potential ? twice_ratio * sheath.fall_to_plasma(cell, p) + excess : 0},
-        particle.v);
-  };
-  return travel(particle, time * (particle.v * mesh.inverse_h()), paths.scene, sheath.clearance_of(cell), absorbs,
-                collects)
+  return travel(particle, time * (particle.v * mesh.inverse_h()), paths.scene, sheath.clearance_of(cell), absorbs)
       .surface;
 }
 
@@ -66,25 +80,28 @@ KOKKOS_INLINE_FUNCTION bool takes_orbit(const Paths& paths, const Particle& part
 
 /// Moves a particle for a share of a step from this rank's cells, and returns its route. It has had its kick, or else
 /// it enters through a wall. An entry that left the field out would give J a bias beside the wall, and ρ would drift.
+template <class Policy>
 KOKKOS_INLINE_FUNCTION Route follow(const Paths& paths, Particle& particle, int species, double time, bool kicked) {
   const Sheath& sheath = paths.sheath;
   int surface = out_of_reach;
   if (kicked ? takes_orbit(paths, particle, species, time) : sheath.depth_for(species) > 0)
-    surface = follow_orbit(particle, time, kicked, paths.species(species), paths.scene, sheath);
-  if (surface == out_of_reach) surface = move_straight(paths, particle, species, time, kicked);
+    surface = follow_orbit(particle, time, kicked, paths.species(species), paths.scene, sheath, Policy{paths, species});
+  if (surface == out_of_reach) surface = move_straight<Policy>(paths, particle, species, time, kicked);
   return surface < 0 ? paths.router.to_bin(particle.x, species) : paths.router.absorbed(species, surface);
 }
 
 /// The same, or only the first half of a step for a particle that `halts` to collide.
+template <class Policy>
 KOKKOS_INLINE_FUNCTION Route follow_step(const Paths& paths, Particle& particle, int species, bool halts, double time,
                                          bool kicked) {
   const bool is_behind = halts && takes_orbit(paths, particle, species, 0.5);
-  const Route route = follow(paths, particle, species, halts ? 0.5 : time, kicked);
+  const Route route = follow<Policy>(paths, particle, species, halts ? 0.5 : time, kicked);
   return halts && !route.is_absorbed() ? paths.router.in_gas(species, is_behind) : route;
 }
 
 /// Shifts a particle for the Gauss correction, unless it would meet a surface, and returns its route. In a sheath the
 /// particle keeps its energy, or else every shift would lift a burst of particles over the barrier.
+template <class Policy>
 KOKKOS_INLINE_FUNCTION Route follow_shift(const Paths& paths, Particle& particle, const Real3& distance, int species) {
   const Sheath& sheath = paths.sheath;
   const Mesh& mesh = paths.scene.mesh;
@@ -93,7 +110,7 @@ KOKKOS_INLINE_FUNCTION Route follow_shift(const Paths& paths, Particle& particle
   const PathEnd path = travel(moved, distance, paths.scene, clearance);
   if (path.surface < 0 && !path.reflected &&
       (is_within(distance, mesh.h, clearance - sheath.depth) ||
-       keep_energy(particle, distance, paths.species(species), mesh, sheath)))
+       keep_energy(particle, distance, paths.species(species), mesh, sheath, Policy{paths, species})))
     particle.x = moved.x;
   return paths.router.to_bin(particle.x, species);
 }

@@ -13,6 +13,7 @@ namespace {
 constexpr const char *orbits_label = "tuisku::particles::orbits", *emitted_label = "tuisku::particles::orbits::emitted";
 
 /// A step's path follows from the velocity alone, and a shift's needs the potential again.
+template <class Policy>
 struct FollowShift {
   Paths paths;
   Layout layout;
@@ -25,11 +26,12 @@ struct FollowShift {
     const Corners f = coefficients_in(potential, layout, cell);
     const Move<double> move = motion.of(paths.species(species), paths.router.mesh.inverse_h())(
         particle.v, cell_gradient(f.data(), particle.x - to_real(cell)));
-    return follow_shift(paths, particle, move.distance, species);
+    return follow_shift<Policy>(paths, particle, move.distance, species);
   }
 };
 
 /// The second half of a step's move.
+template <class Policy>
 struct FollowRest {
   Paths paths;
 
@@ -37,7 +39,7 @@ struct FollowRest {
     const int species = paths.router.species_of(route);
     // Its velocity is the true one, as that of a particle that enters, but far from a sheath it needs no orbit.
     const bool straight = paths.sheath.depth_for(species) > 0 && !takes_orbit(paths, particle, species, 0.5);
-    return follow(paths, particle, species, 0.5, straight);
+    return follow<Policy>(paths, particle, species, 0.5, straight);
   }
 };
 
@@ -55,6 +57,7 @@ void follow_listed(const char* label, const MoverBuffer& movers, Count::Index /*
 }
 
 /// The slots first ≤ slot < end, with their orbits in vectors. Those that have had their kick have no `times`.
+template <class Policy>
 void follow_in_batches(const char* label, const Paths& paths, const MoverBuffer& movers, int first, int end,
                        const double* times) {
   const bool kicked = times == nullptr;
@@ -70,7 +73,7 @@ void follow_in_batches(const char* label, const Paths& paths, const MoverBuffer&
         if (route.code == curved.code)
           orbits.add(particle, route, time);
         else if (route.code == plain.code || route.code == halting.code)
-          route = follow_step(paths, particle, species, route.code == halting.code, time, kicked);
+          route = follow_step<Policy>(paths, particle, species, route.code == halting.code, time, kicked);
       }
       orbits.flush();
     }
@@ -80,6 +83,7 @@ void follow_in_batches(const char* label, const Paths& paths, const MoverBuffer&
 #else
 
 /// The rest of a step's move, for a particle that has had its kick or has entered.
+template <class Policy>
 struct FollowStep {
   Paths paths;
   Pointer<const double> entry_times;
@@ -88,7 +92,7 @@ struct FollowStep {
   KOKKOS_INLINE_FUNCTION Route operator()(int slot, Particle& particle, Route route) const {
     const int species = paths.router.species_of(route);
     const bool halts = route.code == paths.router.to_collide(species).code, kicked = slot >= entries;
-    return follow_step(paths, particle, species, halts, kicked ? 1 : entry_times[slot], kicked);
+    return follow_step<Policy>(paths, particle, species, halts, kicked ? 1 : entry_times[slot], kicked);
   }
 };
 
@@ -110,44 +114,70 @@ void follow_listed(const char* label, const MoverBuffer& movers, Count::Index co
       });
 }
 
+template <class Policy>
+struct FollowEmitted {
+  Paths paths;
+  Pointer<Particle> particles;
+  Pointer<Route> routes;
+  Pointer<const double> times;
+
+  KOKKOS_INLINE_FUNCTION void operator()(std::int64_t n) const {
+    if (!routes[n].is_to_follow()) return;
+    Particle particle = particles[n];
+    routes[n] = follow<Policy>(paths, particle, paths.router.species_of(routes[n]), times[n], false);
+    particles[n] = particle;
+  }
+};
+
 #endif
+
+/// Calls work(policy) with one of the type that the run needs.
+template <class Work>
+void with_policy(const Paths& paths, Work work) {
+  paths.has_details() ? work(Details{paths, 0}) : work(Plain{paths, 0});
+}
 
 }  // namespace
 
 void follow_leavers(const Paths& paths, const MoverBuffer& movers) {
+  with_policy(paths, [&](auto policy) {
+    using Policy = decltype(policy);
 #if TUISKU_CPU_VARIANT
-  follow_in_batches(orbits_label, paths, movers, 0, movers.entries, movers.entry_times.data());
-  follow_in_batches(orbits_label, paths, movers, movers.entries, movers.size, nullptr);
+    follow_in_batches<Policy>(orbits_label, paths, movers, 0, movers.entries, movers.entry_times.data());
+    follow_in_batches<Policy>(orbits_label, paths, movers, movers.entries, movers.size, nullptr);
 #else
-  follow_listed(orbits_label, movers, Count::to_follow, FollowStep{paths, pointer(movers.entry_times), movers.entries});
+    follow_listed(orbits_label, movers, Count::to_follow,
+                  FollowStep<Policy>{paths, pointer(movers.entry_times), movers.entries});
 #endif
+  });
 }
 
 void follow_shifts(const Paths& paths, const Layout& layout, const Array<double>& psi, double strength,
                    const MoverBuffer& movers) {
-  follow_listed("tuisku::particles::orbits::shift", movers, Count::to_follow,
-                FollowShift{paths, layout, pointer(psi), Shift{strength}});
+  with_policy(paths, [&](auto policy) {
+    follow_listed("tuisku::particles::orbits::shift", movers, Count::to_follow,
+                  FollowShift<decltype(policy)>{paths, layout, pointer(psi), Shift{strength}});
+  });
 }
 
 void follow_after_collisions(const Paths& paths, const MoverBuffer& movers) {
-  follow_listed("tuisku::particles::orbits::after_collisions", movers, Count::to_follow_from_gas, FollowRest{paths});
+  with_policy(paths, [&](auto policy) {
+    follow_listed("tuisku::particles::orbits::after_collisions", movers, Count::to_follow_from_gas,
+                  FollowRest<decltype(policy)>{paths});
+  });
 }
 
 void follow_emitted(const Paths& paths, const MoverBuffer& movers, int first_slot, const Array<double>& times) {
+  with_policy(paths, [&](auto policy) {
+    using Policy = decltype(policy);
 #if TUISKU_CPU_VARIANT
-  follow_in_batches(emitted_label, paths, movers, first_slot, movers.size, times.data());
+    follow_in_batches<Policy>(emitted_label, paths, movers, first_slot, movers.size, times.data());
 #else
-  const Pointer<Particle> particles = pointer(movers.particles) + first_slot;
-  const Pointer<Route> routes = pointer(movers.routes) + first_slot;
-  const Pointer<const double> left = pointer(times);
-  launch(
-      emitted_label, Range(0, movers.size - first_slot), KOKKOS_LAMBDA(std::int64_t n) {
-        if (!routes[n].is_to_follow()) return;
-        Particle particle = particles[n];
-        routes[n] = follow(paths, particle, paths.router.species_of(routes[n]), left[n], false);
-        particles[n] = particle;
-      });
+    launch(emitted_label, Range(0, movers.size - first_slot),
+           FollowEmitted<Policy>{paths, pointer(movers.particles) + first_slot, pointer(movers.routes) + first_slot,
+                                 pointer(times)});
 #endif
+  });
 }
 
 }  // namespace tuisku

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/particles/store/movers.hpp"
+#include "kernels/particles/surfaces/impulses.hpp"
 #include "kernels/particles/surfaces/sheath.hpp"
 
 namespace tuisku {
@@ -11,6 +12,10 @@ struct Paths {
   Scene scene;
   Array<Species> species;
   Sheath sheath;
+  ImpulseTally impulses{};
+
+  /// Whether the run needs the policy `Details`.
+  [[nodiscard]] bool has_details() const { return sheath.wires.exist() || impulses.exists(); }
 };
 
 }  // namespace tuisku

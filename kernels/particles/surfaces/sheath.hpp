@@ -4,6 +4,7 @@
 #include "kernels/particles/cell_field.hpp"
 #include "kernels/particles/store/tiling.hpp"
 #include "kernels/particles/surfaces/faces.hpp"
+#include "kernels/particles/surfaces/wires.hpp"
 #include "physics/motion.hpp"
 #include "physics/travel.hpp"
 
@@ -21,9 +22,8 @@ struct Sheath {
   Array<double> clearance;   ///< per cell: no conductor is nearer than this, nor a wall with a sheath to its centre
   Array<int> orbits;         ///< per species: whether it is fast enough to need its orbit followed
   Array<double> potentials;  ///< of the targets
-  bool has_plasma_potential = false;
-  double plasma_potential = 0;
   Faces faces;
+  Wires wires;
   Pointer<const MotionalPotential> motion{};  ///< of each conductor, or null
 
   [[nodiscard]] KOKKOS_INLINE_FUNCTION bool exists() const { return depth > 0; }
@@ -43,6 +43,9 @@ struct Sheath {
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Corners now(const Int3& cell) const {
     return coefficients_in(pointer(potential), layout, cell);
   }
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION WireField of_wires(const Int3& cell, const Real3& p) const {
+    return wires.field(layout(cell), p);
+  }
   /// A target's own potential, less the grid's at the place p in a cell.
   [[nodiscard]] KOKKOS_INLINE_FUNCTION double fall(int target, const Int3& cell, const Real3& p) const {
     const double motional = bool(motion) && target >= wall_count ? motion[target - wall_count](to_real(cell) + p) : 0;
@@ -53,10 +56,6 @@ struct Sheath {
                                                              const Real3& normal) const {
     const int conductor = target - wall_count;
     return faces.covers(conductor) ? faces.drops(faces.face_at(conductor, cell, p, normal)) : 0;
-  }
-  /// `fall` for the undisturbed plasma, or zero if its potential is not known.
-  [[nodiscard]] KOKKOS_INLINE_FUNCTION double fall_to_plasma(const Int3& cell, const Real3& p) const {
-    return has_plasma_potential ? plasma_potential - cell_potential(now(cell).data(), p) : 0;
   }
 };
 

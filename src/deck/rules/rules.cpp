@@ -127,6 +127,10 @@ class Rules : public RuleSet {
           errors_.add(child_key(section, key),
                       fmt::format("'{}' is no conductor, nor a wall that absorbs; those are [{}]", name,
                                   fmt::join(targets, ", ")));
+    for (const std::string& name : deck_.at("output").value("forces", std::vector<std::string>()))
+      if (!deck_.at("conductors").contains(name))
+        errors_.add("output.forces", fmt::format("'{}' is no conductor; those are [{}]", name,
+                                                 fmt::join(keys_of(deck_.at("conductors")), ", ")));
   }
 
   void model(const std::string& key, const Json& species) {

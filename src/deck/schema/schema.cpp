@@ -306,6 +306,7 @@ Section output() {
       optional("collective", flag(), "true", kept, same),
       optional("moments", flag(), "", fixed, same),  // the history's columns cannot change
       optional("impacts", list(text(), 0, 100), "", fixed, same),
+      optional("forces", list(text(), 0, 100), "", fixed, same),
       optional("phases", integer(1, 1000), "", may_change, same),
       optional("distributions_within",
                record({required("low", vector(), may_change, same), required("high", vector(), may_change, same)}), "",

@@ -4,6 +4,11 @@
 
 namespace tuisku {
 
+double gyroradius(const Settings& deck, const SpeciesSettings& species, double speed) {
+  const double force = std::abs(species.charge) * norm(deck.magnetic_field) / species.speedup;
+  return force > 0 ? species.mass * speed / force : HUGE_VAL;
+}
+
 double hottest_volts(const Settings& deck) {
   double hottest = 0;
   for (const SpeciesSettings& species : deck.species)

@@ -32,6 +32,9 @@ struct Scales {
   [[nodiscard]] double cell_rate(const SpeciesSettings& species) const;
 };
 
+/// Infinite without a magnetic field. A speed-up does not change it.
+double gyroradius(const Settings& deck, const SpeciesSettings& species, double speed);
+
 /// The highest temperature of the ambient species, in the deck's unit.
 double hottest_volts(const Settings& deck);
 

@@ -4,6 +4,7 @@
 
 #include "src/deck/validity/collision_range.hpp"
 #include "src/deck/validity/scales.hpp"
+#include "src/deck/validity/wires.hpp"
 
 namespace tuisku {
 namespace {
@@ -25,12 +26,6 @@ const SpeciesSettings* counterpart(const Settings& deck, const SpeciesSettings& 
 double most_added_drift(const SpeciesSettings& species, const SpeciesSettings& other) {
   const double warmth = other.thermal_energy() > 0 ? species.thermal_energy() / other.thermal_energy() : 1;
   return std::clamp(std::sqrt(warmth / 2), 0.15, 0.5);
-}
-
-/// Infinite without a magnetic field. A speed-up does not change it.
-double gyroradius(const Settings& deck, const SpeciesSettings& species, double speed) {
-  const double force = std::abs(species.charge) * norm(deck.magnetic_field) / species.speedup;
-  return force > 0 ? species.mass * speed / force : HUGE_VAL;
 }
 
 /// A speed-up divides the charge that a species carries out of the box. Only an open wall makes up for that.
@@ -101,78 +96,6 @@ std::optional<Warning> boltzmann_warning(const Settings& deck, const SpeciesSett
     if (conductor.relative_to || conductor.impedance || conductor.coating) continue;  // only the run can tell
     for (const double potential : conductor.bias.bounds())
       if (auto warning = attraction_warning(deck, conductor.name, potential)) return warning;
-  }
-  return std::nullopt;
-}
-
-/// Of the species that its own potential attracts most, over their energy. Zero unless it has an end in the box.
-double attraction_at_ends(const Settings& deck, const ConductorSettings& conductor, const shapes::Wire& wire) {
-  const auto is_in_box = [&](const Real3& x) {
-    const Real3 share = (x - deck.grid.origin) / deck.grid.size;
-    return std::all_of(share.begin(), share.end(), [](double own) { return own > 0 && own < 1; });
-  };
-  if (Scales(deck).dimensions < 3 || !(is_in_box(wire.from) || is_in_box(wire.to)) || conductor.floats ||
-      conductor.relative_to || conductor.impedance)
-    return 0;
-  double most = 0;
-  for (const SpeciesSettings& species : deck.species)
-    for (const double potential : conductor.bias.bounds())
-      if (species.is_loaded())
-        most = std::max(most, species.charge * (deck.plasma_potential().value_or(0) - potential) / species.energy());
-  return most;
-}
-
-std::optional<Warning> wire_warning(const Settings& deck, const ConductorSettings& conductor,
-                                    const shapes::Wire& wire) {
-  const double radius = wire.radius;
-  constexpr double least_gyroradius = 3;  // in cells
-  constexpr double least_transits = 10, least_debye_lengths = 30, most_attraction = 2;
-  // The box's diagonal squared, over the mean free path and the radius. At 40, half is lost.
-  constexpr double most_trapped = 2;
-  const Scales scales(deck);
-  if (radius >= scales.longest_edge || !deck.has_particles()) return std::nullopt;
-  const auto warn = [&](double value, double limit, const std::string& what) {
-    return Warning{"wire", value, limit, fmt::format("the currents to the wire '{}' {}", conductor.name, what)};
-  };
-  if (!deck.plasma_potential())
-    return warn(1, 0,
-                "include particles that the grid's noise has trapped around it, since the deck defines no plasma "
-                "potential; give all open walls one potential, and leave electric_field out");
-  if (radius > scales.debye_length)
-    return warn(radius / scales.debye_length, 1,
-                fmt::format("are too large: its radius is {:.3g} Debye lengths, and above 1 its own sheath limits "
-                            "them; use a cylinder on smaller cells",
-                            radius / scales.debye_length));
-  // The wire takes no particle that is bound to it. Collisions, emission and a fast drive all make such particles.
-  const char* cure = "; use a cylinder on cells under its radius";
-  if (const double length = norm(wire.to - wire.from) / scales.debye_length;
-      length < least_debye_lengths && attraction_at_ends(deck, conductor, wire) > most_attraction)
-    return warn(
-        length, least_debye_lengths,
-        fmt::format(
-            "are up to a third too small: it attracts with over {} kT, and is {:.3g} Debye lengths long, under {}{}",
-            most_attraction, length, least_debye_lengths, cure));
-  if (const double period = deck.drive_period(), least = least_transits * slowest_transit(deck).steps * deck.time.dt;
-      period > 0 && period < least)
-    return warn(period, least,
-                fmt::format("leave out the particles that a drive with a period under {:.3g} traps{}", least, cure));
-  const double box = scales.diagonal;
-  for (int s = 0; s < int(deck.species.size()); ++s) {
-    const SpeciesSettings& species = deck.species[s];
-    const double speed = std::hypot(sound_speed(deck, species), norm(species.drift));
-    if (species.is_emitted)
-      return warn(1, 0, fmt::format("leave out the emitted '{}' that are bound to it{}", species.name, cure));
-    if (const double trapped = collision_frequency(deck, s) * box / speed * box / radius; trapped > most_trapped)
-      return warn(
-          trapped, most_trapped,
-          fmt::format("leave out the '{}' that collisions trap about it, unless those are {:.2g} times as frequent{}",
-                      species.name, most_trapped / trapped, cure));
-    if (const double cells = gyroradius(deck, species, speed) / scales.longest_edge;
-        species.is_loaded() && cells < least_gyroradius)
-      return warn(cells, least_gyroradius,
-                  fmt::format("leave out the magnetic field within a cell of it, and the gyroradius of '{}' is {:.3g} "
-                              "cells; use cells under a third of it",
-                              species.name, cells));
   }
   return std::nullopt;
 }
@@ -269,8 +192,7 @@ void warn_of_shortcuts(const Settings& deck, Warnings& warnings) {
   add(speedup_warning(deck));
   for (const SpeciesSettings& species : deck.species)
     if (species.boltzmann && species.density > 0) add(boltzmann_warning(deck, species));
-  for (const ConductorSettings& conductor : deck.conductors)
-    if (const auto* wire = std::get_if<shapes::Wire>(&conductor.shape)) add(wire_warning(deck, conductor, *wire));
+  for (const ConductorSettings& conductor : deck.conductors) add(wire_warning(deck, conductor));
 }
 
 }  // namespace tuisku

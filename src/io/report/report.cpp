@@ -80,7 +80,7 @@ Json suspect_entry(const Json& provenance, int rank, const std::string& reason) 
 }
 
 void Report::withhold_means(const std::string& reason) {
-  for (std::vector<MeanValue>* means : {&currents, &potentials, &rates})
+  for (std::vector<MeanValue>* means : {&currents, &potentials, &rates, &forces})
     for (MeanValue& value : *means)
       if (value.withheld.empty()) value.withheld = reason;
 }
@@ -129,6 +129,7 @@ Json report_json(const Communicator& comm, const Report& report) {
             {"currents", report.currents},
             {"potentials", report.potentials},
             {"rates", report.rates},
+            {"forces", report.forces},
             {"conductors", Json::array()},
             {"kernels", Json::array()},
             {"shapes", parameters_report()},

@@ -60,7 +60,7 @@ struct Report {
   Warnings warnings;
   std::int64_t average_from = 0;
   std::optional<bool> settled;  ///< of a run that was to end once it had
-  std::vector<MeanValue> currents, potentials, rates;
+  std::vector<MeanValue> currents, potentials, rates, forces;
   std::vector<std::pair<std::string, double>> areas;  ///< of the conductors
   std::vector<KernelTiming> kernels;
   std::map<std::string, double> counts;    ///< of launches and the like, from a benchmark

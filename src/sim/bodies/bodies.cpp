@@ -47,6 +47,7 @@ struct PatchMaker {
   const Problem& problem;
   std::filesystem::path folder;  ///< of the deck
   std::uint64_t& file_checksum;
+  int conductor;
   std::optional<Wire>& thin_wire;
   double scale = 1 / problem.units.length;
 
@@ -60,8 +61,9 @@ struct PatchMaker {
     return cylinder_patches(place(s.from), place(s.to), scale * s.radius);
   }
   Patches operator()(const shapes::Wire& s) const {
-    if (!Wire::is_thin(scale * s.radius, problem.mesh)) return (*this)(shapes::Cylinder{s.from, s.to, s.radius});
-    return {thin_wire.emplace(place(s.from), place(s.to), scale * s.radius, problem).tube()};
+    if (Wire::is_thin(scale * s.radius, problem.mesh))
+      thin_wire.emplace(conductor, place(s.from), place(s.to), scale * s.radius, problem);
+    return (*this)(shapes::Cylinder{s.from, s.to, s.radius});
   }
   Patches operator()(const shapes::Stl& s) const {
     std::vector<Triangle> triangles = read_triangles(comm, memory, folder / s.file);
@@ -80,7 +82,6 @@ bool is_sheet(const std::vector<Patch>& patches) {
   return patches[0].kind == Patch::Kind::disc || size[0] * size[1] * size[2] == 0;
 }
 
-/// The tree must still have the wires at their true radius.
 void refuse_crossings(const Communicator& comm, const Bodies& bodies, const std::vector<Draft>& drafts,
                       const Problem& problem, DeckErrors& errors) {
   const std::vector<std::string>& names = bodies.set.names;
@@ -114,22 +115,6 @@ Survey survey_together(const Communicator& comm, const Tree& tree, const Mesh& m
   return survey;
 }
 
-/// Replaces the wires by the wider patches that particles meet.
-Tree with_capture_tubes(const Tree& tree, const std::vector<Draft>& drafts, const Mesh& mesh) {
-  std::vector<Patch> all;
-  std::copy_if(tree.patches().begin(), tree.patches().end(), std::back_inserter(all),
-               [&](const Patch& patch) { return !drafts[patch.conductor].wire; });
-  for (int c = 0; c < int(drafts.size()); ++c) {
-    const std::optional<Wire>& wire = drafts[c].wire;
-    if (!wire) continue;
-    for (Patch patch : with_images({wire->patch()}, mesh)) {
-      patch.conductor = c;
-      all.push_back(patch);
-    }
-  }
-  return Tree(std::move(all));
-}
-
 }  // namespace
 
 Bodies make_bodies(const Communicator& comm, const Deck& deck, const Problem& problem, Placing placing) {
@@ -155,18 +140,18 @@ Bodies make_bodies(const Communicator& comm, const Deck& deck, const Problem& pr
     auto& [survey, samples, wire] = drafts.emplace_back();
     try {
       std::vector<Patch> patches = std::visit(
-          PatchMaker{comm, memory, problem, deck.file.parent_path(), bodies.file_checksums.emplace_back(), wire},
+          PatchMaker{comm, memory, problem, deck.file.parent_path(), bodies.file_checksums.emplace_back(), index, wire},
           conductor.shape);
       if (patches.empty()) throw std::invalid_argument("has no area");
-      if (wire && (conductor.material || conductor.coating))
-        throw std::invalid_argument("is a wire under a cell in radius, which can have no material and no coating");
+      if (wire && conductor.coating)
+        throw std::invalid_argument("is a wire under a cell in radius, which can have no coating");
       for (Patch& patch : patches) patch.conductor = index;
       if (!conductor.fill_inside && !wire && !is_sheet(patches)) bodies.solid.push_back(index);
       bodies.bounds.push_back(bounds_of(patches));
       const Tree tree(patches);
       if (wire) {
         survey = {{samples_per_point * wire->points()}, double(wire->points())};
-        bodies.capture_radius = std::max(bodies.capture_radius, wire->patch().radius);
+        bodies.wires.push_back(*wire);
       } else {
         if (placing == Placing::unless_large)
           survey = survey_together(comm, tree, unit_cell, most_samples, Detail::rough);
@@ -181,8 +166,8 @@ Bodies make_bodies(const Communicator& comm, const Deck& deck, const Problem& pr
             fmt::format("needs more than {} surface points, the limit; use fewer cells, or grow the deck with "
                         "growth.conductors=repeat",
                         most_surface_points));
-      if (const std::string fault = placement_fault(wire ? std::vector{wire->patch()} : patches, survey,
-                                                    bodies.set.groups[index] >= 0, problem);
+      if (const std::string fault =
+              placement_fault(patches, wire.has_value(), survey, bodies.set.groups[index] >= 0, problem);
           !fault.empty()) {
         errors.add(key, fault);
         continue;
@@ -205,7 +190,6 @@ Bodies make_bodies(const Communicator& comm, const Deck& deck, const Problem& pr
   bodies.tree = Tree(std::move(all));
   refuse_crossings(comm, bodies, drafts, problem, errors);
   errors.throw_if_any();
-  if (bodies.capture_radius > 0) bodies.tree = with_capture_tubes(bodies.tree, drafts, problem.mesh);
   bodies.motion = motional_potentials(deck, problem, bodies);
   bodies.areas.resize(drafts.size());
   if (bodies.estimated)

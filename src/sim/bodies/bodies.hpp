@@ -10,7 +10,7 @@
 #include "src/geometry/tree.hpp"
 #include "src/io/hdf5/datasets.hpp"
 #include "src/sim/bodies/circuit.hpp"
-#include "src/sim/problem.hpp"
+#include "src/sim/bodies/wire.hpp"
 #include "src/solver/conductors/conductor_set.hpp"
 
 namespace tuisku {
@@ -27,7 +27,7 @@ struct Bodies {
   std::vector<std::uint64_t> file_checksums;  ///< of each conductor's STL file, or zero
   std::vector<std::int64_t> point_counts;     ///< of each conductor
   std::vector<double> areas;                  ///< of each conductor that plasma can reach, over all its copies
-  double capture_radius = 0;                  ///< the largest of a wire's patch
+  std::vector<Wire> wires;                    ///< the thin ones
   std::vector<Bounds> bounds;                 ///< of each conductor, as the deck gives it
   std::vector<MotionalPotential> motion;      ///< of each conductor; empty without an electric field
   Warnings warnings;                          ///< of where they lie, and of their size

@@ -15,7 +15,6 @@ bool too_small(const std::vector<Patch>& patches, const Bounds& bounds, const Me
   Real3 cells = (bounds.high - bounds.low) * mesh.inverse_h();
   std::sort(cells.begin(), cells.end());
   const Patch& first = patches[0];
-  if (first.kind == Patch::Kind::wire) return false;
   const bool thin_tube = first.kind == Patch::Kind::tube && first.radius < 0.25 - rounding;
   if (mesh.dimensions() == 3) return cells[2] < 1 - rounding || cells[1] < 0.5 - rounding || thin_tube;
   return mesh.dimensions() == 2 && cells[2] < 1 - rounding;
@@ -103,7 +102,7 @@ std::string describe(const Real3& x, const Problem& problem) {
   return fmt::format("[{:.4g}]", fmt::join(problem.origin + problem.units.length * x, ", "));
 }
 
-std::string placement_fault(const std::vector<Patch>& patches, const Survey& survey, bool floats,
+std::string placement_fault(const std::vector<Patch>& patches, bool is_wire, const Survey& survey, bool floats,
                             const Problem& problem) {
   const Mesh mesh = problem.lattice.unit_cell(problem.mesh);
   const Bounds bounds = bounds_of(patches);
@@ -114,7 +113,7 @@ std::string placement_fault(const std::vector<Patch>& patches, const Survey& sur
     return fmt::format(
         "lies outside the box: {}; move it, or change grid.origin, grid.size or an STL file's scale and offset",
         extent);
-  if (too_small(patches, bounds, mesh))
+  if (!is_wire && too_small(patches, bounds, mesh))
     return fmt::format(
         "is smaller than the grid can resolve, under one cell across or a rod under half a cell thick: {}; use more "
         "cells or the shape 'wire', or check its units",
@@ -123,10 +122,7 @@ std::string placement_fault(const std::vector<Patch>& patches, const Survey& sur
     if (problem.lattice.count[a] > 1 && (bounds.low[a] < rounding || bounds.high[a] > mesh.size()[a] - rounding))
       return fmt::format("reaches the edge of the array's first unit cell along {}: {}; keep it inside",
                          wall_names[low_wall(a)][0], extent);
-  Patch first = patches[0];
-  if (first.kind == Patch::Kind::wire) first.radius = first.v[0];
-  if (std::string fault = wall_fault(patches.size() == 1 ? first.bounds() : bounds, floats, mesh); !fault.empty())
-    return fault;
+  if (std::string fault = wall_fault(bounds, floats, mesh); !fault.empty()) return fault;
   if (survey.samples() == 0)
     return fmt::format("has no surface that the grid can resolve inside the box: {}; check its size and units", extent);
   return "";
@@ -135,7 +131,7 @@ std::string placement_fault(const std::vector<Patch>& patches, const Survey& sur
 std::optional<Real3> piercing_point(int wire, int other, const Tree& tree, const Mesh& mesh) {
   std::optional<Real3> found;
   for (const Patch& patch : tree.patches()) {
-    if (patch.conductor != wire) continue;
+    if (patch.conductor != wire || patch.kind != Patch::Kind::tube) continue;
     const Real3 along = unit(patch.u), from = patch.origin - rounding * along;
     tree.surfaces().for_each_hit(from, along, other, [&](const Hit& hit) {
       if (hit.t <= norm(patch.u) + 2 * rounding && is_within_faces(from + hit.t * along, mesh))

@@ -10,7 +10,7 @@
 namespace tuisku {
 
 /// Why a conductor cannot be simulated, and what to change; empty if it can.
-std::string placement_fault(const std::vector<Patch>& patches, const Survey& survey, bool floats,
+std::string placement_fault(const std::vector<Patch>& patches, bool is_wire, const Survey& survey, bool floats,
                             const Problem& problem);
 
 /// Adds a warning if the box cuts a conductor off, or the grid is too coarse for it or for parts of it, unless the list

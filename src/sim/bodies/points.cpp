@@ -34,18 +34,20 @@ void place_all(const Communicator& comm, const std::vector<Draft>& drafts, const
     return has_plasma ? int(is_side_exposed(sample, sample.normal)) + int(is_side_exposed(sample, -1 * sample.normal))
                       : 0;
   };
+  const std::optional<CoatingSetup> bare;
   std::optional<HostGreenTable> green;
   std::vector<SurfacePoint> placed;
   for (int c = 0; c < int(drafts.size()); ++c) {
     std::vector<SurfacePoint> points;
     if (const std::optional<Wire>& wire = drafts[c].wire) {
       if (!green) green.emplace(mesh);
-      points = wire->place(green->green, c, comm.rank(), comm.size());
+      points = wire->place(green->green, comm.rank(), comm.size());
       for (SurfacePoint& point : points) point.exposed_area *= int(has_plasma && is_exposed(point.x));
     } else {
-      const std::optional<CoatingSetup> coating = problem.coatings.empty() ? std::nullopt : problem.coatings[c];
-      points = coating ? place_coated_points(drafts[c].samples, mesh, c, fit, is_side_exposed)
-                       : place_points(drafts[c].samples, mesh, c, fit, exposed_sides);
+      const std::optional<CoatingSetup>& coating = problem.coatings.empty() ? bare : problem.coatings[c];
+      const Exposure pressed = problem.has_fluids && !problem.output.forces.empty() ? is_side_exposed : Exposure();
+      points = coating ? place_coated_points(drafts[c].samples, mesh, c, fit, is_side_exposed, pressed)
+                       : place_points(drafts[c].samples, mesh, c, fit, exposed_sides, pressed);
       for (SurfacePoint& point : points) {
         point.z /= fit == SurfaceFit::potential ? problem.numerics.stiffening : 1;
         if (coating && point.coated_area() > 0) point.z += coating->elastance / point.coated_area();

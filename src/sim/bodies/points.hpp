@@ -3,7 +3,6 @@
 
 #include "src/geometry/surface_points.hpp"
 #include "src/sim/bodies/bodies.hpp"
-#include "src/sim/bodies/wire.hpp"
 
 namespace tuisku {
 

@@ -71,7 +71,7 @@ Warnings Monitor::look(const Simulation& simulation, bool is_steady) {
 
 // Only where nothing but the scheme could have done it.
 std::optional<Warning> Monitor::heating(const State& now) const {
-  if (has_surfaces(problem_) || problem_.electric_field != 0 || problem_.gas) return std::nullopt;
+  if (has_surfaces(problem_) || problem_.electric_field != Real3{} || problem_.gas) return std::nullopt;
   const char* advice = problem_.deposit.implicit ? "use more particles or smaller cells"
                                                  : "use a shorter step, more particles, or 'scheme: implicit'";
   if (!problem_.walls.any_open() && !energies_.empty() && energies_[0] > 0 &&

@@ -94,6 +94,9 @@ std::map<std::string, Owner> owners_of_means(const Settings& deck, const Report&
       for (const SpeciesSettings& species : deck.species) owners[conductor.name + column + species.name] = owner;
     }
   }
+  // A component may be zero but for its noise, so its change withholds only itself.
+  for (const MeanValue& force : report.forces)
+    owners[force.name] = {force.name.substr(0, force.name.rfind('.')), HUGE_VAL};
   return owners;
 }
 
@@ -157,7 +160,7 @@ std::optional<Warning> withhold_unsteady(const Settings& deck, const Bodies& bod
   }
   const std::map<std::string, Owner> owners = owners_of_means(deck, report);
   std::optional<Warning> first;
-  for (std::vector<MeanValue>* means : {&report.potentials, &report.currents, &report.rates}) {
+  for (std::vector<MeanValue>* means : {&report.potentials, &report.currents, &report.rates, &report.forces}) {
     // Half of a change lies between the mean and the end. A current may go on, while a balance shows where a potential
     // ends.
     const double most_change = means == &report.potentials ? 0.2 : 0.1;

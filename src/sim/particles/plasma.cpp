@@ -9,6 +9,7 @@
 #include "src/sim/bodies/far_walls.hpp"
 #include "src/sim/collisions/coulomb.hpp"
 #include "src/sim/collisions/gas.hpp"
+#include "src/sim/forces/impulses.hpp"
 #include "src/sim/particles/boundaries.hpp"
 #include "src/sim/surfaces/emission.hpp"
 #include "src/sim/surfaces/tallies.hpp"
@@ -88,7 +89,7 @@ Plasma::Plasma(const Domain& domain, const Problem& problem, const Bodies& bodie
              make_ledger(problem, sizes_, int(bodies.set.names.size()))},
       deposit_{domain.block(), pointer(paths_.species), make_sums(sizes_),
                device_is_host ? 1 : tuned_[knob::pages_per_thread]},
-      pass_setup_(make_pass_setup(paths_, deposit_, tile_clearances_, problem.electric_field != 0)),
+      pass_setup_(make_pass_setup(paths_, deposit_, tile_clearances_, problem.electric_field != Real3{})),
       store_(make_store(sizes_.tiling, int(problem.species.size()), int(sizes_.pages))),
       sources_(make_sources(sizes_, problem.deposit)),
       movers_(make_mover_buffer(int(std::min<double>(sizes_.movers, INT_MAX)))),
@@ -119,6 +120,11 @@ void Plasma::add_processes(const Bodies& bodies, double spare_bytes) {
     add(std::make_unique<Emission>(domain_, problem_, bodies, headroom, currents ? currents->tally() : SurfaceTally{}));
   if (currents) add(std::move(currents));
   if (!problem_.output.impact_targets.empty()) add(std::make_unique<ImpactSpectra>(comm, problem_, ledger().targets));
+  if (!problem_.output.forces.empty()) {
+    auto impulses = std::make_unique<Impulses>(comm, problem_, bodies);
+    paths_.impulses = impulses->tally();
+    add(std::move(impulses));
+  }
   if (problem_.is_open()) add(std::make_unique<Absorption>());
   if (problem_.coulomb) add(std::make_unique<Coulomb>(comm, *problem_.coulomb, sizes_.tiling.tiles()));
 }

@@ -6,39 +6,35 @@ namespace tuisku {
 namespace {
 
 /// The nodes that a sheath's arrays cover, around a rank's cells.
-Box sheath_nodes(const Mesh& mesh, Box cells, int reach) {
+Box sheath_nodes(const Problem& problem, Box cells) {
   if (cells.empty()) return {};
+  const Mesh& mesh = problem.mesh;
+  const double for_wires = problem.has_wires ? WireFields::margin * mesh.longest_edge() : 0;
   for (int a = 0; a < 3; ++a) {
     if (a > 0 && mesh.flat(a)) continue;  // a single layer, as in a Block
-    const int margin = mesh.flat(a) ? 0 : reach;
+    const int margin = mesh.flat(a) ? 0 : problem.numerics.sheath.reach + int(std::ceil(for_wires / mesh.h[a]));
     cells.low[a] -= mesh.periodic(a) ? margin : std::min(margin, cells.low[a]);
     cells.high[a] += 1 + (mesh.periodic(a) ? margin : std::min(margin, mesh.cells[a] - cells.high[a]));
   }
   return cells;
 }
 
-/// Without its arrays.
-Sheath outline_of(const Problem& problem) {
-  const SheathPlan& plan = problem.numerics.sheath;
-  Sheath sheath{{}, plan.reach, plan.depth, plan.on_wall};
-  sheath.has_plasma_potential = sheath.exists() && problem.plasma_potential;
-  sheath.plasma_potential = problem.plasma_potential.value_or(0);
-  return sheath;
-}
-
 }  // namespace
 
 Sheaths::Sheaths(const Domain& domain, const Problem& problem, const Bodies& bodies, const Scene& scene)
-    : domain_(domain), sheath_(outline_of(problem)), driven_(problem.walls.driven()) {
+    : domain_(domain), driven_(problem.walls.driven()) {
+  const SheathPlan& plan = problem.numerics.sheath;
+  sheath_ = {{}, plan.reach, plan.depth, plan.on_wall};
   if (!sheath_.exists()) return;
   const Mesh& mesh = problem.mesh;
-  const Box nodes = sheath_nodes(mesh, domain.block().cells, sheath_.reach);
+  const Box nodes = sheath_nodes(problem, domain.block().cells);
   sheath_.layout = Layout::of(nodes);
   halo_.emplace(domain.comm(), links_of(domain.partition().pieces(nodes), sheath_.layout));
   sheath_.potential = zeros<double>("tuisku::sheath::potential", nodes.size());
   sheath_.mean_potential = zeros<double>("tuisku::sheath::mean_potential", nodes.size());
   if (!problem.coatings.empty()) faces_ = find_faces(domain, problem, bodies, sheath_.layout, sheath_.reach);
   sheath_.faces = faces_.view;
+  if (!bodies.wires.empty() && !nodes.empty()) sheath_.wires = wires_.emplace(problem, bodies, sheath_.layout).view();
   if (!bodies.motion.empty()) {
     motion_ = to_device("tuisku::sheath::motion", bodies.motion);
     sheath_.motion = pointer(motion_);
@@ -49,20 +45,19 @@ Sheaths::Sheaths(const Domain& domain, const Problem& problem, const Bodies& bod
   // Past this, no move within a tile and few others come near a sheath.
   measure_clearance(sheath_, scene, sheath_.depth + (sheath_.reach + 4) * norm(mesh.h * mesh.active()));
 
-  sheath_.orbits = to_device("tuisku::sheath::orbits", problem.numerics.sheath.orbits);
+  sheath_.orbits = to_device("tuisku::sheath::orbits", plan.orbits);
   of_walls_.assign(problem.walls.potentials.begin(), problem.walls.potentials.end());
   const int conductors = int(bodies.set.names.size());
   mean_potentials_ = zeros<double>("tuisku::sheath::mean_potentials", conductors);
-  promptness_ = problem.numerics.sheath.promptness;
+  promptness_ = plan.promptness;
   sheath_.potentials = zeros<double>("tuisku::sheath::potentials", conductor_target(conductors));
   upload(of_walls_, slice(sheath_.potentials, 0, wall_count));
 }
 
 double Sheaths::bytes_for(const Problem& problem, const Box& cells) {
-  const SheathPlan& sheath = problem.numerics.sheath;
-  if (!sheath.exists()) return 0;
+  if (!problem.numerics.sheath.exists()) return 0;
   constexpr double arrays = 3 * sizeof(double), halo_plan = 6 * sizeof(int);
-  return (arrays + halo_plan) * double(sheath_nodes(problem.mesh, cells, sheath.reach).size()) +
+  return (arrays + halo_plan + (problem.has_wires ? sizeof(int) : 0)) * double(sheath_nodes(problem, cells).size()) +
          sizeof(double) * double(Block::stored_nodes(problem.mesh, cells).size());
 }
 
@@ -80,6 +75,7 @@ void Sheaths::update(const Vector& potential, const Vector& conductor_potentials
   axpby(weight, conductor_potentials, 1 - weight, slice(mean_potentials_, 0, of_conductors.size()));
   scale(promptness_, conductor_potentials, of_conductors);
   axpby(1 - promptness_, mean_potentials_, 1, of_conductors);
+  if (wires_) wires_->update(sheath_.mean_potential, mean_potentials_);
   if (driven_ == decltype(driven_){}) return;
   for (int wall = 0; wall < wall_count; ++wall) {
     if (!driven_[wall]) continue;
@@ -97,7 +93,9 @@ void Sheaths::persist(Archive& archive) {
   copy_to_device(mean_potentials_, means);
   archive.value("sheath.mean_drives", mean_drives_);
   archive.nodes("sheath.mean_phi", mean_);
-  if (archive.reading()) halo_->fill(mean_, sheath_.mean_potential);
+  if (!archive.reading()) return;
+  halo_->fill(mean_, sheath_.mean_potential);
+  if (wires_) wires_->update(sheath_.mean_potential, mean_potentials_);
 }
 
 const Vector& Sheaths::mean_potential() const {

@@ -4,6 +4,7 @@
 #include "kernels/particles/surfaces/sheath.hpp"
 #include "src/comm/domain.hpp"
 #include "src/io/checkpoint/archive.hpp"
+#include "src/sim/particles/wire_fields.hpp"
 #include "src/sim/surfaces/faces.hpp"
 
 namespace tuisku {
@@ -30,6 +31,7 @@ class Sheaths {
   const Domain& domain_;
   Sheath sheath_;
   NearbyFaces faces_;
+  std::optional<WireFields> wires_;
   Array<MotionalPotential> motion_;
   std::array<bool, wall_count> driven_;
   std::array<double, wall_count> mean_drives_{};

@@ -2,6 +2,7 @@
 
 #include "src/deck/validity/range.hpp"
 #include "src/sim/diagnostics/box_watch.hpp"
+#include "src/sim/forces/outer_drag.hpp"
 
 namespace tuisku {
 namespace {
@@ -28,6 +29,8 @@ void conclude(const Communicator& comm, const Plan& plan, const Evidence& eviden
   const Table rows = averaged_rows(evidence.summed, deck.time.average_from);
   report.currents = means_of_kind(Column::Kind::current, deck, rows);
   report.rates = means_of_kind(Column::Kind::rate, deck, rows);
+  report.forces = means_of_kind(Column::Kind::force, deck, rows);
+  add_image_errors(plan.problem, plan.bodies, rows, report.forces);
   report.potentials = mean_potentials(deck, plan.bodies.set.groups, rows);
 
   const auto add = [&](const std::optional<Warning>& warning) {
@@ -46,6 +49,7 @@ void conclude(const Communicator& comm, const Plan& plan, const Evidence& eviden
   if (too_short) return;  // a start tells nothing of the steady state's surfaces or box
   add(evidence.attraction);
   add(evidence.far_walls);
+  add(outer_drag_warning(plan.problem, plan.bodies, rows));
   add(box_warning(deck, rows, evidence.wall_field));
 }
 

@@ -124,6 +124,9 @@ void print_means(const Log& log, const Settings& deck, const Report& report) {
   for (const MeanValue& rate : report.rates)
     if (rate.mean != 0)
       print(rate, !deck.si_units ? "" : (rate.name.find("_rate.") == std::string::npos ? " W" : " /s"));
+  for (const MeanValue& force : report.forces)
+    if (force.mean != 0)
+      print(force, !deck.si_units ? "" : (force.name.find(".torque_") == std::string::npos ? " N" : " N m"));
   const auto print_drifts = [&](const std::vector<MeanValue>& values, const char* in) {
     for (const MeanValue& value : values)
       if (value.drifting && value.withheld.empty())

@@ -19,6 +19,9 @@ class BoltzmannModel : public FluidModel {
   void add_density(double factor, const Vector& volumes, const Vector& potential, const Vector& y) const override {
     tuisku::add_density(factor, species_, volumes, potential, y);
   }
+  void add_pressure(double factor, const Vector& potential, const Vector& y) const override {
+    tuisku::add_pressure(factor, species_, potential, y);
+  }
   [[nodiscard]] double sum_density(const Layout& layout, const Box& nodes, const Vector& volumes,
                                    const Vector& potential) const override {
     return tuisku::sum_density(species_, layout, nodes, volumes, potential);

@@ -29,6 +29,8 @@ class FluidModel {
 
   /// y += factor · volume · density
   virtual void add_density(double factor, const Vector& volumes, const Vector& potential, const Vector& y) const = 0;
+  /// y += factor · pressure
+  virtual void add_pressure(double factor, const Vector& potential, const Vector& y) const = 0;
   /// Σ volume · density over a box of nodes.
   [[nodiscard]] virtual double sum_density(const Layout& layout, const Box& nodes, const Vector& volumes,
                                            const Vector& potential) const = 0;

@@ -25,6 +25,7 @@ Simulation::Simulation(const Domain& domain, const Problem& problem, const Bodie
   if (far_field_) processes_.push_back(far_field_.get());
   if (!bodies.motion.empty())
     processes_.push_back(&motion_.emplace(bodies, capacitance_->points(), solver_.conductors().surface().size()));
+  if (!problem.output.forces.empty()) processes_.push_back(&forces_.emplace(parts(), capacitance_->points()));
   if (const std::optional<Fluids>& fluids = scheme_->fluids())
     processes_.push_back(&wall_fluxes_.emplace(problem, *fluids));
   if (problem.emission || plasma_.ledger().has_reactions || coatings() || supplies_.any())
@@ -90,8 +91,8 @@ void Simulation::move_particles(const Step& step) {
 void Simulation::check_work(WorkBalance work) {
   const std::vector<double> kinetic = plasma_.push_energies();
   work.gained = kinetic[1] - kinetic[0];
-  work.scale =
-      census_.own_response() * std::pow(work.scale + problem_.electric_field, 2) + kinetic[0] + std::abs(kinetic[1]);
+  work.scale = census_.own_response() * std::pow(work.scale + norm(problem_.electric_field), 2) + kinetic[0] +
+               std::abs(kinetic[1]);
   audit_.check_work(work);
 }
 

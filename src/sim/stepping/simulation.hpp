@@ -1,6 +1,7 @@
 // The time step. The state is the positions at step n + ½, the velocities at step n, and what the scheme keeps.
 #pragma once
 
+#include "src/sim/forces/field_forces.hpp"
 #include "src/sim/stepping/charge_balance.hpp"
 #include "src/sim/stepping/far_field.hpp"
 #include "src/sim/stepping/motion.hpp"
@@ -78,6 +79,7 @@ class Simulation {
   Charging charging_;
   Supplies supplies_;
   std::optional<Motion> motion_;
+  std::optional<FieldForces> forces_;
   std::optional<WallFluxes> wall_fluxes_;
   std::optional<ChargeBalance> balance_;
   std::vector<StepProcess*> processes_;  ///< of those, in the order in which they act

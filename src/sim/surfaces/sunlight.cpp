@@ -10,6 +10,7 @@ class SunRays {
         bodies_(bodies),
         scene_(host_scene(problem, bodies)),
         mesh_(problem.mesh),
+        lattice_(problem.lattice),
         light_(emission_.light * mesh_.active()) {
     constexpr double rays_in_all = 4e5;  // a large surface needs few in each cell
     double cells = double(bodies.points()) * double(problem.lattice.copies());
@@ -39,13 +40,36 @@ class SunRays {
           by_target[scene_.target_of(spot->surface)].push_back(*spot);
       });
       const double cross_section = std::abs(light_[a]) * mesh_.cell_volume() / mesh_.h[a] / double(product(rays));
-      for (const auto& [target, spots] : by_target) {
-        const PhotoSetup& photo = emission_.photo[target].value();
-        lit.patches.push_back({face * emission_.photo.size() + target, int(lit.spots.size()), int(spots.size()),
-                               photo.species, photo.flux * cross_section * double(spots.size()), photo.thermal_speed});
-        lit.spots.insert(lit.spots.end(), spots.begin(), spots.end());
-      }
+      for (const auto& [target, spots] : by_target) add_patch(face, target, cross_section, spots, lit);
     }
+  }
+
+  /// A cell's rays would mostly miss a thin wire, so its side has its own, spread evenly over its shadow.
+  void add_wire(const Wire& wire, const Box& cells, LitSurfaces& lit) const {
+    constexpr int along = 4, across = 16;
+    const WireShape shape = wire.shape();
+    const int target = conductor_target(shape.conductor);
+    const Real3 side = cross(shape.along, light_);
+    if (!emission_.photo[target] || norm(side) < 1e-9) return;
+    const Real3 to_sun = cross(shape.along, unit(side));
+    const double length = shape.length / (along * shape.stations);
+    std::vector<LitSpot> all;
+    for_each_index({{}, {across, along * shape.stations, 1}}, [&](const Int3& ray) {
+      const double sine = (2 * ray[0] + 1.0) / across - 1;
+      const Real3 normal = sine * unit(side) + std::sqrt(1 - sine * sine) * to_sun;
+      all.push_back(
+          {(wire.start() + (ray[1] + 0.5) * length * shape.along + (shape.radius + 10 * lead) * normal) / mesh_.h,
+           normal});
+    });
+    std::map<std::int64_t, std::vector<LitSpot>> by_cell;
+    lattice_.for_each_in(mesh_, all, cells, [&](const Int3& copy, std::size_t n, const Int3& cell) {
+      const Real3 x = mesh_.wrapped(all[n].x + to_real(copy * lattice_.period(mesh_)));
+      const Hit hit = first_hit(x, -1 * all[n].normal, 0, 20 * lead);
+      if (hit.patch != nullptr && is_in_box(x, mesh_) && sees_sun(x) && !is_in_solid(x))
+        by_cell[ravel(cell, mesh_.cells)].push_back({x, all[n].normal, surface_of(hit)});
+    });
+    for (const auto& [cell, spots] : by_cell)
+      add_patch(3 * product(mesh_.cells) + cell, target, 2 * shape.radius / across * length * norm(side), spots, lit);
   }
 
  private:
@@ -73,12 +97,22 @@ class SunRays {
     return scene_.clearance((to_real(cell) + Real3{0.5, 0.5, 0.5}) * mesh_.h, 2 * radius) < radius;
   }
 
-  /// A thin wire casts no shadow.
-  [[nodiscard]] Hit first_opaque(const Real3& x, const Real3& direction, double first, double last) const {
-    Hit hit = scene_.first_hit(x * mesh_.h, direction, first, last);
-    while (hit.patch != nullptr && hit.patch->kind == Patch::Kind::wire)
-      hit = scene_.first_hit(x * mesh_.h, direction, hit.t + lead, last);
-    return hit;
+  [[nodiscard]] Hit first_hit(const Real3& x, const Real3& direction, double first, double last) const {
+    return scene_.first_hit(x * mesh_.h, direction, first, last);
+  }
+  [[nodiscard]] int surface_of(const Hit& hit) const { return wall_count + int(hit.patch - scene_.surfaces.patches); }
+
+  [[nodiscard]] bool is_side_of_wire(const Patch& patch) const {
+    const auto has_it = [&](const Wire& wire) { return wire.conductor() == patch.conductor; };
+    return patch.kind == Patch::Kind::tube && std::any_of(bodies_.wires.begin(), bodies_.wires.end(), has_it);
+  }
+
+  void add_patch(std::uint64_t place, int target, double cross_section, const std::vector<LitSpot>& spots,
+                 LitSurfaces& lit) const {
+    const PhotoSetup& photo = emission_.photo[target].value();
+    lit.patches.push_back({place * emission_.photo.size() + target, int(lit.spots.size()), int(spots.size()),
+                           photo.species, photo.flux * cross_section * double(spots.size()), photo.thermal_speed});
+    lit.spots.insert(lit.spots.end(), spots.begin(), spots.end());
   }
 
   [[nodiscard]] bool sees_sun(Real3 x) const {
@@ -86,7 +120,7 @@ class SunRays {
     const Real3 back = -1 * light_;
     for (int leg = 0; leg < most_legs; ++leg) {
       const auto [length, wall] = exit_from({{}, mesh_.cells}, x, back);
-      if (first_opaque(x, back, leg == 0 ? -lead : 0, length).patch != nullptr) return false;
+      if (first_hit(x, back, leg == 0 ? -lead : 0, length).patch != nullptr) return false;
       if (!wraps_ || !mesh_.periodic(wall / 2)) break;
       x = x + length * (back / mesh_.h);
       x[wall / 2] = wall % 2 == 0 ? mesh_.cells[wall / 2] : 0;
@@ -102,9 +136,9 @@ class SunRays {
   /// The spot in a cell that the ray through `entry` lights, if that emits.
   [[nodiscard]] std::optional<LitSpot> trace(const Int3& cell, const Real3& entry) const {
     const auto [length, wall] = exit_from({cell, cell + Int3{1, 1, 1}}, entry, light_);
-    const Hit hit = first_opaque(entry, light_, lead, length + lead);
-    if (hit.patch == nullptr && !touches(cell, wall)) return std::nullopt;
-    const int surface = hit.patch != nullptr ? wall_count + int(hit.patch - scene_.surfaces.patches) : wall;
+    const Hit hit = first_hit(entry, light_, lead, length + lead);
+    if (hit.patch == nullptr ? !touches(cell, wall) : is_side_of_wire(*hit.patch)) return std::nullopt;
+    const int surface = hit.patch != nullptr ? surface_of(hit) : wall;
     if (!emission_.photo[scene_.target_of(surface)] || !sees_sun(entry)) return std::nullopt;
     const auto short_of_it = [&, end = std::min(hit.t, length)](double gap) {
       return entry + std::max(0.0, end - gap) * (light_ / mesh_.h);
@@ -119,6 +153,7 @@ class SunRays {
   const Bodies& bodies_;
   Scene scene_;
   Mesh mesh_;
+  Lattice lattice_;
   Real3 light_;
   bool wraps_ = false;  ///< round periodic axes; not if light would then never come in through a wall
   int per_edge_;
@@ -138,6 +173,7 @@ LitSurfaces find_lit_surfaces(const Problem& problem, const Bodies& bodies, cons
   if (std::none_of(photo.begin(), photo.end(), [](const auto& setup) { return setup.has_value(); })) return lit;
   const SunRays rays(problem, bodies);
   for_each_index(cells, [&](const Int3& cell) { rays.add_cell(cell, lit); });
+  for (const Wire& wire : bodies.wires) rays.add_wire(wire, cells, lit);
   return lit;
 }
 

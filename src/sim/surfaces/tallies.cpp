@@ -3,8 +3,8 @@
 namespace tuisku {
 namespace {
 
-/// In cells, within which an impact has a point of its conductor unless that is very thin. A wire collects further out.
-int reach_of_points(const Bodies& bodies) { return std::max(4, int(std::ceil(bodies.capture_radius)) + 2); }
+/// In cells, within which an impact has a point of its conductor unless that is very thin.
+constexpr int reach_of_points = 4;
 
 SpectrumTally make_spectra(const Problem& problem, int targets) {
   std::vector<int> places(targets, -1);
@@ -21,7 +21,7 @@ SpectrumTally make_spectra(const Problem& problem, int targets) {
 
 SurfaceCurrents::SurfaceCurrents(const Domain& domain, const Problem& problem, const Bodies& bodies)
     : SurfaceCurrents(domain.comm(), problem, bodies.set,
-                      points_near(domain.comm(), bodies.set, domain.partition(), reach_of_points(bodies))) {}
+                      points_near(domain.comm(), bodies.set, domain.partition(), reach_of_points)) {}
 
 SurfaceCurrents::SurfaceCurrents(const Communicator& comm, const Problem& problem, const ConductorSet& set,
                                  const std::vector<NumberedPoint>& near)
