@@ -7,7 +7,7 @@
 # Two small floating spheres show the wake in spacecraft.out/history.csv: the one behind a panel gets almost no ions,
 # and charges more negatively than the one in the free stream.
 name: spacecraft
-grid: {cells: [48, 56, 32], size: [2.4, 2.8, 1.6], origin: [-1.2, -1.4, -0.8]}
+grid: {cells: [48, 56, 32], size: [2.4, 2.8, 1.6], origin: [-1.25, -1.4, -0.8]}
 walls:
   x: {potential: far, particles: open}
   y: {potential: far, particles: open}

@@ -11,6 +11,7 @@ from outputs import report
 
 SEEDS = range(int(os.environ.get("RANDOM_DECKS", "32")))
 NOT_MAXWELLIAN = {"ionization", "drives", "magnetic field", "no fixed wall", "kappa", "motion"}
+RARE = ["kappa", "motion", "forces"]
 SHADED = 0.925
 """What an array's four cylinders leave each other of the electrons, with 48 particles a cell."""
 
@@ -18,7 +19,9 @@ SHADED = 0.925
 def random_words(seed):
     chance = random.Random(seed)
     shortcuts = [name for name in pairs.SHORTCUTS if chance.random() < 0.22]
-    features = [name for name in pairs.FEATURES if chance.random() < (0.1 if name in NOT_MAXWELLIAN else 0.3)]
+    common = [name for name in pairs.FEATURES if name not in RARE]
+    features = [name for name in common if chance.random() < (0.1 if name in NOT_MAXWELLIAN else 0.3)]
+    features += [name for name in RARE if random.Random(f"{name} {seed}").random() < 0.07]
     density = chance.choice([0.1, 1, 1, 10, 40])
     words = [word for name in shortcuts for word in pairs.SHORTCUTS[name]]
     words += [word for name in features for word in pairs.FEATURES[name]]

@@ -269,3 +269,10 @@ def test_a_coated_rod_floats_as_a_bare_one_and_takes_its_conductor_along(program
     program.run("out", *words, "conductors.rod.coating={thickness: 0.01, permittivity: 3}")
     for column in ("rod.potential", "rod.surface_potential"):
         assert mean(program, column) == pytest.approx(mean(program, "rod.potential", "bare"), rel=0.04)
+
+
+def test_secondaries_that_start_across_a_cut_between_ranks_are_kept(program):
+    deck = Path(__file__).parents[2] / "inputs/sunlit_satellite.yaml"
+    words = ["time={steps: 40, charging_speedup: auto}", "allow=all", "output={}", "parallel.ranks=[1, 2, 1]"]
+    program.run("out", *words, "species.electrons.particles_per_cell=4", deck=deck, ranks=2)
+    assert Results(program.directory / "out").history["shaded_panel.emitted.emitted"].any()

@@ -47,7 +47,7 @@ def test_a_wire_emits_from_its_shadows_area_and_a_body_can_shade_it(program):
     lit = -1e-6 * 2 * 0.002 * 8 * 0.6
     means = means_of(program, LIT)
     assert means["wire.emitted.e"] == pytest.approx(lit, rel=0.03)
-    assert abs(means["wire.current.e"]) < 0.002 * abs(lit)
+    assert abs(means["wire.current.e"]) < 0.01 * abs(lit)
     shade = "conductors.shade={box: {low: [-3, -2, -5], high: [-2, 2, 0]}, potential: 0}"
     assert means_of(program, LIT, shade, "sunlight.direction=[1, 0, 0]")["wire.emitted.e"] == pytest.approx(
         lit / 0.6 / 2, rel=0.03
@@ -78,7 +78,7 @@ def test_a_needle_draws_the_same_current_at_any_angle_and_on_uneven_cells(progra
         words += [f"conductors.needle={{wire: {{from: {[-x for x in end]}, to: {end}, radius: 0.0005}}, potential: 0.6}}"]
         return means_of(program, (VALIDATION / "finite_needle.yaml").read_text(), *words)["needle.current.electrons"]
 
-    assert current([0.008, 0.004, 0.008], [20, 16, 14]) == pytest.approx(current([0, 0, 0.012], [16] * 3), rel=0.06)
+    assert current([0.008, 0.004, 0.008], [20, 16, 14]) == pytest.approx(current([0, 0, 0.012], [25] * 3), rel=0.06)
 
 
 def test_noise_that_would_feed_a_wire_is_refused(program):

@@ -91,7 +91,6 @@ Real3 outer_field(const Problem& problem, const Bodies& bodies, double charge) {
 }
 
 void add_image_errors(const Problem& problem, const Bodies& bodies, const Table& rows, std::vector<MeanValue>& forces) {
-  constexpr double share = 2.5e-4;  // of the field at the nearest wall, for a sphere that is off the box's middle
   const Mesh& mesh = problem.mesh;
   if (forces.empty() || !mesh.has_far_walls() || rows.rows.empty()) return;
   const Real3 centre = centre_of(bodies, mesh);
@@ -99,6 +98,8 @@ void add_image_errors(const Problem& problem, const Bodies& bodies, const Table&
   for (int wall = 0; wall < wall_count; ++wall)
     if (const int a = wall / 2; mesh.far(wall))
       nearest = std::min(nearest, wall == low_wall(a) ? centre[a] : mesh.size()[a] - centre[a]);
+  // Of the field at the nearest wall. It bounds what a sphere shows in a vacuum, 7 to 16 cells from that wall.
+  const double share = 2e-4 + 0.025 * std::pow(mesh.longest_edge() / nearest, 2);
   const double field = share * images_of(mesh) * mean_charge(problem, rows, bodies) / (4 * pi * nearest * nearest);
   for (MeanValue& force : forces)
     if (const std::size_t dot = force.name.rfind(".force_"); dot != std::string::npos)

@@ -22,8 +22,8 @@ Emission::Emission(const Domain& domain, const Problem& problem, const Bodies& b
             to_device("tuisku::emission::patch_of_slot", patch_of_slot)};
 }
 
-// A secondary may land within the step of its birth. Its own secondaries wait on the surface for the next step, which
-// ends the chain after two migrations.
+// A secondary may land within the step of its birth. Its own secondaries wait for the next step, which ends the chain.
+// Even those may start a cell from the surface, and so on another rank.
 void Emission::on_movers(ParticleStep& step) {
   step.count_movers();  // nothing can be emitted twice
   MoverBuffer& movers = step.movers;
@@ -44,7 +44,7 @@ void Emission::on_movers(ParticleStep& step) {
     if (headroom_.require(held + movers.size, double(coming), step.number, true) == 0) return;
     const int children = movers.size;
     if (coming > 0) emit_secondaries(in_generation(generation), rules_, parents, generation == 1);
-    if (generation == 1) step.migrate(children);
+    step.migrate(children);
     parents = children;
   }
 }
