@@ -1,5 +1,5 @@
-# A satellite in geostationary orbit during a substorm, with the sun along x. Photoelectrons hold its lit side near the
-# plasma's potential, while the Kapton panel in its shadow charges to kilovolts. That panel's field then turns
+# A satellite in geostationary orbit during a substorm, with the sun along x. Photoelectrons hold its lit side up,
+# while the Kapton panel in its shadow charges to kilovolts. That panel's field then turns
 # photoelectrons back, and pulls the body down too. In nature this takes minutes, so charging is sped up.
 #
 #   mpirun -n 2 build/bin/tuisku inputs/sunlit_satellite.yaml && tuisku-plot sunlit_satellite.out

@@ -26,6 +26,7 @@ measure() {
 
 printf '%-28s %10s %10s %11s\n' 'ns a particle-step' whole particles iterations
 run 'the probe' env peers/probe time.steps=60
+run 'with far walls' env peers/probe time.steps=60 walls.{x,y,z}.potential=far
 run 'two threads' 'env OMP_NUM_THREADS=2' peers/probe time.steps=60
 run 'two ranks' 'mpirun -n 2' peers/probe time.steps=60
 # Photoelectrons double the probe's particles. From the probe they live 16 steps, and from a wall about 40.

@@ -72,6 +72,19 @@ std::vector<SpeciesSettings> read_all_species(const Json& deck) {
   return all;
 }
 
+/// The most energy that the deck shows a particle to gain on its way to a conductor.
+double deepest_fall(const Settings& deck, const SpeciesSettings& species, int conductor) {
+  double fall = species.charge * deck.plasma_potential().value_or(0);
+  if (const auto* wire = std::get_if<shapes::Wire>(&deck.conductors[conductor].shape))
+    fall += std::abs(species.charge * dot(deck.electric_field, wire->to - wire->from));
+  std::optional<int> link = conductor;
+  for (std::size_t n = 0; link && n < deck.conductors.size(); ++n, link = deck.conductors[*link].relative_to) {
+    const auto [low, high] = deck.conductors[*link].bias.bounds();
+    fall -= species.charge * (species.charge > 0 ? low : high);
+  }
+  return std::max(fall, 0.0);
+}
+
 // A far wall lets a body draw particles from many times their own energy, and a thin wire holds them in orbit. The step
 // must follow those.
 void set_sound_speeds(Settings& deck) {
@@ -79,10 +92,9 @@ void set_sound_speeds(Settings& deck) {
   for (SpeciesSettings& species : deck.species) {
     if (!species.ambient) continue;
     if (species.speedup > 1 || deck.has_boltzmann()) species.sound_speed = sound_speed(deck, species);
-    for (std::size_t c = 0; c < deck.conductors.size() && follows_falls; ++c)
-      for (const double potential : deck.conductors[c].bias.bounds())
-        if (const double fall = species.charge * (deck.plasma_potential().value_or(0) - potential); fall > 0)
-          species.sound_speed = std::max(species.sound_speed, std::sqrt(fall / 10 / species.mass));
+    for (int c = 0; c < int(deck.conductors.size()) && follows_falls; ++c)
+      species.sound_speed =
+          std::max(species.sound_speed, std::sqrt(deepest_fall(deck, species, c) / 10 / species.mass));
   }
 }
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from outputs import assert_alike, history, planned, report
+from outputs import assert_alike, datasets, history, planned, report
 from tuisku import Results
 
 ROOT = Path(__file__).parents[2]
@@ -112,3 +112,22 @@ def test_a_uniform_field_polarises_a_pair_of_spheres_as_their_bias_would(program
     field, bias = (Results(program.directory / name).history for name in ("field", "bias"))
     assert field["probe.potential"][1] == field["body.potential"][1] == pytest.approx(-3, rel=0.03)
     assert field["probe.charge"][1] == pytest.approx(bias["probe.charge"][1], rel=0.03)
+
+
+def test_a_dipoles_field_passes_through_far_walls(program):
+    program.deck.write_text(FLOW)
+    words = [f"walls.{axis}={{potential: far}}" for axis in "xyz"]
+    words += ["species={}", "time={steps: 6}", "magnetic_field=[0, 0, 0]", "output.fields_every=6"]
+    words += ["grid={cells: [16, 24, 16], size: [16, 24, 16], origin: [-8, -12, -8]}"]
+    for name, y, volts in (("body", -3.5, -1), ("probe", 3.5, 1)):
+        words += [f"conductors.{name}={{sphere: {{center: [0, {y}, 0], radius: 1.5}}, potential: {volts}}}"]
+    program.run("out", *words)
+    charge = Results(program.directory / "out").history["probe.charge"][-1]
+    potential = datasets(program.directory / "out/openpmd/data_6.h5")["data/6/meshes/phi"]
+    assert potential[8, 24, 8] == pytest.approx(charge / (4 * math.pi) * (1 / 8.5 - 1 / 15.5), rel=0.05)
+
+
+def test_a_far_wall_that_attracts_magnetized_particles_is_named(octant):
+    words = ["species={e: {charge: -1, mass: 1, density: 1.0e-6, temperature: 1, particles_per_cell: 2}}", "checks=[]"]
+    words += ["conductors.probe.potential=3", "magnetic_field=[0, 0, 1]", "time={steps: 60}"]
+    assert "the magnetic field would keep away" in octant.run("out", *words, status=2)

@@ -81,6 +81,16 @@ def test_a_needle_draws_the_same_current_at_any_angle_and_on_uneven_cells(progra
     assert current([0.008, 0.004, 0.008], [20, 16, 14]) == pytest.approx(current([0, 0, 0.012], [25] * 3), rel=0.06)
 
 
+def test_a_wire_from_wall_to_wall_takes_the_thermal_current_of_its_side_alone(program):
+    words = [f"walls.{axis}={{potential: 0, particles: open}}" for axis in "xyz"]
+    words += ["species.e={charge: -1, mass: 1, density: 1.0e-6, temperature: 1, particles_per_cell: 24}"]
+    words += ["grid={cells: [10, 10, 4], size: [10, 10, 4]}", "time={steps: 300}", "allow=[sunlight]"]
+    wire = "conductors.wire={wire: {from: [5, 5, 0], to: [5, 5, 4], radius: 0.9}, potential: 0}"
+    assert means_of(program, LIT, *words, wire)["wire.current.e"] == pytest.approx(
+        -1e-6 * math.sqrt(2 * math.pi) * 0.9 * 4, rel=0.03
+    )
+
+
 def test_noise_that_would_feed_a_wire_is_refused(program):
     deck = VALIDATION / "needle_probe.yaml"
     assert "Warning" not in program.run("out", "--dry-run", deck=deck)

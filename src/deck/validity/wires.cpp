@@ -10,7 +10,7 @@ namespace {
 
 double thin_radius(const Settings& deck, const ConductorSettings& conductor) {
   const auto* wire = std::get_if<shapes::Wire>(&conductor.shape);
-  return wire != nullptr && wire->radius < Scales(deck).longest_edge ? wire->radius : HUGE_VAL;
+  return wire != nullptr && is_thin(wire->radius, Scales(deck).longest_edge) ? wire->radius : HUGE_VAL;
 }
 
 double speed_of(const Settings& deck, const SpeciesSettings& species) {

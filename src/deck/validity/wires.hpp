@@ -7,6 +7,9 @@
 
 namespace tuisku {
 
+/// Whether a wire needs a model of its own. One of a cell's radius, to rounding, is a cylinder.
+constexpr bool is_thin(double radius, double cell) { return radius < cell * (1 - 1e-9); }
+
 /// The least radius of a wire that is thinner than a cell, or infinity if there is none.
 double thinnest_wire(const Settings& deck);
 

@@ -5,6 +5,7 @@
 #include "kernels/particles/store/movers.hpp"
 #include "src/base/failure.hpp"
 #include "src/comm/memory.hpp"
+#include "src/deck/validity/wires.hpp"
 #include "src/geometry/stl.hpp"
 #include "src/io/checkpoint/checksum.hpp"
 #include "src/io/files.hpp"
@@ -61,7 +62,7 @@ struct PatchMaker {
     return cylinder_patches(place(s.from), place(s.to), scale * s.radius);
   }
   Patches operator()(const shapes::Wire& s) const {
-    if (Wire::is_thin(scale * s.radius, problem.mesh))
+    if (is_thin(scale * s.radius, problem.mesh.longest_edge()))
       thin_wire.emplace(conductor, place(s.from), place(s.to), scale * s.radius, problem);
     return (*this)(shapes::Cylinder{s.from, s.to, s.radius});
   }
@@ -146,7 +147,7 @@ Bodies make_bodies(const Communicator& comm, const Deck& deck, const Problem& pr
       if (wire && conductor.coating)
         throw std::invalid_argument("is a wire under a cell in radius, which can have no coating");
       for (Patch& patch : patches) patch.conductor = index;
-      if (!conductor.fill_inside && !wire && !is_sheet(patches)) bodies.solid.push_back(index);
+      if (!conductor.fill_inside && !is_sheet(patches)) bodies.solid.push_back(index);
       bodies.bounds.push_back(bounds_of(patches));
       const Tree tree(patches);
       if (wire) {

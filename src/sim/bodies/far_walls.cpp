@@ -28,6 +28,15 @@ Real3 centre_of(const Bodies& bodies, const Mesh& mesh) {
   return with_mirror_images(bodies.bounds.empty() ? Bounds{{}, mesh.size()} : bodies.extent(), mesh, never).centre();
 }
 
+double nearest_far_wall(const Bodies& bodies, const Mesh& mesh) {
+  const Real3 centre = centre_of(bodies, mesh);
+  double nearest = never;
+  for (int wall = 0; wall < wall_count; ++wall)
+    if (const int a = wall / 2; mesh.far(wall))
+      nearest = std::min(nearest, wall == low_wall(a) ? centre[a] : mesh.size()[a] - centre[a]);
+  return nearest;
+}
+
 std::optional<Warning> nearness_warning(const Problem& problem, const Bodies& bodies) {
   constexpr double least_cells = 2, screening_lengths = 10;  // past which a wall no longer sees the bodies' shape
   const Mesh& mesh = problem.mesh;

@@ -22,8 +22,10 @@ void share_out(const Communicator& comm, std::vector<SurfacePoint> placed, Condu
 void place_all(const Communicator& comm, const std::vector<Draft>& drafts, const Problem& problem, SurfaceFit fit,
                Bodies& bodies) {
   const Mesh mesh = problem.lattice.unit_cell(problem.mesh);
-  const auto is_exposed = [&](const Real3& x) {
-    const auto solid = [&](int c) { return std::binary_search(bodies.solid.begin(), bodies.solid.end(), c); };
+  const auto is_exposed = [&](const Real3& x, int own = -1) {
+    const auto solid = [&](int c) {
+      return c != own && std::binary_search(bodies.solid.begin(), bodies.solid.end(), c);
+    };
     return !bodies.tree.surfaces().any_encloses(solid, mesh.wrapped(x) * mesh.h, mesh.active());
   };
   const auto is_side_exposed = [&](const Sample& sample, const Real3& normal) {
@@ -42,7 +44,7 @@ void place_all(const Communicator& comm, const std::vector<Draft>& drafts, const
     if (const std::optional<Wire>& wire = drafts[c].wire) {
       if (!green) green.emplace(mesh);
       points = wire->place(green->green, comm.rank(), comm.size());
-      for (SurfacePoint& point : points) point.exposed_area *= int(has_plasma && is_exposed(point.x));
+      for (SurfacePoint& point : points) point.exposed_area *= int(has_plasma && is_exposed(point.x, c));
     } else {
       const std::optional<CoatingSetup>& coating = problem.coatings.empty() ? bare : problem.coatings[c];
       const Exposure pressed = problem.has_fluids && !problem.output.forces.empty() ? is_side_exposed : Exposure();

@@ -11,9 +11,6 @@ namespace tuisku {
 
 class Wire {
  public:
-  /// Whether a wire of this radius needs this model. A thicker one is a cylinder.
-  static bool is_thin(double radius, const Mesh& mesh) { return radius < mesh.longest_edge(); }
-
   /// In the program's units. It is cut to the unit cell. Throws std::invalid_argument if it cannot be simulated.
   Wire(int conductor, const Real3& from, const Real3& to, double radius, const Problem& problem);
 

@@ -53,7 +53,7 @@ std::optional<double> mean_in_layer(const Domain& domain, const Sheaths& sheaths
 
 /// Of a species at a wall that has this potential and this distance from the centre.
 std::optional<Warning> depth_warning(const Settings& deck, int s, int wall, double potential, double distance) {
-  constexpr double most_screened = 0.7, most_in_gas = 0.3, rare_collisions = 0.01;
+  constexpr double most_screened = 0.7, most_in_gas = 0.3, rare_collisions = 0.01, most_in_field = 0.1;
   const SpeciesSettings& species = deck.species[s];
   const double fall = -species.charge * potential, energy = species.energy();
   if (!species.is_loaded() || energy == 0) return std::nullopt;
@@ -71,6 +71,8 @@ std::optional<Warning> depth_warning(const Settings& deck, int s, int wall, doub
   const double collisions = collision_frequency(deck, s) * distance / std::sqrt(energy / species.mass);
   if (fall > most_in_gas * energy && collisions > rare_collisions)
     return warn(fall / energy, most_in_gas, "leaves out those that collisions trap beyond it");
+  if (fall > most_in_field * energy && gyroradius(deck, species, std::sqrt(energy / species.mass)) < distance)
+    return warn(fall / energy, most_in_field, "lets in those that the magnetic field would keep away");
   return std::nullopt;
 }
 

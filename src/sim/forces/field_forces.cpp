@@ -16,7 +16,7 @@ FieldForces::FieldForces(const SchemeParts& parts, const std::vector<NumberedPoi
 
 void FieldForces::after_solve(const Step& step) {
   const Surface& surface = solver.conductors().surface();
-  const Vector sigma = solver.at_points(step.field.unknowns);
+  const Vector& sigma = step.surface_charges;
   const auto interpolate = [&](const Vector& at_nodes) {
     set_zero(at_points_);
     surface.add_interpolated(1, at_nodes, at_points_);

@@ -93,11 +93,7 @@ Real3 outer_field(const Problem& problem, const Bodies& bodies, double charge) {
 void add_image_errors(const Problem& problem, const Bodies& bodies, const Table& rows, std::vector<MeanValue>& forces) {
   const Mesh& mesh = problem.mesh;
   if (forces.empty() || !mesh.has_far_walls() || rows.rows.empty()) return;
-  const Real3 centre = centre_of(bodies, mesh);
-  double nearest = never;
-  for (int wall = 0; wall < wall_count; ++wall)
-    if (const int a = wall / 2; mesh.far(wall))
-      nearest = std::min(nearest, wall == low_wall(a) ? centre[a] : mesh.size()[a] - centre[a]);
+  const double nearest = nearest_far_wall(bodies, mesh);
   // Of the field at the nearest wall. It bounds what a sphere shows in a vacuum, 7 to 16 cells from that wall.
   const double share = 2e-4 + 0.025 * std::pow(mesh.longest_edge() / nearest, 2);
   const double field = share * images_of(mesh) * mean_charge(problem, rows, bodies) / (4 * pi * nearest * nearest);

@@ -6,19 +6,6 @@
 namespace tuisku {
 namespace {
 
-/// Each owned node's integral of per_area(wall, x) over its share of the far walls.
-template <class PerArea>
-Vector over_far_walls(const char* label, const Domain& domain, PerArea per_area) {
-  const Mesh& mesh = domain.mesh();
-  return domain.field(label, domain.block().owned, [&](const Int3& node) {
-    double total = 0;
-    for (int wall = 0; wall < wall_count; ++wall)
-      if (mesh.far(wall) && mesh.on_wall(wall, node))
-        total += 2 * mesh.node_volume(node) / mesh.h[wall / 2] * per_area(wall, to_real(node) * mesh.h);
-    return total;
-  });
-}
-
 /// About the charge that a unit area keeps out in a step, for each unit of its potential.
 double conductance(const Problem& problem, int wall) {
   double total = 0;
@@ -34,23 +21,30 @@ double conductance(const Problem& problem, int wall) {
 
 }  // namespace
 
-FarField::FarField(const Domain& domain, const Problem& problem, const Bodies& bodies)
-    : held_(domain.field("tuisku::far::held")) {
+FarField::FarField(const Domain& domain, const Problem& problem, const Bodies& bodies,
+                   const SharedCapacitance& capacitance)
+    : held_(domain.field("tuisku::far::held")), memory_(problem.species.empty() ? 1 : tuned::steady_steps) {
+  const Mesh& mesh = problem.mesh;
   // With a quarter of the mean's memory, the potential relaxes at the critical damping.
   ByWall hold{};
   for (int wall = 0; wall < wall_count; ++wall) hold[wall] = tuned::steady_steps / 4 * conductance(problem, wall);
-  hold_ = over_far_walls("tuisku::far::hold", domain, [&](int wall, const Real3& /*x*/) { return hold[wall]; });
+  hold_ = domain.field("tuisku::far::hold", domain.block().owned, [&](const Int3& node) {
+    return over_far_walls(mesh, node, [&](int wall) { return hold[wall]; });
+  });
 
   // The potential falls as r^−k: k is 1 in a vacuum, and 2 in a presheath.
-  const Real3 centre = centre_of(bodies, problem.mesh);
-  diagonal_ = over_far_walls("tuisku::far::diagonal", domain, [&](int wall, const Real3& x) {
-    const double r = norm(x - centre), k = std::min(1 + r / problem.scales.screening_length, 2.0);
-    return hold[wall] + k * std::abs((x - centre)[wall / 2]) / (r * r);
+  const Real3 centre = centre_of(bodies, mesh);
+  diagonal_ = domain.field("tuisku::far::diagonal", domain.block().owned, [&](const Int3& node) {
+    const Real3 x = to_real(node) * mesh.h - centre;
+    const double r = norm(x), k = std::min(1 + r / problem.scales.screening_length, 2.0);
+    return over_far_walls(mesh, node, [&](int wall) { return hold[wall] + k * std::abs(x[wall / 2]) / (r * r); });
   });
+  if (Multipoles::reach_walls(problem, bodies)) multipoles_.emplace(domain, problem, bodies, capacitance->points());
 }
 
 void FarField::after_solve(const Step& step) {
-  multiply(1 / tuned::steady_steps, hold_, step.field.potential, 1 - 1 / tuned::steady_steps, held_);
+  multiply(1 / memory_, hold_, step.field.potential, 1 - 1 / memory_, held_);
+  if (multipoles_) multipoles_->add(1 / memory_, step.surface_charges, held_);
 }
 
 }  // namespace tuisku

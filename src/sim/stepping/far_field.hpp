@@ -5,14 +5,14 @@
 // equation gains H (φ − φ̄). That term is zero in the mean, and changes no steady state.
 #pragma once
 
-#include "src/sim/bodies/bodies.hpp"
+#include "src/sim/stepping/multipoles.hpp"
 #include "src/sim/stepping/process.hpp"
 
 namespace tuisku {
 
 class FarField : public StepProcess {
  public:
-  FarField(const Domain& domain, const Problem& problem, const Bodies& bodies);
+  FarField(const Domain& domain, const Problem& problem, const Bodies& bodies, const SharedCapacitance& capacitance);
 
   /// How many arrays over the nodes it takes, with the solver's own.
   static int vectors(const Problem& problem) { return problem.mesh.has_far_walls() ? 3 + int(problem.has_fluids) : 0; }
@@ -27,8 +27,10 @@ class FarField : public StepProcess {
   void persist(Archive& archive) override { archive.nodes("far.held", held_); }
 
  private:
-  Vector hold_, held_;  ///< H, and H φ̄
+  Vector hold_, held_;  ///< H, and the running mean of Hφ and of the multipoles' charge
+  double memory_;       ///< of that mean, in steps
   Vector diagonal_;
+  std::optional<Multipoles> multipoles_;
 };
 
 }  // namespace tuisku

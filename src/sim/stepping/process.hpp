@@ -13,6 +13,7 @@ struct Step {
   std::int64_t number;  ///< the steps before it
   const Electrodes& electrodes;
   const Field& field;
+  Vector surface_charges;  ///< its σ
   /// To each group from its source: up to this step's solve, and what a resistor will add in the next step if the group
   /// stays at its potential.
   std::vector<double> delivered, coming;

@@ -13,7 +13,8 @@ Simulation::Simulation(const Domain& domain, const Problem& problem, const Bodie
       capacitance_(options.capacitance ? options.capacitance
                                        : build_capacitance(domain.comm(), problem.mesh, bodies.set)),
       plasma_(domain, problem, bodies, options.saved == nullptr, options.spare_bytes),
-      far_field_(problem.mesh.has_far_walls() ? std::make_unique<FarField>(domain, problem, bodies) : nullptr),
+      far_field_(problem.mesh.has_far_walls() ? std::make_unique<FarField>(domain, problem, bodies, capacitance_)
+                                              : nullptr),
       solver_(domain, problem.walls.potentials, bodies.set, !problem.deposit.per_species(), capacitance_,
               problem.walls.driven(), far_field_ ? far_field_->diagonal() : Vector()),
       scheme_(options.scheme(parts())),
@@ -54,7 +55,7 @@ void Simulation::step(const std::function<void()>& before_move) {
   audit_.begin_step(step_ + 1);
   const Electrodes driven = electrodes(double(step_) + 0.5);
   const std::vector<double> by_group(bodies_.set.all_groups());
-  Step step{step_, driven, scheme_->step_field(), by_group, by_group};
+  Step step{step_, driven, step_field(), solver_.at_points(step_field().unknowns), by_group, by_group};
   scheme_->prepare(step_, driven);
 
   last_solve_ = scheme_->solve(driven);  // (L + cM) φ = ρ + J/2
