@@ -46,11 +46,11 @@ inline constexpr double reach_most_cells = 12;     // 0.01, -
 /// The most acceleration · time² of an arc, in cells. Its chord strays an eighth of that.
 inline constexpr double arc_bend = 0.1;  // 0.33, 0.55
 /// A thin wire's true field reaches so many cells from it, or as far as a sheath if that is less.
-inline constexpr double wire_cells = 3;  // -, -
+inline constexpr double wire_cells = 3;  // 0.23, 0.39
 /// The longest arc there, over its distance from the wire.
-inline constexpr double wire_arc = 0.25;  // -, -
+inline constexpr double wire_arc = 0.25;  // 0.39, 0.58
 /// Times √Γ kT: the energy that a particle may lack, and yet count as having come past a wire's end from afar.
-inline constexpr double wire_blur = 0.6;  // -, -
+inline constexpr double wire_blur = 0.6;  // 0.17, 0.45
 /// A fall over one cell that is so many times a new particle's energy decides its fate.
 inline constexpr double ripple_ratio = 20;  // 0.00, 0.00
 
