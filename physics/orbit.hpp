@@ -116,7 +116,7 @@ struct NoDetails {
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION static WireField wires(const Int3& /*cell*/, const Real3& /*p*/) {
     return {};
   }
-  /// Whether a target reflects a particle that could climb to it, and meets it at this mean potential.
+  /// Whether a target reflects a particle that could climb to it, where wires add this potential.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION static bool turns_back(int /*target*/, const Int3& /*cell*/,
                                                                    const Real3& /*p*/, const Real3& /*v*/,
                                                                    double /*potential*/) {
@@ -206,8 +206,7 @@ KOKKOS_INLINE_FUNCTION int follow_orbit(Particle& particle, double time, bool ki
           -2 * ratio *
           (sheath.fall(target, cell, end) - there.potential + sheath.across_coating(target, cell, end, outward));
       const Real3 back = safe_root(squared) * outward;
-      if (squared + gain >= 0 &&
-          !details.turns_back(target, cell, end, along - back, cell_potential(f.data(), end) + there.potential))
+      if (squared + gain >= 0 && !details.turns_back(target, cell, end, along - back, there.potential))
         surface = contact.surface;
       // The last fall is the surface's own doing, and so gives it no momentum.
       details.push(target, to_real(wrapped) + end, surface >= 0 ? along - back : -2 * back);

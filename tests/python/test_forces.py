@@ -50,7 +50,9 @@ def test_a_cold_beam_pushes_a_sphere_with_the_momentum_that_it_absorbs(program):
 
 def test_a_shadow_on_half_of_a_plate_gives_it_a_torque(program):
     shade = "conductors.shade={box: {low: [-4, 0, -4], high: [-3, 4, 4]}, potential: 0}"
-    force, torque = load(program, BEAM, "conductors.body={box: {low: [2, -4, -3], high: [3, 4, 3]}, potential: 0}", shade)
+    force, torque = load(
+        program, BEAM, "conductors.body={box: {low: [2, -4, -3], high: [3, 4, 3]}, potential: 0}", shade
+    )
     assert force[0] == pytest.approx(PRESSURE * 4 * 6, rel=0.03)
     assert torque == pytest.approx([0, 0, 2 * force[0]], abs=0.06 * force[0])
 

@@ -75,7 +75,9 @@ def test_a_needle_draws_the_same_current_at_any_angle_and_on_uneven_cells(progra
     def current(end, cells):
         words = [f"grid={{cells: {cells}, size: [0.1, 0.1, 0.1], origin: [-0.05, -0.05, -0.05]}}", "checks=[]"]
         words += ["walls.z_low={potential: far, particles: open}", "time={steps: 160, average_from: 40}"]
-        words += [f"conductors.needle={{wire: {{from: {[-x for x in end]}, to: {end}, radius: 0.0005}}, potential: 0.6}}"]
+        words += [
+            f"conductors.needle={{wire: {{from: {[-x for x in end]}, to: {end}, radius: 0.0005}}, potential: 0.6}}"
+        ]
         return means_of(program, (VALIDATION / "finite_needle.yaml").read_text(), *words)["needle.current.electrons"]
 
     assert current([0.008, 0.004, 0.008], [20, 16, 14]) == pytest.approx(current([0, 0, 0.012], [25] * 3), rel=0.06)
@@ -89,6 +91,21 @@ def test_a_wire_from_wall_to_wall_takes_the_thermal_current_of_its_side_alone(pr
     assert means_of(program, LIT, *words, wire)["wire.current.e"] == pytest.approx(
         -1e-6 * math.sqrt(2 * math.pi) * 0.9 * 4, rel=0.03
     )
+
+
+def test_cold_ions_reach_an_endless_wire_as_the_orbital_limit_has_it_or_the_cells_are_refused(program):
+    def words(cell):
+        wire = f"conductors.needle={{wire: {{from: [0.2, 0.3, -1], to: [0.2, 0.3, 9], radius: {cell / 10}}}, potential: -3}}"
+        grid = (
+            f"grid={{cells: [20, 20, 1], size: [{20 * cell}, {20 * cell}, 1], origin: [{-10 * cell}, {-10 * cell}, 0]}}"
+        )
+        ions = "species.ions={charge: 1, mass: 100, density: 1, temperature: 0.1, particles_per_cell: 128}"
+        return [wire, grid, ions, "species.electrons.model=boltzmann", "time={steps: 400}", "checks=[]"]
+
+    deck = (VALIDATION / "needle_probe.yaml").read_text()
+    limit = 0.1 * math.sqrt(2 * math.pi * 0.1 / 100) * (2 * math.sqrt(30 / math.pi) + erfcx(math.sqrt(30)))
+    assert means_of(program, deck, *words(1))["needle.current.ions"] == pytest.approx(limit, rel=0.07)
+    assert "use cells under 1.33" in program.run("out", *words(4), "--dry-run", status=1)
 
 
 def test_noise_that_would_feed_a_wire_is_refused(program):

@@ -15,10 +15,11 @@ struct Details {
     return paths.sheath.of_wires(cell, p);
   }
   [[nodiscard]] KOKKOS_INLINE_FUNCTION bool turns_back(int target, const Int3& cell, const Real3& p, const Real3& v,
-                                                       double potential) const {
+                                                       double of_wires) const {
     const Species& kind = paths.species(species);
     return paths.sheath.wires.turn_back(target - wall_count, species, paths.sheath.layout(cell), p, v,
-                                        2 * kind.charge / kind.mass, potential);
+                                        2 * kind.charge / kind.mass,
+                                        of_wires + cell_potential(paths.sheath.now(cell).data(), p));
   }
   KOKKOS_INLINE_FUNCTION void push(int target, const Real3& x, const Real3& lost) const {
     paths.impulses.add(paths.scene, target, species, x, lost);

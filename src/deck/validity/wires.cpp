@@ -13,6 +13,18 @@ double thin_radius(const Settings& deck, const ConductorSettings& conductor) {
   return wire != nullptr && is_thin(wire->radius, Scales(deck).longest_edge) ? wire->radius : HUGE_VAL;
 }
 
+/// Whether a thin wire ends inside the box. The rule for bound particles is then only a rough one.
+bool has_ends(const Settings& deck) {
+  const auto is_inside = [&](const Real3& x) {
+    const Real3 share = (x - deck.grid.origin) / deck.grid.size;
+    return std::all_of(share.begin(), share.end(), [](double own) { return own > 0 && own < 1; });
+  };
+  return std::any_of(deck.conductors.begin(), deck.conductors.end(), [&](const ConductorSettings& conductor) {
+    const auto* wire = std::get_if<shapes::Wire>(&conductor.shape);
+    return thin_radius(deck, conductor) < HUGE_VAL && (is_inside(wire->from) || is_inside(wire->to));
+  });
+}
+
 double speed_of(const Settings& deck, const SpeciesSettings& species) {
   return std::hypot(sound_speed(deck, species), norm(species.drift));
 }
@@ -23,7 +35,11 @@ struct Trapping {
   Trapping(const Settings& deck, int species, double radius) {
     const Scales scales(deck);
     const double well = std::min(scales.debye_length, scales.diagonal / 16);
-    by_noise = 0.5 * scales.noise * well / radius;
+    // Γ is over the energy of the fastest particles, and so is more for colder ones.
+    double coldness = 1;
+    for (const SpeciesSettings& other : deck.species)
+      if (other.is_loaded()) coldness = std::max(coldness, other.thermal_energy() / deck.species[species].energy());
+    by_noise = 0.5 * scales.noise * std::pow(coldness, 1.5) * well / radius;
     by_collisions =
         6 * collision_frequency(deck, species) * well / speed_of(deck, deck.species[species]) * well / radius;
   }
@@ -49,7 +65,7 @@ std::optional<double> time_to_fall(const Settings& deck, int species) {
   const Trapping trapping(deck, species, thinnest_wire(deck));
   if (gyroradius(deck, own, speed) < 2 * pi * well ||
       (drive > 0 && drive < least_transits * slowest_transit(deck).steps * deck.time.dt) ||
-      trapping.by_collisions > slight || trapping.by_noise < slight)
+      trapping.by_collisions > slight || (trapping.by_noise < slight && has_ends(deck)))
     return std::nullopt;
   // Two swings through the sheath.
   return 4 * pi * well / std::max(sound_speed(deck, own), speed / 100);
@@ -57,7 +73,7 @@ std::optional<double> time_to_fall(const Settings& deck, int species) {
 
 std::optional<Warning> wire_warning(const Settings& deck, const ConductorSettings& conductor) {
   constexpr double least_gyroradius = 3;  // in cells
-  constexpr double most_error = 0.1;
+  constexpr double most_error = 0.1, most_coldness = 12;
   const Scales scales(deck);
   const double radius = thin_radius(deck, conductor);
   if (radius == HUGE_VAL || !deck.has_particles()) return std::nullopt;
@@ -78,6 +94,14 @@ std::optional<Warning> wire_warning(const Settings& deck, const ConductorSetting
                   fmt::format("leave out the magnetic field within a cell of it, and the gyroradius of '{}' is {:.3g} "
                               "cells; use cells under a third of it",
                               species.name, cells));
+    const double coldness = hottest_volts(deck) * deck.constants().elementary_charge / species.energy() - 1;
+    if (const double coarseness = coldness * scales.longest_edge / scales.debye_length;
+        coarseness > most_coldness && time_to_fall(deck, s))
+      return warn(
+          coarseness, most_coldness,
+          fmt::format("are up to a third too small, since the cold '{}' that are bound to it screen it within a "
+                      "cell; use cells under {:.3g}",
+                      species.name, scales.longest_edge * most_coldness / coarseness));
     const Trapping trapping(deck, s, radius);
     if (const double error = trapping.by_noise / (1 + trapping.by_collisions);
         error > most_error && !time_to_fall(deck, s))
