@@ -86,7 +86,7 @@ if [[ -z $short ]]; then
   report deck_probe 60 1 "$root/inputs/probe.yaml"
   report deck_spacecraft 60 1 "$root/inputs/spacecraft.yaml"
   report profile_spacecraft 60 1 "$root/inputs/spacecraft.yaml" --profile
-  report suite 180 1 suite --size 2GB --score-only
+  report suite 180 1 suite --size 2GB --score-only --repeats 1
 fi
 
 python3 "$root/scripts/gpu_verdict.py" "$output"

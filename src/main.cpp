@@ -117,6 +117,15 @@ void dispatch(const Communicator& comm, int argc, char** argv) {
   CLI::App* scoring = app.add_subcommand("suite", "Run the benchmark suite, and give the machine one score");
   scoring->add_option("--size", suite.size, "The memory that each rank fills; the largest that fits by default")
       ->transform(CLI::IsMember(suite_size_names(), CLI::ignore_case));
+  scoring->add_option("--strong", suite.copies, "Run so many copies of the decks in all, on any number of ranks")
+      ->type_name("COPIES")
+      ->check(CLI::Range(1, 100'000'000))
+      ->excludes("--size");
+  scoring->add_option("--repeats", suite.repeats, "The score is the median of so many; 3 by default")
+      ->check(CLI::Range(1, 1000));
+  scoring->add_option("--pass-mark", suite.pass_mark, "End with status 5 under this score")
+      ->type_name("SCORE")
+      ->check(CLI::Range(0.0, 1e30) & number);
   scoring->add_flag("--score-only", suite.score_only, "Leave out the smaller sizes, which are only plotted");
   scoring
       ->add_option("--reference", suite.reference, "An earlier report.json, to compare the score or time a dry run by")

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <string>
 
 namespace tuisku {
 
@@ -17,16 +18,16 @@ inline constexpr std::array<SuiteDeck, 4> suite_decks{
 
 /// Each is a cube of copies of the decks, so that a rank's block has one shape at all sizes.
 struct SuiteSize {
-  const char* name;
+  std::string name;
   double bytes;  ///< that a rank needs at most
   int factor;    ///< the decks' `growth.factor`
 };
-inline constexpr std::array<SuiteSize, 7> suite_sizes{{{"100MB", 100e6, 1},
-                                                       {"600MB", 600e6, 8},
-                                                       {"2GB", 2e9, 27},
-                                                       {"4GB", 4e9, 64},
-                                                       {"16GB", 16e9, 216},
-                                                       {"32GB", 32e9, 512},
-                                                       {"48GB", 48e9, 729}}};
+inline const std::array<SuiteSize, 7> suite_sizes{{{"100MB", 100e6, 1},
+                                                   {"600MB", 600e6, 8},
+                                                   {"2GB", 2e9, 27},
+                                                   {"4GB", 4e9, 64},
+                                                   {"16GB", 16e9, 216},
+                                                   {"32GB", 32e9, 512},
+                                                   {"48GB", 48e9, 729}}};
 
 }  // namespace tuisku

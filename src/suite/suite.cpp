@@ -1,5 +1,7 @@
 #include "src/suite/suite.hpp"
 
+#include <regex>
+
 #include "src/comm/gpu_aware.hpp"
 #include "src/io/files.hpp"
 #include "src/io/log.hpp"
@@ -10,32 +12,93 @@
 namespace tuisku {
 namespace {
 
-/// The size that is scored, and then the smaller ones that are run for the plot, falling. Those are at most a third of
-/// it, so that together they take less time.
-std::vector<SuiteSize> choose_sizes(const SuiteOptions& options, const MemoryLimits& limits) {
-  SuiteSize scored = suite_sizes.front();
-  for (const SuiteSize& size : suite_sizes)
-    if (options.size.empty() ? size.bytes <= 0.8 * limits.granted() : size.name == options.size) scored = size;
-  std::vector<SuiteSize> sizes{scored};
-  std::copy_if(suite_sizes.rbegin(), suite_sizes.rend(), std::back_inserter(sizes),
-               [&](const SuiteSize& size) { return !options.score_only && 3 * size.factor <= scored.factor; });
-  return sizes;
+const SuiteSize& default_size(const MemoryLimits& limits) {
+  const auto fits = [&](const SuiteSize& size) { return size.bytes <= 0.8 * limits.granted(); };
+  const auto largest = std::find_if(suite_sizes.rbegin(), suite_sizes.rend(), fits);
+  return largest == suite_sizes.rend() ? suite_sizes.front() : *largest;
 }
 
-std::string folder_of(const SuiteDeck& member, const SuiteSize& size) {
-  return fmt::format("{}.{}", member.name, size.name);
+SuiteSize strong_size(int copies) { return {fmt::format("strong{}", copies), 0, copies}; }
+
+/// The flag that gives a size.
+std::string flag_for(const std::string& size) {
+  return size.rfind("strong", 0) == 0 ? "--strong " + size.substr(std::strlen("strong")) : "--size " + size;
 }
 
-Plan plan_member(const Communicator& comm, RunOptions options, const SuiteDeck& member, const SuiteSize& size) {
-  options.weak = true;
+std::string folder_of(const SuiteDeck& member, const SuiteSize& size, int repeat = 1) {
+  return fmt::format("{}.{}{}", member.name, size.name, repeat > 1 ? fmt::format(".{}", repeat) : "");
+}
+
+Plan plan_as_given(const Communicator& comm, RunOptions options, const SuiteDeck& member, const SuiteSize& size,
+                   int repeat) {
   options.overrides.insert(options.overrides.begin(), fmt::format("growth.factor={}", size.factor));
-  const std::filesystem::path directory = std::filesystem::path(options.output) / folder_of(member, size);
+  const std::filesystem::path directory = std::filesystem::path(options.output) / folder_of(member, size, repeat);
   Deck deck = parse_deck(member.name, benchmark_decks().at(member.name), options.overrides, directory);
   const int factor = deck.growth.factor;
   Plan plan = make_plan(comm, std::move(deck), options);
   if (factor != size.factor || !plan.run_class || plan.run_class->benchmark != member.name)
     throw Failure(Status::error, "--set cannot change a suite's growth.factor or benchmark; choose a --size");
   return plan;
+}
+
+bool is_cramped(const Plan& plan) { return plan.growth && plan.growth->conductors_cramped; }
+
+/// At the machine's default size, a box that would be too flat for the conductors becomes a cube.
+Plan plan_member(const Communicator& comm, const SuiteOptions& suite, const SuiteDeck& member, const SuiteSize& size,
+                 int repeat = 1) {
+  RunOptions options = suite;
+  options.strong = suite.copies > 0;
+  options.weak = !options.strong;
+  Plan plan = plan_as_given(comm, options, member, size, repeat);
+  options.as_cube = is_cramped(plan) && size.name == default_size(suite.limits(comm)).name;
+  if (options.as_cube) return plan_as_given(comm, options, member, size, repeat);
+  return plan;
+}
+
+/// Only the last deck enlarges its conductors.
+bool has_room(const Communicator& comm, SuiteOptions options, const SuiteSize& size) {
+  options.dry_run = true;
+  return !is_cramped(plan_member(comm, options, suite_decks.back(), size));
+}
+
+[[noreturn]] void refuse_cramped(const Communicator& comm, const SuiteOptions& options, const SuiteSize& size) {
+  std::vector<std::string> working;
+  const int edge = int(std::cbrt(options.copies));
+  for (const int side : {edge, edge + 1})
+    if (options.copies > 0) working.push_back(std::to_string(side * side * side));
+  for (const SuiteSize& other : suite_sizes)
+    if (options.copies == 0 && has_room(comm, options, other)) working.push_back(other.name);
+  throw Failure(Status::error,
+                fmt::format("{} gives {} a box that is too flat for its grains{}; these work: {}", flag_for(size.name),
+                            suite_decks.back().name,
+                            options.copies > 0 ? "" : fmt::format(", on {} ranks", options.ranks_for(comm)),
+                            fmt::join(working, ", ")));
+}
+
+/// The size that is scored, and then the smaller ones that are run for the plot, falling. Those are at most a third of
+/// it, so that together they take less time.
+std::vector<SuiteSize> choose_sizes(const Communicator& comm, const SuiteOptions& options) {
+  SuiteSize scored = options.copies > 0 ? strong_size(options.copies) : default_size(options.limits(comm));
+  for (const SuiteSize& size : suite_sizes)
+    if (size.name == options.size) scored = size;
+  if (!has_room(comm, options, scored)) refuse_cramped(comm, options, scored);
+  std::vector<SuiteSize> sizes{scored};
+  std::copy_if(suite_sizes.rbegin(), suite_sizes.rend(), std::back_inserter(sizes), [&](const SuiteSize& size) {
+    return !options.score_only && options.copies == 0 && 3 * size.factor <= scored.factor &&
+           has_room(comm, options, size);
+  });
+  return sizes;
+}
+
+/// Of any earlier suite, which a killed one would seem to have run.
+std::vector<std::string> earlier_runs(const std::filesystem::path& directory) {
+  std::vector<std::string> folders;
+  for (const auto& entry : std::filesystem::directory_iterator(directory))
+    for (const SuiteDeck& member : suite_decks)
+      if (const std::string name = entry.path().filename();
+          std::regex_match(name, std::regex(fmt::format(R"({}\.(\d+[MG]B|strong\d+)(\.\d+)?)", member.name))))
+        folders.push_back(name);
+  return folders;
 }
 
 /// Null if none is given. A score compares only with one of its own version and size, while any size can give a time.
@@ -47,7 +110,7 @@ Json read_reference(const Communicator& comm, const SuiteOptions& options, const
     if (const int version = suite.at("version"); version != suite_version)
       throw refuse(fmt::format("is of version {} of the suite, and this is version {}", version, suite_version));
     if (const std::string name = suite.at("size"); name != size.name && !options.dry_run)
-      throw refuse(fmt::format("is of the size {0}; run with --size {0}", name));
+      throw refuse(fmt::format("is of the size {}; run with {}", name, flag_for(name)));
     if (!suite.at("score").is_number() || suite.at("class") == "changed")
       throw refuse("is of the class changed, which is no benchmark result");
     return suite;
@@ -61,7 +124,7 @@ double estimate_seconds(const Plan& plan, const Json& reference, const std::stri
   Json nearest;
   double least = std::numeric_limits<double>::infinity();
   for (const Json& run : reference.value("runs", Json::array())) {
-    const double distance = std::abs(std::log(run.value("factor", 0.0) / plan.growth.value().factor));
+    const double distance = std::abs(std::log(run.value("factor", 0.0) / (plan.growth ? plan.growth->factor : 1)));
     if (run.value("name", "") != plan.run_class.value().benchmark || distance >= least) continue;
     least = distance;
     nearest = run.value("timing", Json());
@@ -87,21 +150,22 @@ void plan_suite(const Communicator& comm, const SuiteOptions& options, const std
                double(cells) * plan.problem.particles_per_cell(), plan.bodies.points(),
                format_bytes(plan.memory.total()), plan.run_class.value().name,
                reference.is_null() ? "" : format_duration(time));
-      seconds += time;
+      seconds += time * (&size == sizes.data() ? options.repeats : 1);
       most_bytes = std::max(most_bytes, plan.memory.total());
     }
   }
   if (!reference.is_null()) log.line("  wall time   about {}", format_duration(seconds));
   if (!options.dry_run || options.device_memory > 0)
-    options.limits(comm).require(most_bytes, "choose a smaller --size");
+    options.limits(comm).require(most_bytes,
+                                 options.copies > 0 ? "use more ranks, or fewer copies" : "choose a smaller --size");
 }
 
 /// Each run has a communicator of its own, and so its own clock and counts. Returns its report.
-Json run_member(const Communicator& world, const SuiteOptions& options, const SuiteDeck& member,
-                const SuiteSize& size) {
+Json run_member(const Communicator& world, const SuiteOptions& options, const SuiteDeck& member, const SuiteSize& size,
+                int repeat) {
   const Communicator comm(world.handle());
   std::optional<PhaseClock::Scope> setup(std::in_place, comm.clock(), Phase::setup, "tuisku::plan");
-  const Plan plan = plan_member(comm, options, member, size);
+  const Plan plan = plan_member(comm, options, member, size, repeat);
   choose_transport(comm, plan.deck.parallel.gpu_aware_mpi);
   options.before_setup(comm, plan);
   prepare_directory(comm, plan.directory());
@@ -118,6 +182,9 @@ void print_score(const Log& log, const Json& report, const std::string& director
     log.line("The runs differ from the suite's in {}.", fmt::join(keys, ", "));
   if (const Json& share = suite["over_reference"]; share.is_number())
     log.line("The score is {:.3f} times the reference's.", share.get<double>());
+  if (suite["spread"].is_number())
+    log.line("The score is the median of {}, which spread over {:.1f} % of it.", suite["scores"].size(),
+             100 * suite["spread"].get<double>());
   if (suite["score"].is_null()) return log.line("No score, since the class is changed: this is not the suite's work.");
   log.line("Score: {:.4e} particle-steps/s (suite {}, size {}, class {})", suite["score"].get<double>(), suite_version,
            suite["size"].get<std::string>(), suite["class"].get<std::string>());
@@ -134,7 +201,7 @@ std::vector<std::string> suite_size_names() {
 
 void run_suite(const Communicator& comm, const SuiteOptions& options) {
   const Log log(comm);
-  const std::vector<SuiteSize> sizes = choose_sizes(options, options.limits(comm));
+  const std::vector<SuiteSize> sizes = choose_sizes(comm, options);
   const Json reference = read_reference(comm, options, sizes.front());
   if (!options.dry_run) choose_transport(comm);
   log.machine(comm);
@@ -144,12 +211,11 @@ void run_suite(const Communicator& comm, const SuiteOptions& options) {
   if (options.dry_run) return;
 
   const std::filesystem::path directory = options.output;
-  std::vector<std::string> folders;  // of any earlier suite, which a killed one would seem to have run
-  for (const SuiteSize& size : suite_sizes)
-    for (const SuiteDeck& member : suite_decks) folders.push_back(folder_of(member, size));
   claim_directory(comm, directory);
+  std::vector<std::string> folders;
+  comm.on_root([&] { folders = earlier_runs(directory); });
   clear_directory(comm, directory, folders);
-  Json report = start_suite_report(report_json(comm, {}), sizes.front(), options.reference);
+  Json report = start_suite_report(report_json(comm, {}), sizes.front(), options.reference, options.pass_mark);
   const auto write = [&] {
     comm.on_root([&] {
       replace_file(directory / "report.json", json_text(report));
@@ -158,11 +224,13 @@ void run_suite(const Communicator& comm, const SuiteOptions& options) {
   };
   log.line("\n  {:<10}{:>7}{:>20}{:>12}{:>10}{:>10}", "deck", "size", "particle-steps/s", "iterations", "set-up",
            "loop");
-  for (const SuiteSize& size : sizes) {
+  for (int turn = 0; turn < options.repeats + int(sizes.size()) - 1; ++turn) {
+    const SuiteSize& size = sizes[std::max(0, turn + 1 - options.repeats)];
+    const int repeat = turn < options.repeats ? turn + 1 : 1;
     for (const SuiteDeck& member : suite_decks) {
       write();  // a job that is killed leaves what it has
-      const Json run = run_member(comm, options, member, size);
-      add_run(report, member, size, run, reference);
+      const Json run = run_member(comm, options, member, size, repeat);
+      add_run(report, member, size, repeat, run, reference);
       if (run["status"] != "valid") {
         write();
         throw Failure(run["status"] == "invalid" ? Status::invalid : Status::error, report["message"]);
@@ -172,10 +240,10 @@ void run_suite(const Communicator& comm, const SuiteOptions& options) {
                run["seconds"]["setup"].get<double>(), run["seconds"]["loop"].get<double>());
     }
   }
-  report["status"] = "valid";
-  report["message"] = "";
+  const Status status = end_suite_report(report);
   write();
   print_score(log, report, options.output);
+  if (status != Status::valid) throw Failure(status, report["message"]);
 }
 
 }  // namespace tuisku

@@ -8,11 +8,14 @@ namespace tuisku {
 struct SuiteOptions : RunOptions {
   std::string size;  ///< or nothing, for the largest that fits
   bool score_only = false;
+  int repeats = 3;  ///< of the scored size
+  int copies = 0;   ///< of `--strong`, or zero
+  double pass_mark = 0;
 };
 
 std::vector<std::string> suite_size_names();
 
-/// Throws a Failure for every outcome but a score, once the reports are written.
+/// Throws a Failure for every outcome but a score that passes, once the reports are written.
 void run_suite(const Communicator& comm, const SuiteOptions& options);
 
 }  // namespace tuisku

@@ -15,6 +15,12 @@ std::string headline(const Json& report) {
       text(suite["class"]) + (keys.empty() ? "" : text(fmt::format(": it differs in {}", fmt::join(keys, ", "))));
   return page::facts(
       {{"Score", suite["score"].is_null() ? "none" : "<b>" + text(suite["score"]) + " particle-steps/s</b>"},
+       {"Repeats", suite["spread"].is_null()
+                       ? text(suite["scores"].size())
+                       : fmt::format("{}, which spread over {:.1f}&nbsp;% of their median", suite["scores"].size(),
+                                     100 * suite["spread"].get<double>())},
+       {"Pass mark",
+        suite["pass_mark"].is_null() ? "none" : page::marked(text(suite["pass_mark"]), report["status"] == "slow")},
        {"Suite", fmt::format("version {}, at the size {}", text(suite["version"]), text(suite["size"]))},
        {"Class", page::marked(run_class, suite["class"] == "changed")},
        {"Energy to solution", text(describe_energy(report))},
@@ -39,10 +45,11 @@ std::string throughput(const Json& report) {
   for (const SuiteDeck& member : suite_decks) {
     auto& curve = curves.emplace_back(member.name, std::vector<std::array<double, 2>>()).second;
     for (const Json& run : suite["runs"])
-      if (run["name"] == member.name && run["fom"].is_number()) curve.push_back(point(run, "fom"));
+      if (run["name"] == member.name && run["repeat"] == 1 && run["fom"].is_number())
+        curve.push_back(point(run, "fom"));
   }
   if (!(least > 0 && most > 0)) return "";
-  page::Chart chart({"a rank's problem, in copies of the smallest", 0.7, 1.4 * largest, true},
+  page::Chart chart({"copies of the decks, for each rank unless the size is strong", 0.7, 1.4 * largest, true},
                     {"million particle-steps/s a rank", least / 2, 2 * most, true}, 640, 320);
   for (const auto& [name, points] : curves) chart.curve(points, name);
   return "<h2>Throughput against size</h2>\n" + chart.figure("Figures of merit:");
@@ -53,22 +60,22 @@ std::string runs(const Json& suite) {
   for (const Json& run : suite["runs"]) {
     const bool valid = run["status"] == "valid";
     const auto seconds = [&](const char* phase) { return valid ? text(run["timing"]["seconds"][phase]) : ""; };
-    rows.push_back({text(run["name"]), text(run["size"]), text(run["factor"]),
+    rows.push_back({text(run["name"]), text(run["size"]), text(run["repeat"]), text(run["factor"]),
                     run["size"] == suite["size"] ? text(run["weight"]) : "", text(run["fom"]), text(run["iterations"]),
                     seconds("setup"), seconds("loop"), run["energy"].is_null() ? "" : text(run["energy"]["joules"]),
                     page::marked(text(run["class"]), run["class"] == "changed"),
                     page::marked(text(run["status"]), !valid)});
   }
-  return page::table({"Deck", "Size", "Copies", "Weight", "Particle-steps/s", "Iterations", "Set-up, s", "Loop, s",
-                      "Joules", "Class", "Answer"},
+  return page::table({"Deck", "Size", "Repeat", "Copies", "Weight", "Particle-steps/s", "Iterations", "Set-up, s",
+                      "Loop, s", "Joules", "Class", "Answer"},
                      rows);
 }
 
-/// Of the scored runs, and of any that failed.
+/// Of the first scored runs, and of any that failed.
 std::string answers(const Json& suite) {
   Json checks = Json::array();
   for (const Json& run : suite["runs"]) {
-    if (run["size"] != suite["size"] && run["status"] == "valid") continue;
+    if ((run["size"] != suite["size"] || run["repeat"] != 1) && run["status"] == "valid") continue;
     for (const Json& check : run["checks"])
       checks.emplace_back(check)["name"] = run["name"].get<std::string>() + ": " + check["name"].get<std::string>();
   }

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import math
+import os
 import re
 import threading
 from datetime import datetime, timezone
@@ -46,8 +47,14 @@ def scored(tmp_path_factory):
 def test_the_score_is_the_weighted_geometric_mean_of_the_runs(scored):
     whole = report(scored, "suite.out")
     weights = {"wave_1": 0.2, "field_1": 0.2, "sheath_1": 0.3, "dust_1": 0.3}
-    runs = {name: report(scored, f"suite.out/{name}.100MB") for name in weights}
-    score = math.prod(runs[name]["fom"]["particle_steps_per_second"] ** weight for name, weight in weights.items())
+    repeats = [{name: report(scored, f"suite.out/{name}.100MB{end}") for name in weights} for end in ("", ".2", ".3")]
+    scores = [
+        math.prod(runs[name]["fom"]["particle_steps_per_second"] ** weight for name, weight in weights.items())
+        for runs in repeats
+    ]
+    runs, score = repeats[0], sorted(scores)[1]
+    assert whole["suite"]["scores"] == pytest.approx(scores)
+    assert whole["suite"]["spread"] == pytest.approx((max(scores) - min(scores)) / score)
     assert whole["status"] == "valid" and whole["suite"]["score"] == pytest.approx(score)
     assert f"Score: {score:.4e} particle-steps/s (suite 1, size 100MB, class baseline)\n" in scored.log
     assert whole["energy"] == {"joules": sum(run["energy"]["joules"] for run in runs.values()), "source": "pm_counters"}
@@ -82,10 +89,10 @@ def test_a_score_compares_only_with_its_own_version_size_and_work(scored, progra
 
 
 def test_a_dry_run_times_the_same_suite_as_it_ran(scored):
-    log = suite(scored, "--dry-run", "--size", "100MB", "--reference", "suite.out/report.json")
+    log = suite(scored, "--dry-run", "--size", "100MB", "--reference", "suite.out/report.json", "--repeats", "2")
     minutes, seconds = re.search(r"wall time +about 0:(\d+):(\d+)", log).groups()
-    times = [run["timing"]["seconds"] for run in report(scored, "suite.out")["suite"]["runs"]]
-    took = sum(time[phase] for time in times for phase in ("setup", "loop", "output"))
+    times = [run["timing"]["seconds"] for run in report(scored, "suite.out")["suite"]["runs"][:4]]
+    took = 2 * sum(time[phase] for time in times for phase in ("setup", "loop", "output"))
     assert 60 * int(minutes) + int(seconds) == pytest.approx(took, abs=0.51)
 
 
@@ -94,6 +101,35 @@ def test_the_default_size_fits_the_device_and_its_own_name(program, device, size
     log = suite(program, "--dry-run", "--ranks", "8", "--device-memory", device, "--score-only")
     needs = [float(need) for need in re.findall(rf"_1 +{size} .* (\S+) GB  baseline", log)]
     assert len(needs) == 4 and all(0.7 < need / float(size[:-2]) <= 1 for need in needs)
+
+
+@pytest.mark.parametrize(("ranks", "device"), [(4, "130MB"), (6, "1GB"), (23, "1GB"), (97, "6GB"), (23, "64GB")])
+def test_the_default_size_gives_a_result_on_any_ranks(program, ranks, device):
+    log = suite(program, "--dry-run", "--ranks", str(ranks), "--device-memory", device)
+    assert "dust_1" in log and "changed" not in log
+
+
+def test_a_size_that_leaves_the_grains_no_room_is_refused_with_those_that_do(program):
+    log = suite(program, "--dry-run", "--ranks", "6", "--size", "100MB", "--device-memory", "64GB", status=1)
+    assert "too flat" in log and "these work: 2GB, 4GB, 16GB, 32GB, 48GB" in log
+    assert "these work: 1, 8" in suite(program, "--strong", "6", status=1)
+    assert not (program.directory / "suite.out").exists()
+
+
+def test_a_strong_suite_has_the_same_work_on_any_ranks_and_can_miss_a_pass_mark(program):
+    words = ["suite", "--strong", "1", "--repeats", "1", "--pass-mark"]
+    program.call([program.path, *words, "1", "--output", "one"])
+    launcher = [os.environ["MPIEXEC"], "-n", "2", program.path]
+    log = program.call([*launcher, *words, "1e20", "--reference", "one/report.json"], status=5)
+    one, two = report(program, "one"), report(program, "suite.out")
+    assert (two["status"], two["suite"]["class"], two["suite"]["size"]) == ("slow", "baseline", "strong1")
+    assert "of the pass mark, 1e+20" in log
+    assert two["suite"]["over_reference"] == pytest.approx(two["suite"]["score"] / one["suite"]["score"])
+    assert (
+        report(program, "one/dust_1.strong1")["deck"]["grid"]
+        == report(program, "suite.out/dust_1.strong1")["deck"]["grid"]
+    )
+    assert "run with --strong 1" in suite(program, "--reference", "one/report.json", status=1)
 
 
 def test_a_wrong_answer_leaves_no_score(program):
@@ -107,7 +143,7 @@ def test_changed_work_has_no_score_and_no_older_runs_beside_it(program):
     older = program.directory / "suite.out/wave_1.4GB"
     older.mkdir(parents=True)
     (older / "report.json").write_text("{}")
-    log = suite(program, "--size", "100MB", "--set", "time={dt: 1, steps: 1}", "--set", "checks=[]")
+    log = suite(program, "--size", "100MB", "--set", "time={dt: 1, steps: 1}", "--set", "checks=[]", "--repeats", "1")
     assert "No score" in log and "Score:" not in log
     assert [report(program, "suite.out")["suite"][key] for key in ("class", "score", "curve")] == ["changed", None, []]
     assert not older.exists() and (older.parent / "previous.1/wave_1.4GB/report.json").exists()

@@ -15,7 +15,7 @@ def jube(login, flags, *tags):
 
 
 def test_the_suite_gives_its_score(login):
-    (row,) = jube(login, "--size 100MB")
+    (row,) = jube(login, "--size 100MB --repeats 1")
     suite = login.report("runs/000000/000000_run/work/suite.out")["suite"]
     assert [row[key] for key in ("exit_status", "size", "version", "class")] == ["0", "100MB", "1", "baseline"]
     assert float(row["score[particle-steps/s]"]) == pytest.approx(suite["score"], rel=1e-4)

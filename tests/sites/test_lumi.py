@@ -50,7 +50,7 @@ def test_a_run_resumes_after_the_time_limit_signal(lumi):
 
 
 def test_the_suites_job_gives_a_score(lumi):
-    job = ["--ntasks-per-node=2", lumi.sites / "lumi/suite.sbatch", "--size", "100MB"]
+    job = ["--ntasks-per-node=2", lumi.sites / "lumi/suite.sbatch", "--size", "100MB", "--repeats", "1"]
     assert "size 100MB, class baseline" in lumi.job(*job)
 
 

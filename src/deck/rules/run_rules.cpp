@@ -39,9 +39,11 @@ void judge_size(const Deck& deck, const Deck& released, const Conduct& conduct, 
                                     [&](const SuiteDeck&member) { return member.name == released.name; }),
              listed = std::any_of(suite_sizes.begin(), suite_sizes.end(),
                                   [&](const SuiteSize&size) { return size.factor == deck.growth.factor; });
-  if (in_suite && listed) changed.erase(std::remove(changed.begin(), changed.end(), "growth.factor"), changed.end());
+  if (in_suite && (listed || conduct.strong))
+    changed.erase(std::remove(changed.begin(), changed.end(), "growth.factor"), changed.end());
   if (conduct.fills_memory) changed.emplace_back("--memory");
-  if (const bool for_weak = released.growth.factor == 1; conduct.ranks > 1 && conduct.weak != for_weak)
+  if (const bool for_weak = released.growth.factor == 1 && !conduct.strong;
+      conduct.ranks > 1 && conduct.weak != for_weak)
     changed.emplace_back("--weak");
   if (in_suite && deck.parallel.ranks) changed.emplace_back("parallel.ranks");  // it would shape the grown box
   if (conduct.conductors_cramped && (in_suite || deck.parallel.ranks))

@@ -16,6 +16,7 @@ inline const std::vector<std::string> run_classes{"baseline", "ported", "optimis
 struct Conduct {
   int ranks;
   bool weak, fills_memory, conductors_cramped;
+  bool strong;           ///< it is a run of `tuisku suite --strong`
   std::string declared;  ///< the class that changes to the source put it in
 };
 

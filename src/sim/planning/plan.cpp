@@ -44,10 +44,12 @@ Plan make_plan(const Communicator& comm, Deck deck, const RunOptions& options) {
   const MemoryLimits limits = options.limits(comm);
   Int3 parts = parts_for(deck, ranks);
   std::optional<SizedDeck> sized;
-  if (const Sizing sizing{ranks, options.weak, options.memory * limits.granted()}; sizing.changes(deck))
+  if (const Sizing sizing{ranks, options.weak, options.memory * limits.granted(), options.as_cube};
+      sizing.changes(deck))
     sized = resize(deck, make_bodies(comm, deck, make_problem(deck), Placing::unless_large), sizing);
-  const std::optional<RunClass> run_class = judge_by_run_rules(
-      deck, {ranks, options.weak, options.memory > 0, sized && sized->bodies_cramped, options.declared_class});
+  const std::optional<RunClass> run_class =
+      judge_by_run_rules(deck, {ranks, options.weak, options.memory > 0, sized && sized->bodies_cramped, options.strong,
+                                options.declared_class});
   std::optional<GrowthSummary> growth;
   if (sized) {
     growth = {options.weak,      options.memory,        deck.growth.factor,

@@ -26,7 +26,8 @@ struct RunOptions : Planning {
   std::string deck, output, plan, declared_class = "baseline";
   std::vector<std::string> overrides;
   bool restart = false, weak = false, strict = false;
-  double memory = 0;  ///< the share of each device to fill, or zero
+  bool strong = false, as_cube = false;  ///< of the suite: see Conduct and Sizing
+  double memory = 0;                     ///< the share of each device to fill, or zero
   /// Called with the plan of a run that is about to be set up.
   std::function<void(const Communicator&, const Plan&)> before_setup = [](const Communicator&, const Plan&) {};
 };

@@ -20,7 +20,11 @@ class Growth {
       return choose_parts(room, count);
     };
     if (sizing.weak) blocks_ = deck.parallel.ranks ? *deck.parallel.ranks : cube_of(ranks_);
-    const Real3 times = to_real(cube_of(deck.growth.factor)) * to_real(blocks_.value_or(Int3{1, 1, 1}));
+    Real3 times = to_real(cube_of(deck.growth.factor)) * to_real(blocks_.value_or(Int3{1, 1, 1}));
+    if (sizing.as_cube) {
+      const double edge = std::cbrt(times[0] * times[1] * times[2]);
+      for (int a = 0; a < 3; ++a) times[a] = std::round(edge * unit_cell_.cells[a]) / unit_cell_.cells[a];
+    }
     const bool repeats = problem_.lattice.copies() > 1 || deck.growth.repeats_conductors;
     (repeats ? more_copies_ : longer_unit_cell_) = times;
   }

@@ -11,6 +11,7 @@ struct Sizing {
   int ranks;
   bool weak;              ///< the deck is one rank's
   double bytes_per_rank;  ///< to fill, or zero
+  bool as_cube = false;   ///< a weak box has the same volume, but grows alike along all axes
 
   [[nodiscard]] bool changes(const Settings& deck) const {
     return weak || bytes_per_rank > 0 || deck.growth.factor > 1;
