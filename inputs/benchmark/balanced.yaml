@@ -1,7 +1,7 @@
 # Balanced: a probe in an electron-positron plasma with open walls. The particles, the sparse solver and the SYMV (the
 # product with the capacitance matrix) take about equal times. The deck is one rank's share, for weak scaling.
 #
-#   srun tuisku inputs/benchmark/balanced.yaml --weak --memory 0.5
+#   srun tuisku inputs/benchmark/balanced.yaml --weak
 #
 # The probe is at the plasma potential, so it collects the thermal current, 4π r² n √(T/2πm). The spheres inside it make
 # the matrix large. The core (radius a) and the guard (radius b) form a capacitor with capacitance 4π ab/(b − a).

@@ -2,7 +2,7 @@
 # solves, and each of their iterations has a multigrid cycle and several SYMVs (products with the capacitance matrix).
 # The deck is one rank's share, for weak scaling.
 #
-#   srun tuisku inputs/benchmark/boltzmann.yaml --weak --memory 0.5
+#   srun tuisku inputs/benchmark/boltzmann.yaml --weak
 #
 # At twenty times the speed of sound, the sphere sweeps up the ions in its way: π r² n u. The electrons reach all of its area,
 # so they balance that at eV/kT = ln(u / (4 √(kT/2πm))).

@@ -1,7 +1,7 @@
 # Collisions: the first steps of a capacitive discharge in argon at 30 Pa, with a floating probe. One electron in twelve
 # collides in each step, which makes the particles' work branch at random. The deck is one rank's share, for weak scaling.
 #
-#   srun tuisku inputs/benchmark/discharge.yaml --weak --memory 0.5
+#   srun tuisku inputs/benchmark/discharge.yaml --weak
 #
 # The species stay near their Maxwellians for this long, so the collisions in a second are n n_gas ⟨σv⟩ times the volume.
 benchmark: discharge

@@ -1,7 +1,7 @@
 # Particle-bound: a Langmuir wave in a periodic box, with many particles in each cell.
 # The deck is one rank's share, for weak scaling.
 #
-#   srun tuisku inputs/benchmark/particles.yaml --weak --memory 0.5
+#   srun tuisku inputs/benchmark/particles.yaml --weak
 #
 # The wave has ω² = 1 + 3k², with k = 2π/128, and the implicit step lowers its frequency to (2/dt) atan(ω dt/2).
 benchmark: particles

@@ -1,7 +1,7 @@
 # Solver-bound: a Langmuir wave in a periodic box, with few particles in each cell and a tight tolerance.
 # The deck is one rank's share, for weak scaling.
 #
-#   srun tuisku inputs/benchmark/solver.yaml --weak --memory 0.5
+#   srun tuisku inputs/benchmark/solver.yaml --weak
 #
 # The wave has ω² = 1 + 3k², with k = 2π/160, and the implicit step lowers its frequency to (2/dt) atan(ω dt/2).
 benchmark: solver

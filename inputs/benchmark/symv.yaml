@@ -1,7 +1,7 @@
 # SYMV-bound: four concentric spheres in a very thin plasma, so that most of the time goes to the SYMV (the product with
 # the capacitance matrix). The deck is one rank's share, for weak scaling.
 #
-#   srun tuisku inputs/benchmark/symv.yaml --weak --memory 0.5
+#   srun tuisku inputs/benchmark/symv.yaml --weak
 #
 # The potential of `drive` changes in every step, so every solve must iterate. The grounded `guard` (radius b) shields
 # `core` (radius a) from that change, and the two form a capacitor with capacitance 4π ab/(b − a).

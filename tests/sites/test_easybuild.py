@@ -19,7 +19,7 @@ class cpeGNU(CrayGNU):
 """
 TOOLCHAIN_RECIPE = """
 easyblock = 'Toolchain'
-name, version, toolchain = 'cpeGNU', '24.03', SYSTEM
+name, version, toolchain = 'cpeGNU', '25.03', SYSTEM
 homepage = description = '(none)'
 """
 
@@ -43,7 +43,7 @@ def eb(tmp_path):
 
 
 def test_the_recipes_parse_keep_the_style_and_find_each_other(eb, tmp_path):
-    (tmp_path / "cpeGNU-24.03.eb").write_text(TOOLCHAIN_RECIPE)
+    (tmp_path / "cpeGNU-25.03.eb").write_text(TOOLCHAIN_RECIPE)
     recipes = sorted(RECIPES.glob("*.eb"))
     assert eb("--check-style", *recipes).count("PASS") == len(recipes) + 1
     of_lumi = "--filter-deps=buildtools,nlohmann-json,Kokkos,Kokkos-kernels,yaml-cpp"

@@ -3,8 +3,8 @@
 #
 #   source scripts/sites/lumi/environment.sh
 #
-# The modules' versions are the site's defaults, so the libraries are kept apart by ROCm version.
-module load LUMI partition/G buildtools PrgEnv-amd rocm craype-accel-amd-gfx90a cray-mpich cray-hdf5-parallel \
+# The other modules' versions are that stack's defaults, so the libraries are kept apart by ROCm version.
+module load LUMI/25.03 partition/G buildtools PrgEnv-amd rocm craype-accel-amd-gfx90a cray-mpich cray-hdf5-parallel \
   cray-python || return
 
 TUISKU_ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../../.." && pwd)
