@@ -92,7 +92,7 @@ void reserve(Array<T>& array, std::size_t size, std::size_t kept = 0) {
   if (size <= array.size()) return;
   flush_batch();
   const std::string label = array.label();
-  typename Array<T>::host_mirror_type values;
+  Kokkos::View<T*, typename Array<T>::array_layout, Kokkos::HostSpace> values;
   if (kept > 0) values = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), slice(array, 0, kept));
   array = {};
   array = allocate<T>(label, std::size_t(spare_capacity * double(size)));

@@ -94,6 +94,8 @@ std::string device_runtime() {
 
 double device_memory() { return double(gpu().properties.totalGlobalMem); }
 
+bool device_shares_host_memory() { return gpu().properties.integrated != 0; }
+
 void note_device_memory() {
   std::size_t free = 0, total = 0;
   (void)TUISKU_GPU(MemGetInfo)(&free, &total);
@@ -153,6 +155,8 @@ std::string device_runtime() {
 }
 
 double device_memory() { return double(sysconf(_SC_PHYS_PAGES)) * double(sysconf(_SC_PAGESIZE)); }
+
+bool device_shares_host_memory() { return true; }
 
 void note_device_memory() {}
 

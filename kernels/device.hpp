@@ -20,6 +20,8 @@ std::string device_name();
 std::string device_runtime();
 /// The bytes of a GPU's memory, or of the node's.
 double device_memory();
+/// Whether that is the host's memory too, as on a CPU or an MI300A.
+bool device_shares_host_memory();
 /// The most of a GPU's memory that has been in use, also by its runtime and by other processes.
 std::optional<std::int64_t> peak_device_bytes();
 void forget_peak_device_bytes();

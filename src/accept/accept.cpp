@@ -13,7 +13,11 @@ namespace tuisku {
 namespace {
 
 /// A file system is shared with other jobs, so its speed is shown beside the reference's, but fails no machine.
-bool of_file_system(const std::string& test) { return test == "write" || test == "read"; }
+bool of_file_system(const std::string& test) { return test == "create" || test == "write" || test == "read"; }
+
+bool of_all_ranks(const std::string& test) {
+  return test == "links" || test == "allreduce" || test == "alltoall" || test == "coupled" || of_file_system(test);
+}
 
 /// The medians of an earlier test that this one can be held to: all of them on as many ranks, and otherwise those of
 /// the ranks alone.
@@ -27,8 +31,7 @@ std::map<std::string, double> reference_speeds(const Communicator& comm, const A
       throw refuse(fmt::format("is of the size {0}; run with --size {0}", size));
     for (const Json& test : report["accept"].at("speeds")) {
       const std::string name = test.at("name");
-      if (report.at("ranks") == comm.size() || (name != "links" && name != "coupled" && !of_file_system(name)))
-        speeds[name] = test.at("median");
+      if (report.at("ranks") == comm.size() || !of_all_ranks(name)) speeds[name] = test.at("median");
     }
   } catch (const Json::exception&) {
     throw refuse("is not the report.json of a `tuisku accept`");
@@ -43,13 +46,16 @@ Json describe_speeds(const Findings::Speeds& test, const std::map<std::string, d
   const double early = median({passes.begin(), passes.begin() + third}),
                late = median({passes.end() - third, passes.end()});
   const auto earlier = reference.find(test.name);
+  Json sizes = Json::array();
+  for (const auto& [bytes, seconds] : test.by_size) sizes.push_back({{"bytes", bytes}, {"seconds", seconds}});
   return {{"name", test.name},
           {"unit", test.unit},
           {"median", median(passes)},
           {"drift", passes.size() > 1 && early > 0 ? Json(late / early - 1) : Json()},
           {"over_reference", earlier != reference.end() ? Json(median(passes) / earlier->second) : Json()},
           {"by_pass", passes},
-          {"by_rank", test.by_rank}};
+          {"by_rank", test.by_rank},
+          {"by_size", sizes}};
 }
 
 /// How much longer than the median the slowest steps in a hundred take.
@@ -57,6 +63,28 @@ Json jitter(std::vector<double> seconds) {
   if (seconds.empty()) return {};
   std::sort(seconds.begin(), seconds.end());
   return seconds[seconds.size() * 99 / 100] / median(seconds) - 1;
+}
+
+Json describe_links(const std::vector<LinkClass>& classes) {
+  Json all = Json::array();
+  for (const auto& [within_node, speed, links] : classes)
+    all.push_back({{"within_node", within_node}, {"median", speed}, {"links", links}});
+  return all;
+}
+
+/// Of the ranks whose GPUs gave any figure.
+Json describe_health(const std::vector<GpuHealth>& by_rank) {
+  const auto known = [](double value) { return std::isnan(value) ? Json() : Json(value); };
+  Json all = Json::array();
+  for (std::size_t rank = 0; rank < by_rank.size(); ++rank)
+    if (const GpuHealth& gpu = by_rank[rank];
+        !std::isnan(gpu.celsius) || !std::isnan(gpu.megahertz) || !std::isnan(gpu.corrected))
+      all.push_back({{"rank", rank},
+                     {"hottest", known(gpu.celsius)},
+                     {"least_clock", known(gpu.megahertz)},
+                     {"corrected_errors", known(gpu.corrected)},
+                     {"uncorrected_errors", known(gpu.uncorrected)}});
+  return all;
 }
 
 /// Settles the status, and returns the whole report on all ranks.
@@ -69,12 +97,16 @@ Json conclude(const Communicator& comm, const AcceptOptions& options, Findings& 
               {"speeds", Json::array()},
               {"jitter", jitter(findings.step_seconds)},
               {"link_latencies", findings.link_latencies},
+              {"link_classes", describe_links(findings.link_classes)},
+              {"badly_bound", json_or_null(findings.badly_bound)},
+              {"health", describe_health(findings.health)},
               {"stage_seconds", findings.stage_seconds},
               {"surface_points", findings.surface_points},
               {"exclude", Json::array()}};
   std::vector<std::string> slow;
-  if (!findings.suspects.empty())
-    slow.push_back(fmt::format("{} of {} ranks are under their peers", findings.suspects.size(), comm.size()));
+  const int crowded = findings.badly_bound.value_or(0), lagging = int(findings.suspects.size()) - crowded;
+  if (crowded > 0) slow.push_back(fmt::format("{} of {} ranks share a core or a GPU", crowded, comm.size()));
+  if (lagging > 0) slow.push_back(fmt::format("{} of {} ranks are under their peers", lagging, comm.size()));
   for (const Findings::Speeds& test : findings.speeds)
     if (const Json& share = accept["speeds"].emplace_back(describe_speeds(test, reference))["over_reference"];
         share.is_number() && share < 1 - options.band && !of_file_system(test.name))
@@ -100,10 +132,10 @@ void print_speeds(const Log& log, const Json& accept) {
   const auto percent = [](const Json& share, const char* format) {
     return share.is_null() ? "" : fmt::format(fmt::runtime(format), 100 * share.get<double>());
   };
-  log.line("\n  {:<11}{:>10}{:>10}  {:<20}{:>9}{:>14}", "test", "median", "slowest", "", "drift", "of reference");
+  log.line("\n  {:<12}{:>10}{:>10}  {:<20}{:>9}{:>14}", "test", "median", "slowest", "", "drift", "of reference");
   for (const Json& test : accept["speeds"]) {
     const std::vector<double> speeds = test["by_rank"];
-    log.line("  {:<11}{:>10.4g}{:>10}  {:<20}{:>9}{:>14}", test["name"].get<std::string>(),
+    log.line("  {:<12}{:>10.4g}{:>10}  {:<20}{:>9}{:>14}", test["name"].get<std::string>(),
              test["median"].get<double>(),
              speeds.empty() ? "" : fmt::format("{:.4g}", *std::min_element(speeds.begin(), speeds.end())),
              test["unit"].get<std::string>(), percent(test["drift"], "{:+.1f} %"),
@@ -117,8 +149,10 @@ struct Stage {
   const char *key, *title;
   void (*run)(Acceptance&);
 };
-constexpr std::array<Stage, 4> stages{{{"alone", "each rank alone", &screen_ranks},
+constexpr std::array<Stage, 6> stages{{{"binding", "the binding", &check_binding},
+                                       {"alone", "each rank alone", &screen_ranks},
                                        {"links", "the links", &time_links},
+                                       {"collectives", "the collectives", &time_collectives},
                                        {"coupled", "all ranks together", &run_coupled},
                                        {"file_system", "the file system", &test_file_system}}};
 
@@ -138,6 +172,7 @@ void run_passes(Acceptance& test, const Log& log, const std::function<void(bool 
       const double start = seconds();
       if (stage.run == &run_coupled) not_the_loop.reset();
       stage.run(test);
+      test.health.report(test.comm, test.findings);
       test.findings.stage_seconds[stage.key] += seconds() - start;
       report.judge();
     }

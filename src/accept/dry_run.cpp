@@ -23,8 +23,8 @@ double estimate_pass(const Json& report, const AcceptOptions& options, const Pla
     const double stored_cells = double(stored.partition.largest_block().size()),
                  files = std::max(earlier("file_system") * std::max(1.0, stored_cells / earlier_cells),
                                   3 * stored.checkpoint.seconds);
-    return earlier("alone") * std::max(1.0, cells) +
-           earlier("links") * rounds(coupled.ranks) / std::max(1.0, rounds(ranks)) +
+    return earlier("binding") + earlier("alone") * std::max(1.0, cells) +
+           (earlier("links") + earlier("collectives")) * rounds(coupled.ranks) / std::max(1.0, rounds(ranks)) +
            estimate_wall_time(coupled, run, file).total() + (options.skips_file_system ? 0 : files);
   } catch (const Json::exception&) {
     throw Failure(Status::error, file + ": is not the report.json of a `tuisku accept` that timed its stages");
@@ -37,13 +37,19 @@ void plan_stages(const Communicator& comm, const AcceptOptions& options, const W
   const Log log(comm);
   const Plan coupled = coupled_probe(comm, load, options), stored = stored_box(comm, load, options);
   const double bytes = std::max(load.screening_bytes(), coupled.memory.total());
+  log.line("  alone       binding, bandwidth, symv, gemm and steps; on a GPU also launch and host_device");
+  if (coupled.ranks > 1)
+    log.line(
+        "  network     links in {} rounds, and up to 4 more within a node; allreduce and alltoall, up to 8 MB a rank",
+        link_masks(coupled.ranks, 1).size());
   log.line("  coupled run {} cells and {}{} surface points, on {} rank{}", fmt::join(coupled.problem.mesh.cells, " × "),
            coupled.bodies.estimated ? "about " : "", coupled.bodies.points(), coupled.ranks,
            coupled.ranks == 1 ? "" : "s");
   log.line("  memory      {} per rank at the peak", format_bytes(bytes));
   if (!options.skips_file_system)
-    log.line("  checkpoint  about {}, written to {} and removed again", format_bytes(stored.checkpoint.bytes),
-             options.output);
+    log.line("  checkpoint  about {}, written to {} and removed again, after {} small files",
+             format_bytes(stored.checkpoint.bytes), options.output,
+             std::int64_t{files_to_create(coupled.ranks)} * coupled.ranks);
   if (!options.reference.empty()) {
     const double pass = estimate_pass(read_reference_report(comm, options.reference), options, coupled, stored),
                  passes = std::max(1.0, std::ceil(60 * options.minutes / pass));

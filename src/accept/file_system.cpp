@@ -1,3 +1,5 @@
+#include <fstream>
+
 #include "kernels/particles/store/listing.hpp"
 #include "src/accept/stages.hpp"
 #include "src/io/checkpoint/checkpoint.hpp"
@@ -100,11 +102,38 @@ double evict(const Communicator& comm, const std::filesystem::path& folder) {
   return comm.max(bytes);
 }
 
+/// All ranks create small files in one folder, and each reads back those of the next rank.
+void time_creation(Acceptance& test) {
+  const Communicator& comm = test.comm;
+  const int count = files_to_create(comm.size()), next = (comm.rank() + 1) % comm.size();
+  const std::filesystem::path folder = unused_name(comm, test.options.output, "trial.");
+  const auto name_of = [](int rank, int n) { return fmt::format("{}.{}", rank, n); };
+  comm.on_root([&] { std::filesystem::create_directory(folder); });
+  const Kokkos::Timer timer;
+  std::string error;
+  for (int n = 0; n < count && error.empty(); ++n)
+    if (const std::string name = name_of(comm.rank(), n); !(std::ofstream(folder / name) << name << std::flush))
+      error = file_error("write", folder / name).what();
+  const double seconds = comm.max(timer.seconds());
+  int wrong = 0;
+  for (int n = 0; n < count; ++n) {
+    std::string text;
+    std::ifstream(folder / name_of(next, n)) >> text;
+    wrong += int(text != name_of(next, n));
+  }
+  const double all_wrong = comm.sum(wrong);
+  comm.on_root([&] { std::filesystem::remove_all(folder); });
+  comm.fail_together(error.empty() ? "" : error + "; choose another --output, or --no-file-system");
+  test.findings.add("create", "files/s", {{}, double(count) * comm.size() / seconds});
+  test.findings.check({"new files that another rank misread", all_wrong, 0, 0});
+}
+
 }  // namespace
 
 void test_file_system(Acceptance& test) {
   const Communicator& comm = test.comm;
   Findings& findings = test.findings;
+  time_creation(test);
   const Plan plan = stored_box(comm, test.load, test.options);
   const Domain domain(comm, plan.partition);
   Audit audit(comm, plan.problem.solver.tolerance);

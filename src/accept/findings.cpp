@@ -16,7 +16,7 @@ void Findings::check(const Check& check) {
     *same = check;
 }
 
-void Findings::add(const std::string& name, const std::string& unit, const Ranking& ranking) {
+Findings::Speeds& Findings::add(const std::string& name, const std::string& unit, const Ranking& ranking) {
   auto test = std::find_if(speeds.begin(), speeds.end(), [&](const Speeds& s) { return s.name == name; });
   if (test == speeds.end()) test = speeds.insert(test, {name, unit});
   test->by_rank = ranking.speeds;
@@ -25,6 +25,7 @@ void Findings::add(const std::string& name, const std::string& unit, const Ranki
     blame(rank, false,
           fmt::format("{}: {:.0f} % of its peers' speed, at best in {} rounds", name,
                       100 * ranking.speeds[rank] / ranking.peers, ranking.rounds));
+  return *test;
 }
 
 }  // namespace tuisku

@@ -1,7 +1,6 @@
 // From every rank's speeds and answers to the ranks that stand out.
 #pragma once
 
-#include <array>
 #include <functional>
 #include <set>
 #include <vector>
@@ -23,22 +22,6 @@ struct Ranking {
 /// not judged, and no round is taken for the ranks already `named`.
 Ranking rank_by_speed(const std::function<std::vector<double>()>& round, double band, int most_rounds,
                       const std::set<int>& named = {}, const std::function<bool(int rounds)>& late = nullptr);
-
-/// One pair's exchange in one round.
-struct LinkTiming {
-  int round;
-  std::array<int, 2> ranks;
-  bool within_node;
-  double speed;
-  bool wrong;
-};
-
-/// Each rank's links over their like, at most 1: those of the same round that also stay in a node, or also leave it.
-/// A link has two ends, so a rank counts by its best of each kind, and only where it has two or more of that kind.
-std::vector<double> link_shares(const std::vector<LinkTiming>& links, int ranks);
-
-/// Of each link that delivered wrongly, the end that has more such links, or both.
-std::set<int> wrong_ends(const std::vector<LinkTiming>& links);
 
 /// The ranks whose answers differ from the median by more than a relative tolerance; all of them, if that leaves no
 /// majority.

@@ -24,7 +24,7 @@ LinkResult time_link(const Communicator& comm, int partner) {
   const Vector out = to_device("tuisku::accept::sent", message_of(comm.rank())),
                in = zeros<double>("tuisku::accept::received", message_doubles);
   comm.barrier();
-  if (partner >= comm.size()) return {};
+  if (partner < 0) return {};
   PendingExchange pending;
   const auto best_seconds = [&](std::size_t doubles, int turns) {
     double best = std::numeric_limits<double>::infinity();
@@ -43,41 +43,53 @@ LinkResult time_link(const Communicator& comm, int partner) {
   return {1e-9 * message_doubles * sizeof(double) / seconds, latency, to_host(in) != message_of(partner)};
 }
 
+/// Each rank's node, by the first rank on it.
+std::vector<int> nodes_of(const Communicator& comm) {
+  return comm.all_gather(std::vector{comm.node().min(comm.rank())});
+}
+
 }  // namespace
 
 void time_links(Acceptance& test) {
   const Communicator& comm = test.comm;
   if (comm.size() == 1) return;
   Findings& findings = test.findings;
-  const std::vector<double> hosts = comm.from_every_rank(double(std::hash<std::string>()(host_name()) >> 11));
-  std::vector<LinkTiming> wrong;
+  const std::vector<int> nodes = nodes_of(comm), masks = link_masks(comm.size(), comm.max(comm.node().size()));
+  const auto is_global = [](int mask) { return (mask & (mask - 1)) == 0; };
+  const auto partner_of = [&](int rank, int mask) {
+    const int other = rank ^ mask;
+    return other < comm.size() && (is_global(mask) || nodes[other] == nodes[rank]) ? other : -1;
+  };
+  std::vector<LinkTiming> links, wrong;  // the first have each link's best speed
   const auto all_rounds = [&] {
-    std::vector<LinkTiming> links;
     double slowest_round = std::numeric_limits<double>::infinity();
     findings.link_latencies.clear();
-    for (int round = 0; (std::int64_t{1} << round) < comm.size(); ++round) {
-      const LinkResult own = time_link(comm, comm.rank() ^ 1 << round);
-      const std::vector<double> speeds = comm.from_every_rank(own.gb_per_s),
-                                latencies = comm.from_every_rank(own.latency),
-                                faults = comm.from_every_rank(double(own.wrong));
-      std::vector<double> paired_speeds, paired_latencies;
+    std::size_t next = 0;
+    for (int round = 0; round < int(masks.size()); ++round) {
+      const std::vector<LinkResult> found =
+          comm.all_gather(std::vector{time_link(comm, partner_of(comm.rank(), masks[round]))});
+      std::vector<double> speeds, latencies;
       for (int a = 0; a < comm.size(); ++a) {
-        const int b = a ^ 1 << round;
-        if (b < a || b >= comm.size()) continue;
-        links.push_back(
-            {round, {a, b}, hosts[a] == hosts[b], std::min(speeds[a], speeds[b]), faults[a] + faults[b] > 0});
-        if (links.back().wrong) wrong.push_back(links.back());
-        paired_speeds.push_back(links.back().speed);
-        paired_latencies.push_back(latencies[a]);
+        const int b = partner_of(a, masks[round]);
+        if (b < a) continue;
+        if (next == links.size()) links.push_back({round, {a, b}, nodes[a] == nodes[b], 0, false});
+        LinkTiming& link = links[next++];
+        link.speed = std::max(link.speed, std::min(found[a].gb_per_s, found[b].gb_per_s));
+        link.wrong = found[a].wrong || found[b].wrong;
+        if (link.wrong) wrong.push_back(link);
+        speeds.push_back(link.speed);
+        latencies.push_back(found[a].latency);
       }
-      findings.link_latencies.push_back(median(paired_latencies));
-      slowest_round = std::min(slowest_round, median(paired_speeds));
+      if (!is_global(masks[round])) continue;
+      findings.link_latencies.push_back(median(latencies));
+      slowest_round = std::min(slowest_round, median(speeds));
     }
-    std::vector<double> speeds = link_shares(links, comm.size());
+    std::vector<double> speeds = link_shares(links, nodes, test.options.band);
     for (double& speed : speeds) speed *= slowest_round;
     return speeds;
   };
   test.rank("links", "GB/s", all_rounds);
+  findings.link_classes = link_classes(links, nodes, test.options.band);
   findings.check({"links that delivered wrongly", double(wrong.size()), 0, 0});
   for (const int rank : wrong_ends(wrong)) findings.blame(rank, true, "links: its messages arrived wrong");
 }

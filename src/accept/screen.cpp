@@ -64,7 +64,11 @@ void screen(Acceptance& test, const std::function<Trial()>& make) {
   const double first = comm.min(candidate.failed() ? 1 : candidate.seconds_of(1));
   const std::vector<double> answers = comm.from_every_rank(compared && !candidate.failed() ? trial.answer() : 0);
   const auto calls = std::int64_t(std::ceil(least_turn_seconds / std::max(first, 1e-6)));
-  test.rank(name, unit, [&] { return comm.from_every_rank(candidate.round(calls)); });
+  test.rank(name, unit, [&] {
+    const double speed = candidate.round(calls);
+    test.health.sample();
+    return comm.from_every_rank(speed);
+  });
 
   bool pinned = false;
   const std::vector<double> errors = comm.from_every_rank(candidate.error());

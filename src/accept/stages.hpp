@@ -3,7 +3,7 @@
 
 #include "src/accept/accept.hpp"
 #include "src/accept/fault.hpp"
-#include "src/accept/findings.hpp"
+#include "src/accept/health.hpp"
 
 namespace tuisku {
 
@@ -37,6 +37,7 @@ struct Acceptance {
   Fault& fault;
   Findings findings{};
   EnergyMeter meter{comm};
+  HealthWatch health{};
 
   /// Takes rounds of a test until its slow ranks are known, and records it.
   void rank(const std::string& name, const std::string& unit, const std::function<std::vector<double>()>& round) {
@@ -48,16 +49,25 @@ struct Acceptance {
   }
 };
 
-/// Every rank alone, all at once, on the same work: bandwidth, SYMV, gemm and steps.
+/// Names the ranks that share a core or a GPU.
+void check_binding(Acceptance& test);
+
+/// Every rank alone, all at once, on the same work: bandwidth, SYMV, gemm and steps, and on a GPU launches and copies.
 void screen_ranks(Acceptance& test);
 
-/// Disjoint pairs, in ⌈log₂ ranks⌉ rounds.
+/// Disjoint pairs, in the rounds of `link_masks`.
 void time_links(Acceptance& test);
+
+/// An allreduce and an all-to-all, by message size.
+void time_collectives(Acceptance& test);
 
 /// One problem on all ranks, with every step's checks.
 void run_coupled(Acceptance& test);
 
-/// Writes a checkpoint, reads it back, and compares every byte.
+/// The files that each rank creates to time the file system's metadata.
+constexpr int files_to_create(int ranks) { return std::clamp(20'000 / ranks, 1, 200); }
+
+/// Creates those. It then writes a checkpoint, reads it back, and compares every byte.
 void test_file_system(Acceptance& test);
 
 /// In place of them all: prints their sizes and, from a reference, their time.

@@ -1,5 +1,7 @@
 #include "src/accept/trials.hpp"
 
+#include <numeric>
+
 #include "kernels/dense/stream.hpp"
 #include "src/bench/test_system.hpp"
 #include "src/sim/stepping/simulation.hpp"
@@ -104,12 +106,53 @@ Trial steps_trial(const Workload& load) {
           [=] { return box->simulation.plasma().kinetic_energy(); }};
 }
 
+/// A kernel of one element, and the wait for it.
+Trial launch_trial() {
+  const Vector counter = zeros<double>("tuisku::accept::counter", 1);
+  const auto calls = std::make_shared<double>(0);
+  return {"launch",
+          "k launches/s",
+          1e-3,
+          [=] {
+            add_constant(1, counter);
+            wait_for_device();
+            ++*calls;
+          },
+          [=] { return std::abs(element(counter, 0) - *calls); },
+          0};
+}
+
+/// To the host's pinned memory, and back to another array.
+Trial host_device_trial(std::int64_t length) {
+  std::vector<double> values(length);
+  std::iota(values.begin(), values.end(), 1 / 3.0);
+  const Vector from = to_device("tuisku::accept::from", values), to = zeros<double>("tuisku::accept::to", length);
+  const std::size_t bytes = sizeof(double) * length;
+  HostBuffer buffer;
+  buffer.make_room(bytes);
+  return {"host_device",
+          "GB/s",
+          2e-9 * double(bytes),
+          [=] {
+            buffer.fetch(Device(), from.data(), 0, bytes);
+            buffer.deliver(Device(), to.data(), 0, bytes);
+          },
+          [=] {
+            axpby(-1, from, 1, to);
+            return largest_error(to);
+          },
+          0};
+}
+
 }  // namespace
 
 std::vector<std::function<Trial()>> trials(const Workload& load, Fault& fault) {
-  return {[=] { return bandwidth_trial(load.triad_length); },
-          [=, &fault] { return symv_trial(load.symv_order, fault); }, [=] { return gemm_trial(load.gemm_tiles); },
-          [=] { return steps_trial(load); }};
+  std::vector<std::function<Trial()>> all{
+      [=] { return bandwidth_trial(load.triad_length); }, [=, &fault] { return symv_trial(load.symv_order, fault); },
+      [=] { return gemm_trial(load.gemm_tiles); }, [=] { return steps_trial(load); }};
+  const std::int64_t copied = std::min<std::int64_t>(load.triad_length / 8, 1 << 25);
+  if (!device_is_host) all.insert(all.end(), {launch_trial, [=] { return host_device_trial(copied); }});
+  return all;
 }
 
 }  // namespace tuisku

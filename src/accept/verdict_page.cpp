@@ -28,6 +28,7 @@ struct Standard {
 
 std::string results(const Json& report) {
   const Json &accept = report["accept"], &figure = report["fom"]["particle_steps_per_second"];
+  const Json bound = accept.value("badly_bound", Json());
   std::vector<std::string> latencies;
   for (const double seconds : accept["link_latencies"])
     latencies.push_back(fmt::format("{:.3g}&nbsp;µs&nbsp;at&nbsp;{}", 1e6 * seconds, 1 << latencies.size()));
@@ -40,6 +41,10 @@ std::string results(const Json& report) {
                       : percent(accept["jitter"]) + " from the median step to the 99th percentile"},
        {"Latency",
         latencies.empty() ? "not measured" : fmt::format("by the distance in ranks: {}", fmt::join(latencies, ", "))},
+       {"Binding", bound.is_null() ? "not checked"
+                                   : marked(bound == 0 ? "no ranks share a core or a GPU"
+                                                       : text(bound) + " ranks share a core or a GPU",
+                                            bound != 0)},
        {"Reference", accept["reference"].is_null() ? "none" : text(accept["reference"])},
        {"Band", percent(accept["band"]) + ". " + marked("This", true) +
                     " marks a speed that is more than that under the median or the reference"}});
@@ -72,6 +77,38 @@ std::string speeds(const Json& accept) {
                     share.is_null() ? "" : text(standard.reference), marked(percent(share), under)});
   }
   return page::table({"Test", "Unit", "Median", "Slowest rank", "Drift", "Reference", "Of the reference"}, rows);
+}
+
+std::string network(const Json& accept) {
+  std::vector<page::Row> classes, sizes;
+  for (const Json& kind : accept.value("link_classes", Json::array()))
+    classes.push_back(
+        {kind["within_node"] ? "Within a node" : "Between nodes", text(kind["links"]), text(kind["median"])});
+  for (const Json& test : accept["speeds"])
+    for (const Json& at : test.value("by_size", Json::array()))
+      sizes.push_back({text(test["name"]), format_bytes(at["bytes"]), text(1e6 * at["seconds"].get<double>())});
+  if (classes.empty()) return "";
+  return "<h2>The network</h2>\n" + page::table({"Class of links", "Links", "Median, GB/s"}, classes) +
+         page::table({"Collective", "Message", "µs"}, sizes);
+}
+
+std::string health(const Json& report) {
+  std::vector<Json> gpus = report["accept"].value("health", Json::array());
+  const auto order = [](const Json& gpu) {
+    return Json{gpu["uncorrected_errors"], gpu["corrected_errors"], gpu["hottest"]};
+  };
+  std::stable_sort(gpus.begin(), gpus.end(), [&](const Json& a, const Json& b) { return order(a) > order(b); });
+  std::vector<page::Row> rows;
+  for (const Json& gpu : gpus) {
+    page::Row& row =
+        rows.emplace_back(page::Row{text(gpu["rank"]), text(report["provenance"]["hosts"][gpu["rank"].get<int>()])});
+    for (const char* key : {"hottest", "least_clock"}) row.push_back(text(gpu[key]));
+    for (const char* key : {"corrected_errors", "uncorrected_errors"})
+      row.push_back(marked(text(gpu[key]), gpu[key].is_number() && gpu[key] > 0));
+  }
+  if (rows.empty()) return "";
+  return "<h2>GPUs, with errors first and then the hottest</h2>\n" +
+         page::table({"Rank", "Host", "Hottest, °C", "Least clock, MHz", "Corrected errors", "Uncorrected"}, rows);
 }
 
 /// The count is logarithmic, so that one rank shows beside thousands.
@@ -144,8 +181,9 @@ std::string verdict_page(const Json& report) {
 {}<h2>Checks</h2>
 {}{})",
                   message.empty() ? "" : "<p class=\"notice\">" + message + "</p>\n", results(report),
-                  page::circumstances(report), suspects(report), speeds(accept), histograms, nodes(accept),
-                  page::checks(report["checks"]), drill ? "" : signatures(report)));
+                  page::circumstances(report), suspects(report), speeds(accept),
+                  histograms + network(accept) + health(report), nodes(accept), page::checks(report["checks"]),
+                  drill ? "" : signatures(report)));
 }
 
 }  // namespace tuisku

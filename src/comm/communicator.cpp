@@ -180,6 +180,21 @@ void Communicator::all_gather(const Device& queue, double* device_data, const st
   });
 }
 
+std::vector<std::string> Communicator::from_every_rank(const std::string& text) const {
+  const std::vector<char> all = all_gather(std::vector<char>(text.c_str(), text.c_str() + text.size() + 1));
+  std::vector<std::string> texts;
+  for (std::size_t at = 0; at < all.size(); at += texts.back().size() + 1) texts.emplace_back(all.data() + at);
+  return texts;
+}
+
+void Communicator::all_to_all(const Array<double>& halves) const {
+  const int each = message_size(halves.size() / 2 / size_);
+  on_device(Device(), halves.data(), sizeof(double) * halves.size(), [&](void* data) {
+    const Waiting waiting;
+    MPI_Alltoall(data, each, MPI_DOUBLE, static_cast<double*>(data) + halves.size() / 2, each, MPI_DOUBLE, *comm_);
+  });
+}
+
 std::vector<std::string> Communicator::gather(const std::string& text) const {
   const int length = message_size(text.size());
   std::vector<int> lengths(is_root() ? size_ : 0);

@@ -158,6 +158,9 @@ class Communicator {
     return all;
   }
   [[nodiscard]] std::vector<double> from_every_rank(double value) const { return all_gather(std::vector{value}); }
+  [[nodiscard]] std::vector<std::string> from_every_rank(const std::string& text) const;
+  /// Sends an equal part of the array's first half to each rank, and receives theirs into the second.
+  void all_to_all(const Array<double>& halves) const;
   /// Sends each list to its rank, and returns what was sent here. Only ranks that have something to say to each other
   /// talk. For set-up and output.
   template <class T>

@@ -35,7 +35,8 @@ MemoryLimits::MemoryLimits(const Communicator& comm) : warns_(comm.is_root()) {
       0x1p20 * std::max(slurm("SLURM_MEM_PER_NODE"), slurm("SLURM_MEM_PER_CPU") * slurm("SLURM_CPUS_ON_NODE"));
   const double bytes = device_memory(), ranks = comm.ranks_on_device();
   available_ = comm.min(bytes / ranks);
-  granted_ = comm.min((device_is_host && grant > 0 ? std::min(grant, bytes) : bytes) / ranks);
+  const double of_grant = grant / comm.node().size();
+  granted_ = comm.min(device_shares_host_memory() && grant > 0 ? std::min(of_grant, bytes / ranks) : bytes / ranks);
   const double left = comm.min(device_is_host ? left_by_ulimit() : HUGE_VAL);
   is_by_ulimit_ = left < available_;
   *this = capped(left);

@@ -43,6 +43,14 @@ int MPI_Allgatherv(const void* own, int own_count, MPI_Datatype own_type, void* 
                          reach(all, first[ranks - 1] + counts[ranks - 1], type), counts, first, type, comm);
 }
 
+int MPI_Alltoall(const void* sent, int count, MPI_Datatype type, void* received, int received_count,
+                 MPI_Datatype received_type, MPI_Comm comm) {
+  int ranks = 0;
+  MPI_Comm_size(comm, &ranks);
+  return PMPI_Alltoall(reach(sent, count * ranks, type), count, type,
+                       reach(received, received_count * ranks, received_type), received_count, received_type, comm);
+}
+
 int MPI_Bcast(void* data, int count, MPI_Datatype type, int root, MPI_Comm comm) {
   return PMPI_Bcast(reach(data, count, type), count, type, root, comm);
 }

@@ -11,6 +11,7 @@ using cudaStream_t = emulator::Stream*;
 struct cudaDeviceProp {
   const char* name = "Emulated GPU";
   std::size_t totalGlobalMem = emulator::total_bytes();
+  int integrated = int(std::getenv("TUISKU_EMULATED_APU") != nullptr);
 };
 struct CudaEvent {
   cudaStream_t stream;

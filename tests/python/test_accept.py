@@ -44,10 +44,17 @@ def test_a_sound_machine_passes_and_fails_beside_a_far_better_one(program):
         "gemm",
         "steps",
         "links",
+        "allreduce",
+        "alltoall",
         "coupled",
+        "create",
         "write",
         "read",
     ]
+    assert [size["bytes"] for size in speeds[5]["by_size"]] == [8, 256, 8192, 262144, 8388608]
+    assert speeds[6]["median"] == pytest.approx(2 * 262144e-9 / speeds[6]["by_size"][-1]["seconds"])
+    assert [(kind["within_node"], kind["links"]) for kind in report["accept"]["link_classes"]] == [(True, 1)]
+    assert all(words in page for words in ("no ranks share a core", "Within a node", "alltoall", "files/s"))
     assert report["accept"]["injected"] is None and not list(program.directory.glob("accept.out/trial.*"))
     assert [(node["host"], node["ranks"]) for node in report["accept"]["nodes"]] == [(socket.gethostname(), [0, 1])]
     assert report["command"][1:] == ["accept", "--band", "0.99"]
@@ -96,6 +103,13 @@ def test_a_flipped_bit_is_pinned_in_a_drill(program, fault, sign):
     assert report["fom"]["particle_steps_per_second"] is None
 
 
+def test_two_ranks_on_one_core_are_named(program):
+    core = str(min(os.sched_getaffinity(0)))
+    launcher, command = accept(program)[:3], accept(program, "--no-file-system")[3:]
+    log = program.call([*launcher, "taskset", "-c", core, *command], status=5)
+    assert "2 of 2 ranks share a core" in log and "binding: it shares one core with rank 1" in log
+
+
 def test_a_stopped_rank_is_named(program):
     command = accept(program, "--timeout", "4", "--minutes", "5")
     with program.launch(command) as process:
@@ -114,6 +128,7 @@ def test_a_dry_run_plans_for_another_machine(program):
     dry_run = [program.path, "accept", "--dry-run", "--ranks", "512", "--size"]
     log = program.call([*dry_run, "large", "--device-memory", "64GB"])
     assert 32 < float(re.search(r"memory +(\S+) GB", log)[1]) < 48 and "on 512 ranks" in log
+    assert all(name in log for name in ("binding", "host_device", "9 rounds", "alltoall", "19968 small files"))
     assert "too little memory" in program.call([*dry_run, "medium", "--device-memory", "0.5 gb"], status=1)
     assert not (program.directory / "accept.out").exists()
 

@@ -157,6 +157,7 @@ def test_a_run_stops_before_slurms_end_time_and_only_then(program):
     assert "time limit" in log
     assert (program.directory / f"out/checkpoint/step_{report(program, 'out')['steps']}.h5").exists()
     program.run("out", SLURM_JOB_END_TIME=str(int(time.time()) + 100))
+    program.run("out", "time.steps=1000000", status=3, TUISKU_END_TIME=str(int(time.time()) + 2))
 
 
 def test_the_time_that_a_checkpoint_needs_is_kept_free(program):

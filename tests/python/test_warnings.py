@@ -43,7 +43,14 @@ def test_a_deck_in_range_has_no_warning_even_when_strict(calm):
         ("noise", [*FEW, "walls.x_high={potential: -5}"]),
         ("unsettled", ["time.steps=5", "walls.x_high={potential: -1}"]),
         ("clipped", [*CUBE, "conductors.p={sphere: {center: [1, 6, 6], radius: 3}, potential: 0}"]),
-        ("wire", [*CUBE, "magnetic_field=[0, 0, 1]", "conductors.p={wire: {from: [4, 6, 6], to: [8, 6, 6], radius: 0.2}, potential: 3}"]),
+        (
+            "wire",
+            [
+                *CUBE,
+                "magnetic_field=[0, 0, 1]",
+                "conductors.p={wire: {from: [4, 6, 6], to: [8, 6, 6], radius: 0.2}, potential: 3}",
+            ],
+        ),
         ("resolution", [*CUBE, "conductors.p={sphere: {center: [6, 6, 6], radius: 0.8}, potential: 0}"]),
         ("step", [*CUBE, "grid.size=[240, 240, 240]", "time.dt=18", BALL]),
         ("noise", [*CUBE, *FEW, "walls={}", "grid.size=[120, 120, 120]", "species.e.loading=random"]),

@@ -1,6 +1,7 @@
 // Energy to solution, on mock counters.
 #include "src/io/report/energy.hpp"
 
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -93,9 +94,28 @@ TEST_CASE("A counter that wraps many times in one step is followed") {
 
 TEST_CASE("The GPU vendors' counters are read in their own units") {
   const std::vector<std::string> names{"libno_such_library.so", TUISKU_ENERGY_VENDORS};
-  CHECK(energy_of(nvml_counters(names), [] {}).joules.value_or(0) == Approx(2 * 2));
-  CHECK(energy_of(rocm_smi_counters(names), [] {}).joules.value_or(0) == Approx(15.3));
-  CHECK(nvml_counters({names[0]}).missing == "no NVML");
+  CHECK(energy_of(gpu_counters(nvml_gpus(names)), [] {}).joules.value_or(0) == Approx(2 * 2));
+  CHECK(energy_of(gpu_counters(amd_smi_gpus(names)), [] {}).joules.value_or(0) == Approx(15.3));
+  CHECK(gpu_counters(nvml_gpus({names[0]})).missing == "no NVML");
+}
+
+TEST_CASE("A GPU's counter that stands still leaves no figure, though the processors' advance") {
+  double joules = 0;
+  EnergySource source = gpu_counters({"mock", {{"0000:01:00.0", [] { return std::optional(5.0); }, {}}}, ""});
+  source.counters.push_back({"package", 0, [&] { return std::optional(joules); }});
+  CHECK_THAT(energy_of(source, [&] { joules += 3; }).missing, mentions("0000:01:00.0 did not advance"));
+}
+
+TEST_CASE("A GPU's health is found by its address, in its vendor's units") {
+  const auto figures = [](const VendorGpus& all, const std::string& device) {
+    const GpuHealth health = health_of(all, device)();
+    return fmt::format("{} {} {} {}", health.celsius, health.megahertz, health.corrected, health.uncorrected);
+  };
+  const VendorGpus nvidia = nvml_gpus({TUISKU_ENERGY_VENDORS}), amd = amd_smi_gpus({TUISKU_ENERGY_VENDORS});
+  CHECK(figures(nvidia, "NVIDIA GH200 0009:1A:00.0") == "60 1980 7 1");
+  CHECK(figures(nvidia, "NVIDIA GH200 0009:1B:00.0") == "61 1980 nan nan");
+  CHECK(figures(amd, "AMD Instinct MI250X 0000:c6:00.0") == "71 1650 5 2");
+  CHECK_FALSE(health_of(amd, "AMD Instinct MI250X 0000:c9:00.0"));
 }
 
 TEST_CASE("A node's ranks count a shared counter once, and one rank's fault leaves no figure", "[ranks]") {

@@ -68,4 +68,16 @@ TEST_CASE("Hosts are listed as Slurm lists them") {
   CHECK(page::host_list({"n09.cluster", "n10", "n11", "n11", "n13", "n7", "login", "42"}) == "42,login,n7,n[09-11,13]");
 }
 
+TEST_CASE("The page lists a GPU with memory errors before a hotter one") {
+  Json report = report_of_24000_ranks();
+  report["accept"]["nodes"] = Json::array();
+  report["accept"]["health"] = Json::parse(R"([
+    {"rank": 0, "hottest": 91, "least_clock": 1234, "corrected_errors": 0, "uncorrected_errors": 0},
+    {"rank": 9, "hottest": 60, "least_clock": 1567, "corrected_errors": 4, "uncorrected_errors": 0},
+    {"rank": 17, "hottest": null, "least_clock": 1111, "corrected_errors": null, "uncorrected_errors": null}])");
+  const std::string page = verdict_page(report), gpus = page.substr(page.find("<h2>GPUs"));
+  CHECK(gpus.find("nid005001") < gpus.find("nid005000"));
+  CHECK(gpus.find("nid005000") < gpus.find("nid005002"));
+}
+
 }  // namespace tuisku::test

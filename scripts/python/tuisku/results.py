@@ -52,7 +52,9 @@ def read_report(path: Path) -> Json | None:
 
 
 def means_of(report: Json) -> dict[str, Json]:
-    return {mean["name"]: mean for kind in ("currents", "potentials", "rates", "forces") for mean in report.get(kind, [])}
+    return {
+        mean["name"]: mean for kind in ("currents", "potentials", "rates", "forces") for mean in report.get(kind, [])
+    }
 
 
 class Results:

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
+
 #include "src/io/report/provenance.hpp"
 
 namespace tuisku {
@@ -16,6 +18,7 @@ EnergyMeter::EnergyMeter(const Communicator& comm, EnergySource source, std::chr
   for (std::size_t n = 0; n < seen.size(); ++n)
     if (std::find(all.begin(), earlier, ids[n]) == earlier) source_.counters.push_back(seen[n]);
   readings_.resize(source_.counters.size());
+  joules_.resize(readings_.size());
   if (readings_.empty()) return;
   thread_ = std::thread([this, period] {
     std::unique_lock lock(mutex_);
@@ -52,7 +55,7 @@ void EnergyMeter::read() {
     const double used = *now - std::exchange(readings_[n], *now);
     if (!running_) continue;
     if (used < 0 && counter.range == 0) source_.missing = counter.id + " was reset";
-    joules_ += used < 0 ? used + counter.range : used;
+    joules_[n] += used < 0 ? used + counter.range : used;
   }
 }
 
@@ -60,14 +63,18 @@ Energy EnergyMeter::total() {
   pause();
   if (comm_.min(int(has_run_)) == 0) return {};
   const std::string first = comm_.first_given(source_.name);
-  const bool moved = node_.sum(joules_) > 0;
+  const double joules = std::reduce(joules_.begin(), joules_.end());
+  const bool moved = node_.sum(joules) > 0;
   std::string fault = source_.missing;
   if (fault.empty() && source_.name != first)
     fault = fmt::format("the source is {}, and elsewhere {}", source_.name, first);
   if (fault.empty() && !moved) fault = source_.name + " did not advance";
+  for (std::size_t n = 0; n < joules_.size() && fault.empty(); ++n)
+    if (source_.counters[n].must_advance && readings_[n] > 0 && joules_[n] == 0)
+      fault = source_.counters[n].id + " did not advance";
   const std::string missing = comm_.first_given(fault.empty() ? "" : fmt::format("on {}: {}", host_name(), fault));
   if (!missing.empty()) return {std::nullopt, "", missing};
-  return {comm_.sum(joules_), first, ""};
+  return {comm_.sum(joules), first, ""};
 }
 
 }  // namespace tuisku

@@ -40,8 +40,7 @@ class EnergyMeter {
 
   Communicator comm_, node_;
   EnergySource source_;
-  std::vector<double> readings_;
-  double joules_ = 0;
+  std::vector<double> readings_, joules_;  ///< of each counter
   bool running_ = false, has_run_ = false, done_ = false;
   std::mutex mutex_;
   std::condition_variable wake_;

@@ -19,7 +19,8 @@ Interruption::Interruption() {
   action.sa_flags = SA_RESTART;
   for (const int number : {SIGUSR1, SIGTERM}) sigaction(number, &action, nullptr);
 
-  const char* text = std::getenv("SLURM_JOB_END_TIME");
+  const char* text = std::getenv("TUISKU_END_TIME");  // PBS has no such variable of its own
+  if (text == nullptr) text = std::getenv("SLURM_JOB_END_TIME");
   if (const std::time_t end = text != nullptr ? std::strtol(text, nullptr, 10) : 0; end > 0) {
     end_ = Clock::from_time_t(std::min<std::time_t>(end, std::time(nullptr) + 1'000'000'000));
     margin_ = std::min<Seconds>(std::chrono::minutes(3), (*end_ - Clock::now()) / 10);

@@ -19,7 +19,7 @@ class Interruption {
   /// the longest step allows for it.
   void expect_checkpoint_of(double seconds);
 
-  /// The reason, if any rank has had a signal or Slurm's end time is near. Call it after each step. Collective.
+  /// The reason, if any rank has had a signal or the job's end time is near. Call it after each step. Collective.
   std::optional<std::string> reason(const Communicator& comm);
 
  private:
