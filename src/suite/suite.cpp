@@ -5,6 +5,7 @@
 #include "src/comm/gpu_aware.hpp"
 #include "src/io/files.hpp"
 #include "src/io/log.hpp"
+#include "src/sim/planning/sizing.hpp"
 #include "src/sim/planning/wall_time.hpp"
 #include "src/sim/running/run.hpp"
 #include "src/suite/score.hpp"
@@ -29,11 +30,31 @@ std::string folder_of(const SuiteDeck& member, const SuiteSize& size, int repeat
   return fmt::format("{}.{}{}", member.name, size.name, repeat > 1 ? fmt::format(".{}", repeat) : "");
 }
 
-Plan plan_as_given(const Communicator& comm, RunOptions options, const SuiteDeck& member, const SuiteSize& size,
-                   int repeat) {
-  options.overrides.insert(options.overrides.begin(), fmt::format("growth.factor={}", size.factor));
-  const std::filesystem::path directory = std::filesystem::path(options.output) / folder_of(member, size, repeat);
-  Deck deck = parse_deck(member.name, benchmark_decks().at(member.name), options.overrides, directory);
+Deck deck_of(const SuiteOptions& options, const SuiteDeck& member, const SuiteSize& size, int repeat = 1) {
+  std::vector<std::string> overrides{fmt::format("growth.factor={}", size.factor)};
+  overrides.insert(overrides.end(), options.overrides.begin(), options.overrides.end());
+  return parse_deck(member.name, benchmark_decks().at(member.name), overrides,
+                    std::filesystem::path(options.output) / folder_of(member, size, repeat));
+}
+
+/// Whether the grown box is too flat for the conductors. It places them only at their first size, and so is quick.
+bool is_cramped(const Communicator& comm, const SuiteOptions& options, const Deck& deck) {
+  const Sizing sizing{options.ranks_for(comm), options.copies == 0, 0};
+  return resize(deck, make_bodies(comm, deck, make_problem(deck)), sizing).bodies_cramped;
+}
+
+/// At the machine's default size, such a box becomes a cube.
+bool may_be_cube(const Communicator& comm, const SuiteOptions& options, const SuiteSize& size) {
+  return size.name == default_size(options.limits(comm)).name;
+}
+
+Plan plan_member(const Communicator& comm, const SuiteOptions& suite, const SuiteDeck& member, const SuiteSize& size,
+                 int repeat = 1) {
+  Deck deck = deck_of(suite, member, size, repeat);
+  RunOptions options = suite;
+  options.strong = suite.copies > 0;
+  options.weak = !options.strong;
+  options.as_cube = may_be_cube(comm, suite, size) && is_cramped(comm, suite, deck);
   const int factor = deck.growth.factor;
   Plan plan = make_plan(comm, std::move(deck), options);
   if (factor != size.factor || !plan.run_class || plan.run_class->benchmark != member.name)
@@ -41,24 +62,9 @@ Plan plan_as_given(const Communicator& comm, RunOptions options, const SuiteDeck
   return plan;
 }
 
-bool is_cramped(const Plan& plan) { return plan.growth && plan.growth->conductors_cramped; }
-
-/// At the machine's default size, a box that would be too flat for the conductors becomes a cube.
-Plan plan_member(const Communicator& comm, const SuiteOptions& suite, const SuiteDeck& member, const SuiteSize& size,
-                 int repeat = 1) {
-  RunOptions options = suite;
-  options.strong = suite.copies > 0;
-  options.weak = !options.strong;
-  Plan plan = plan_as_given(comm, options, member, size, repeat);
-  options.as_cube = is_cramped(plan) && size.name == default_size(suite.limits(comm)).name;
-  if (options.as_cube) return plan_as_given(comm, options, member, size, repeat);
-  return plan;
-}
-
 /// Only the last deck enlarges its conductors.
-bool has_room(const Communicator& comm, SuiteOptions options, const SuiteSize& size) {
-  options.dry_run = true;
-  return !is_cramped(plan_member(comm, options, suite_decks.back(), size));
+bool has_room(const Communicator& comm, const SuiteOptions& options, const SuiteSize& size) {
+  return may_be_cube(comm, options, size) || !is_cramped(comm, options, deck_of(options, suite_decks.back(), size));
 }
 
 [[noreturn]] void refuse_cramped(const Communicator& comm, const SuiteOptions& options, const SuiteSize& size) {

@@ -105,7 +105,7 @@ def test_the_default_size_fits_the_device_and_its_own_name(program, device, size
 
 @pytest.mark.parametrize(("ranks", "device"), [(4, "130MB"), (6, "1GB"), (23, "1GB"), (97, "6GB"), (23, "64GB")])
 def test_the_default_size_gives_a_result_on_any_ranks(program, ranks, device):
-    log = suite(program, "--dry-run", "--ranks", str(ranks), "--device-memory", device)
+    log = suite(program, "--dry-run", "--ranks", str(ranks), "--device-memory", device, "--score-only")
     assert "dust_1" in log and "changed" not in log
 
 

@@ -95,7 +95,8 @@ def test_a_wire_from_wall_to_wall_takes_the_thermal_current_of_its_side_alone(pr
 
 def test_cold_ions_reach_an_endless_wire_as_the_orbital_limit_has_it_or_the_cells_are_refused(program):
     def words(cell):
-        wire = f"conductors.needle={{wire: {{from: [0.2, 0.3, -1], to: [0.2, 0.3, 9], radius: {cell / 10}}}, potential: -3}}"
+        shape = f"{{from: [0.2, 0.3, -1], to: [0.2, 0.3, 9], radius: {cell / 10}}}"
+        wire = f"conductors.needle={{wire: {shape}, potential: -3}}"
         grid = (
             f"grid={{cells: [20, 20, 1], size: [{20 * cell}, {20 * cell}, 1], origin: [{-10 * cell}, {-10 * cell}, 0]}}"
         )
