@@ -71,6 +71,7 @@ template <class Data, class... Properties>
 struct View {
   using value_type = std::remove_pointer_t<std::remove_pointer_t<Data>>;
   using device_type = Cuda;
+  using array_layout = LayoutLeft;
   using host_mirror_type = View<Data, HostSpace>;
   static constexpr bool on_host =
       (... || (std::is_same_v<Properties, HostSpace> || std::is_same_v<Properties, CudaHostPinnedSpace>));
@@ -85,6 +86,10 @@ struct View {
         values(static_cast<value_type*>(allocation.data())),
         rows(size) {}
   View(value_type* data, std::size_t rows, std::size_t columns = 1) : values(data), rows(rows), columns(columns) {}
+  /// A host's view may name its layout or not.
+  template <class Other, std::enable_if_t<on_host && std::is_same_v<Other, View<Data, HostSpace>>, int> = 0>
+  View(const Other& other)
+      : allocation(other.allocation), values(other.values), rows(other.rows), columns(other.columns) {}
 
   [[nodiscard]] value_type* data() const { return values; }
   [[nodiscard]] std::size_t size() const { return rows * columns; }
