@@ -31,4 +31,4 @@ conductors:
     potential: {source: {sine: {amplitude: 2, frequency: 0.03}}, capacitance: 20, resistance: 0.05}
     coating: {thickness: 0.1, permittivity: 2}
 solver: {tolerance: 1.0e-12, gauss_every: 4}
-output: {history_every: 2, fields_every: 6, impacts: [body, z_low]}
+output: {history_every: 2, fields_every: 6, impacts: [body, z_low], forces: [body]}

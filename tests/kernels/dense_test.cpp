@@ -1,6 +1,7 @@
 #include <numeric>
 #include <set>
 
+#include "kernels/dense/bits.hpp"
 #include "kernels/dense/tile_algebra.hpp"
 #include "kernels/tuning.hpp"
 #include "src/bench/test_system.hpp"
@@ -185,6 +186,12 @@ TEST_CASE("Each tile has one owner and shares are even, also past an order of 46
   CHECK(double(most) < 1.03 * double(stored) / ranks);
   CHECK(entries == order);
   CHECK(triangle_bytes<double>(order) == 40'001'200'008);
+}
+
+TEST_CASE("A flipped bit changes one value") {
+  const Array<double> values = to_device<double>("tuisku::test::values", {1.5, 2.5});
+  flip_bit(values.data(), 127);
+  CHECK(to_host(values) == std::vector{1.5, -2.5});
 }
 
 }  // namespace tuisku::test

@@ -153,12 +153,15 @@ StepCosts costs_of(const std::string& file, const std::vector<std::string>& spec
           mean(log.total("tuisku::krylov::residual").calls)};
 }
 
+/// The host must know how many particles they let in.
+constexpr int for_far_walls = 1;
+
 }  // namespace
 
 TEST_CASE("A step of the quick start takes few launches, and waits once an iteration") {
   const StepCosts costs = costs_of("probe.yaml", {"electrons", "ions"}, 1);
   CHECK(costs.launches <= 200);
-  CHECK(costs.waits <= costs.iterations + 3);
+  CHECK(costs.waits <= costs.iterations + 3 + for_far_walls);
 }
 
 TEST_CASE("So does a step of the argon discharge") {
@@ -172,7 +175,7 @@ TEST_CASE("So does a step of the spacecraft, which also waits for the true resid
   constexpr double later_iterations = 15, most_for_iteration = 25;
   const StepCosts costs = costs_of("spacecraft.yaml", {"oxygen"}, 1);
   CHECK(costs.launches <= 600 + most_for_iteration * (costs.iterations - later_iterations));
-  CHECK(costs.waits <= costs.iterations + costs.residuals + 3);
+  CHECK(costs.waits <= costs.iterations + costs.residuals + 3 + for_far_walls);
 }
 
 #endif

@@ -102,8 +102,7 @@ def test_accept_blames_only_the_rank_whose_matrix_is_damaged(program):
     program.call([os.environ["MPIEXEC"], "-n", "2", program.path, *words], status=2)
     result = report(program, "accept.out")
     assert [check["name"] for check in result["checks"] if not check["passed"]] == ["ranks whose SYMV changed"]
-    assert [(suspect["reason"], suspect["detail"][:4]) for suspect in result["suspects"]][0] == ("slow", "bind")
-    assert [suspect["rank"] for suspect in result["suspects"] if suspect["reason"] == "wrong"] == [1]
+    assert [suspect["rank"] for suspect in result["suspects"]] == [1]
     assert {"launch", "host_device", "alltoall"} <= {test["name"] for test in result["accept"]["speeds"]}
 
 
