@@ -30,7 +30,7 @@ output: {history_every: 4}
 """
 GROUNDED = [f"walls.{axis}={{potential: 0, particles: open}}" for axis in "xyz"]
 BESIDE = {name: pairs.FEATURES[name] for name in ("Coulomb pairs", "coatings", "circuits")} | {
-    "gas": [*pairs.FEATURES["gas"], "gases.X.temperature=2"],
+    "gas": [*pairs.FEATURES["gas"], "gases.X.temperature=1"],
     "emission": [word.replace("grain", "probe").replace("1, 0]", "-1, 0]") for word in pairs.FEATURES["emission"]],
     "drives": ["conductors.probe.potential={sine: {amplitude: 1, offset: -2, frequency: 0.025}}"],
     "magnetic field": ["magnetic_field=[0, 0, 0.2]"],
