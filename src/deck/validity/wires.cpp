@@ -13,8 +13,11 @@ double thin_radius(const Settings& deck, const ConductorSettings& conductor) {
   return wire != nullptr && is_thin(wire->radius, Scales(deck).longest_edge) ? wire->radius : HUGE_VAL;
 }
 
-/// Whether a thin wire ends inside the box. The rule for bound particles is then only a rough one.
-bool has_ends(const Settings& deck) {
+/// The rule for bound particles takes up to a tenth of the current if a thin wire ends inside the box, or beside a
+/// kappa distribution.
+bool is_rule_rough(const Settings& deck) {
+  const auto has_tail = [](const SpeciesSettings& species) { return !species.kappa.is_maxwellian(); };
+  if (std::any_of(deck.species.begin(), deck.species.end(), has_tail)) return true;
   const auto is_inside = [&](const Real3& x) {
     const Real3 share = (x - deck.grid.origin) / deck.grid.size;
     return std::all_of(share.begin(), share.end(), [](double own) { return own > 0 && own < 1; });
@@ -65,7 +68,7 @@ std::optional<double> time_to_fall(const Settings& deck, int species) {
   const Trapping trapping(deck, species, thinnest_wire(deck));
   if (gyroradius(deck, own, speed) < 2 * pi * well ||
       (drive > 0 && drive < least_transits * slowest_transit(deck).steps * deck.time.dt) ||
-      trapping.by_collisions > slight || (trapping.by_noise < slight && has_ends(deck)))
+      trapping.by_collisions > slight || (trapping.by_noise < slight && is_rule_rough(deck)))
     return std::nullopt;
   // Two swings through the sheath.
   return 4 * pi * well / std::max(sound_speed(deck, own), speed / 100);

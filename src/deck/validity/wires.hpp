@@ -14,7 +14,7 @@ constexpr bool is_thin(double radius, double cell) { return radius < cell * (1 -
 double thinnest_wire(const Settings& deck);
 
 /// For such a species: how long after it has passed a wire's end it may still fall in. Nothing for any other,
-/// or if the wire has an end and the noise is slight.
+/// or if the noise does less harm than that rule.
 std::optional<double> time_to_fall(const Settings& deck, int species);
 
 std::optional<Warning> wire_warning(const Settings& deck, const ConductorSettings& conductor);
