@@ -11,12 +11,15 @@ namespace tuisku {
 /// Starts Kokkos, before MPI, on a GPU or a share of the cores that the node's other ranks leave to this one.
 void start_device(int& argc, char** argv);
 
+/// Throws if the kernels would be wrong on this device.
+void check_device();
+
 /// The model of the host's processor.
 std::string processor_model();
 /// The processor's or the GPU's model; and the same with a GPU's PCI bus id.
 std::string device_model();
 std::string device_name();
-/// The version of HIP, CUDA or OpenMP that runs the kernels.
+/// The version of HIP, CUDA, SYCL or OpenMP that runs the kernels.
 std::string device_runtime();
 /// The bytes of a GPU's memory, or of the node's.
 double device_memory();

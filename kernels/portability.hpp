@@ -9,7 +9,7 @@
 #include "kernels/pointer.hpp"
 
 // A kernel has a cpu variant, which may use the compiler's vector types, and a team variant for a GPU. A build has one.
-#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
+#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP) || defined(KOKKOS_ENABLE_SYCL)
 #define TUISKU_CPU_VARIANT 0
 #else
 #define TUISKU_CPU_VARIANT 1
@@ -21,7 +21,7 @@ using Device = Kokkos::DefaultExecutionSpace;
 using Host = Kokkos::DefaultHostExecutionSpace;
 inline constexpr bool device_is_host = std::is_same_v<Device, Host>;
 static_assert(device_is_host == bool(TUISKU_CPU_VARIANT),
-              "Tuisku's only GPU back ends are CUDA and HIP; docs/contributing.md says how to add another");
+              "Tuisku's only GPU back ends are CUDA, HIP and SYCL; docs/contributing.md says how to add another");
 
 #ifdef KOKKOS_ENABLE_HIP
 inline constexpr bool device_is_amd = true;
@@ -34,6 +34,8 @@ inline constexpr bool device_is_amd = false;
 using PinnedSpace = Kokkos::CudaHostPinnedSpace;
 #elif defined(KOKKOS_ENABLE_HIP)
 using PinnedSpace = old_kokkos::HipPinnedSpace;
+#elif defined(KOKKOS_ENABLE_SYCL)
+using PinnedSpace = Kokkos::SYCLHostUSMSpace;
 #else
 using PinnedSpace = Kokkos::HostSpace;
 #endif

@@ -1,7 +1,7 @@
 // Sums across a GPU's threads, in registers.
 //
-// A *warp* here is 32 neighbouring threads: one of NVIDIA's, or half of one of AMD's wavefronts. All its lanes must
-// make each call together.
+// A *warp* here is 32 neighbouring threads: one of NVIDIA's, half of one of AMD's wavefronts, or a sub-group of
+// SYCL's. All its lanes must make each call together.
 #pragma once
 
 #include "kernels/portability.hpp"
@@ -16,6 +16,8 @@ template <class T>
 KOKKOS_FORCEINLINE_FUNCTION T from_partner(T value, [[maybe_unused]] int apart) {
 #if defined(__HIP_DEVICE_COMPILE__)
   return __shfl_xor(value, apart, warp_lanes);
+#elif defined(KOKKOS_ENABLE_SYCL)
+  return sycl::permute_group_by_xor(sycl::ext::oneapi::this_work_item::get_sub_group(), value, apart);
 #elif defined(__HIPCC__) || (defined(__CUDACC__) && !defined(__CUDA_ARCH__))
   return value;  // the compiler's pass for the host, which never calls it
 #else

@@ -5,7 +5,7 @@
 
 namespace tuisku {
 
-#if defined(__CUDACC__) || defined(__HIPCC__) || defined(KOKKOS_ENABLE_CUDA)
+#if defined(__CUDACC__) || defined(__HIPCC__) || defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_SYCL)
 
 // A GPU thread has scalar registers, and nvcc has no vector types in device code.
 struct Vec {

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Times a plasma that fills a quarter of its box, with and without load balancing.
+# Times the uneven benchmark with and without load balancing, and its moves in steps. Arguments go to tuisku.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 work=$(mktemp -d)
@@ -7,26 +7,19 @@ trap 'rm -rf "$work"' EXIT
 cd "$work"
 export OMP_NUM_THREADS=1 OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_btl=self,vader
 
-cat >deck.yaml <<'DECK'
-units: normalized
-grid: {cells: [512, 16, 1], size: [512, 16, 1]}
-walls: {x: {potential: 0, particles: open}}
-allow: all
-time: {dt: 0.25, steps: 200}
-species:
-  electrons: {charge: -1, mass: 1, density: 1, temperature: 0.1, particles_per_cell: 1024}
-  ions: {charge: 1, mass: 100, density: 1, temperature: 0.1, particles_per_cell: 1024}
-conductors:
-  block: {box: {low: [118, -1, -1], high: [500, 17, 2]}, potential: floating}
-output: {history_every: 100}
-DECK
+for every in 0 8; do
+  mpirun --oversubscribe -n "${RANKS:-2}" "$root/build/bin/tuisku" "$root/inputs/benchmark/uneven.yaml" --profile \
+    --set parallel.balance_every=$every "$@" >log 2>&1
+  python3 - $every <<'PYTHON'
+import json, statistics, sys
 
-for ranks in 2 4; do
-  for every in 0 20; do
-    mpirun --oversubscribe -n $ranks "$root/build/bin/tuisku" deck.yaml --set parallel.balance_every=$every "$@" >log 2>&1
-    python3 -c 'import json, sys
-report = json.load(open("deck.out/report.json"))
+report = json.load(open("uneven.out/report.json"))
 held, seconds = report["over_ranks"]["particles"], report["seconds"]["loop"]
-print("%s ranks, balance_every %2s: %5.2f s, fullest rank %.2f of the mean" % (*sys.argv[1:], seconds, held["max"] / held["mean"]))' $ranks $every
-  done
+print(f"balance_every {sys.argv[1]}: {seconds:.2f} s, fullest rank {held['max'] / held['mean']:.2f} of the mean")
+events = [event for event in json.load(open("uneven.out/trace.json"))["traceEvents"] if event["pid"] == 1]
+steps = [event for event in events if event["name"] == "tuisku::step"]
+for move in (event for event in events if event["name"] == "tuisku::balance::move"):
+    nearest = sorted(steps, key=lambda step: abs(step["ts"] - move["ts"]))[:8]
+    print(f"  a move takes {move['dur'] / statistics.median(step['dur'] for step in nearest):.1f} steps")
+PYTHON
 done

@@ -1,6 +1,7 @@
 #include <CLI/CLI.hpp>
 #include <iostream>
 
+#include "kernels/device.hpp"
 #include "src/accept/accept.hpp"
 #include "src/bench/bench.hpp"
 #include "src/io/parameter_file.hpp"
@@ -151,6 +152,7 @@ void dispatch(const Communicator& comm, int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     throw Failure(Status::error, fmt::format("{}\nSee tuisku --help.", error.what()));
   }
+  check_device();
   if (profile) require_profiler(comm);
   declare_run(comm, argc, argv);
   load_parameters(comm);

@@ -124,11 +124,11 @@ foreach(deck ${decks})
   tuisku_test(validation.${name} THREADS 1 CORES 1 LABEL ${label} COMMAND tuisku ${deck})
 endforeach()
 
-foreach(name particles solver symv balanced boltzmann discharge)
+foreach(name particles solver symv balanced boltzmann discharge uneven)
   tuisku_test(benchmark.${name} THREADS 1 CORES 1 COMMAND tuisku ${PROJECT_SOURCE_DIR}/inputs/benchmark/${name}.yaml)
 endforeach()
 
-set_tests_properties(benchmark.particles benchmark.symv benchmark.boltzmann benchmark.discharge
+set_tests_properties(benchmark.particles benchmark.symv benchmark.boltzmann benchmark.discharge benchmark.uneven
   PROPERTIES LABELS long)  # other tests have their like
 
 set(label_of_probe long.middle)

@@ -1,6 +1,6 @@
 # Keeps the build short without slowing a run. The presets compile sources in groups, since most of a compiler's time goes
 # to the libraries' headers.
-if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP OR Kokkos_EMULATED)
+if(tuisku_on_gpu OR Kokkos_EMULATED)
   return()
 endif()
 

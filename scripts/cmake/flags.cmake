@@ -10,12 +10,16 @@ elseif(Kokkos_ENABLE_HIP)
   list(APPEND tuisku_options -munsafe-fp-atomics -Wno-unknown-pragmas -Wno-bitwise-instead-of-logical)
   # Or the magnetized assembly's loops stay rolled, and their arrays in memory.
   list(APPEND tuisku_options -mllvm -pragma-unroll-threshold=1000000)
+elseif(Kokkos_ENABLE_SYCL)
+  # Intel's compiler would reorder compensated sums and assume that no number is infinite. A warp is a sub-group.
+  list(APPEND tuisku_options -fp-model=precise -fsycl-default-sub-group-size=32 -Wno-bitwise-instead-of-logical)
+  target_link_options(tuisku_flags INTERFACE -fp-model=precise)
 else()
   # ISO mode would forbid fused multiply-adds, and errno would keep square roots out of vectorised loops.
   list(APPEND tuisku_options -ffp-contract=fast -fno-math-errno -fopenmp-simd -Wno-psabi -Wno-unknown-pragmas)
 endif()
 
-if(TUISKU_NATIVE AND NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP)
+if(TUISKU_NATIVE AND NOT tuisku_on_gpu)
   list(APPEND tuisku_options -march=native)
   if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
     list(APPEND tuisku_options -mprefer-vector-width=512)

@@ -70,7 +70,7 @@ string(JOIN " " gcc_offload -foffload=nvptx-none -foffload-options=nvptx-none=-m
   -fno-stack-protector -Wl,-z,notext)
 set(has_openmp OFF)
 set(openmp_compiler g++)
-if(Kokkos_ENABLE_OPENMP AND NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP)
+if(Kokkos_ENABLE_OPENMP AND NOT tuisku_on_gpu)
   set(has_openmp ON)
   set(openmp_compiler "${CMAKE_CXX_COMPILER} ${CMAKE_CXX_FLAGS}")
 endif()

@@ -5,51 +5,13 @@
 namespace tuisku {
 namespace {
 
-/// A summed-area table of the counts in a box of cells.
-class BoxSums {
- public:
-  BoxSums(const Box& cells, std::vector<double> counts) : layout_(Layout::of(cells)), sums_(std::move(counts)) {
-    for (int a = 0; a < 3; ++a) {
-      Box later = cells;
-      ++later.low[a];
-      for_each_index(later,
-                     [&](const Int3& cell) { sums_[layout_(cell)] += sums_[layout_(cell) - layout_.stride[a]]; });
-    }
-  }
-
-  /// Of a part of the cells that is not empty.
-  [[nodiscard]] double operator()(const Box& part) const {
-    double total = 0;
-    for_each_index({{}, {2, 2, 2}}, [&](const Int3& before) {
-      const Int3 last = part.high - before * part.extent() - Int3{1, 1, 1};
-      if (layout_.box.contains(last)) total += (dot(before, before) % 2 == 0 ? 1 : -1) * sums_[layout_(last)];
-    });
-    return total;
-  }
-
- private:
-  Layout layout_;
-  std::vector<double> sums_;
-};
-
-/// The particles of all ranks in each layer of cells across an axis.
-std::vector<double> by_layer(const Domain& domain, const BoxSums& sums, int axis) {
-  const Box& cells = domain.block().cells;
-  std::vector<double> layers(domain.mesh().cells[axis]);
-  for (Box layer = cells; layer.low[axis] < cells.high[axis]; ++layer.low[axis]) {
-    layer.high[axis] = layer.low[axis] + 1;
-    layers[layer.low[axis]] = sums(layer);
-  }
-  domain.comm().sum_each(layers);
-  return layers;
-}
-
-Load load_of(const Domain& domain, const BoxSums& sums, const Partition& partition) {
-  const Box& cells = domain.block().cells;
-  std::vector<double> by_rank(product(partition.parts()));
-  for (const Piece& piece : partition.pieces(cells)) by_rank[piece.rank] += sums(piece.nodes);
-  domain.comm().sum_each(by_rank);
-  return {*std::max_element(by_rank.begin(), by_rank.end()), double(partition.largest_block().size())};
+/// Sets each inner cut to place(axis, n), or as near as leaves every block a cell.
+template <class Place>
+Cuts with_inner_cuts(Cuts cuts, Place place) {
+  for (int a = 0; a < 3; ++a)
+    for (int n = 1, parts = int(cuts[a].size()) - 1; n < parts; ++n)
+      cuts[a][n] = int(std::clamp<double>(std::round(place(a, n)), cuts[a][n - 1] + 1, cuts[a].back() - (parts - n)));
+  return cuts;
 }
 
 }  // namespace
@@ -69,27 +31,70 @@ std::vector<int> cuts_by_weight(const std::vector<double>& weights, int parts) {
   return cuts;
 }
 
-Balance best_balance(const Domain& domain, std::vector<double> counts, double cell_cost) {
-  const Mesh& mesh = domain.mesh();
-  const Int3& parts = domain.partition().parts();
-  const BoxSums sums(domain.block().cells, std::move(counts));
-  const std::array layers{by_layer(domain, sums, 0), by_layer(domain, sums, 1), by_layer(domain, sums, 2)};
-  const double particles = std::reduce(layers[0].begin(), layers[0].end());
-
-  const Partition even = Partition::even(mesh, parts);
-  Balance best{even, load_of(domain, sums, even)};
-  for (const double evenness : {8.0, 4.0, 2.0, 1.0, 0.5, 0.25, 0.12, 0.06, 1e-6}) {
-    Cuts cuts;
-    for (int a = 0; a < 3; ++a) {
-      std::vector<double> weights = layers[a];
-      for (double& weight : weights) weight += evenness * (particles + 1) / mesh.cells[a];
-      cuts[a] = cuts_by_weight(weights, parts[a]);
-    }
-    const Partition partition(mesh, cuts);
-    if (const Load load = load_of(domain, sums, partition); load.cost(cell_cost) < best.load.cost(cell_cost))
-      best = {partition, load};
+Cuts cuts_for(const Layers& layers, const Int3& parts, double evenness) {
+  Cuts cuts;
+  for (int a = 0; a < 3; ++a) {
+    std::vector<double> weights = layers[a];
+    const double spread = evenness * (std::reduce(weights.begin(), weights.end()) + 1) / double(weights.size());
+    for (double& weight : weights) weight += spread;
+    cuts[a] = cuts_by_weight(weights, parts[a]);
   }
-  return best;
+  return cuts;
+}
+
+Cuts shifted(const Cuts& cuts, const Cuts& from, const Cuts& to, double share) {
+  return with_inner_cuts(cuts, [&](int a, int n) { return cuts[a][n] + share * (to[a][n] - from[a][n]); });
+}
+
+Cuts by_whole_steps(const Cuts& from, const Cuts& wanted, const Int3& steps) {
+  return with_inner_cuts(from, [&](int a, int n) {
+    return from[a][n] + steps[a] * std::round(double(wanted[a][n] - from[a][n]) / steps[a]);
+  });
+}
+
+LoadMap::LoadMap(const Domain& domain, std::vector<double> counts)
+    : domain_(domain), layout_(Layout::of(domain.block().cells)), sums_(std::move(counts)) {
+  const Box& cells = layout_.box;
+  for (int a = 0; a < 3; ++a) {
+    Box later = cells;
+    ++later.low[a];
+    for_each_index(later, [&](const Int3& cell) { sums_[layout_(cell)] += sums_[layout_(cell) - layout_.stride[a]]; });
+  }
+  for (int a = 0; a < 3; ++a) {
+    layers_[a].resize(domain.mesh().cells[a]);
+    for (Box layer = cells; layer.low[a] < cells.high[a]; ++layer.low[a]) {
+      layer.high[a] = layer.low[a] + 1;
+      layers_[a][layer.low[a]] = particles_in(layer);
+    }
+    domain.comm().sum_each(layers_[a]);
+  }
+}
+
+double LoadMap::particles_in(const Box& part) const {
+  double total = 0;
+  for_each_index({{}, {2, 2, 2}}, [&](const Int3& before) {
+    const Int3 last = part.high - before * part.extent() - Int3{1, 1, 1};
+    if (layout_.box.contains(last)) total += (dot(before, before) % 2 == 0 ? 1 : -1) * sums_[layout_(last)];
+  });
+  return total;
+}
+
+Load LoadMap::of(const Cuts& cuts) const {
+  const Partition partition(domain_.mesh(), cuts);
+  std::vector<double> by_rank(product(partition.parts()));
+  for (const Piece& piece : partition.pieces(layout_.box)) by_rank[piece.rank] += particles_in(piece.nodes);
+  domain_.comm().sum_each(by_rank);
+  return {*std::max_element(by_rank.begin(), by_rank.end()), double(partition.largest_block().size())};
+}
+
+Balance LoadMap::best(double cell_cost) const {
+  std::optional<Balance> best;
+  for (const double evenness : {1e6, 8.0, 4.0, 2.0, 1.0, 0.5, 0.25, 0.12, 0.06, 1e-6}) {
+    const Cuts cuts = cuts_for(layers_, domain_.partition().parts(), evenness);
+    if (const Load load = of(cuts); !best || load.cost(cell_cost) < best->load.cost(cell_cost))
+      best = {cuts, evenness, load};
+  }
+  return *best;
 }
 
 }  // namespace tuisku

@@ -18,16 +18,17 @@ bool library_claims_device_memory() {
 #if defined(CRAY_MPICH_VERSION)
   const char* enabled = std::getenv("MPICH_GPU_SUPPORT_ENABLED");
   if (enabled != nullptr && std::string(enabled) == "1") return true;
-#elif defined(MPIX_GPU_SUPPORT_CUDA) && defined(MPIX_GPU_SUPPORT_HIP)
+#elif defined(MPIX_GPU_SUPPORT_CUDA) && defined(MPIX_GPU_SUPPORT_HIP) && defined(MPIX_GPU_SUPPORT_ZE)
   int supported = 0;
-  MPIX_GPU_query_support(cuda ? MPIX_GPU_SUPPORT_CUDA : MPIX_GPU_SUPPORT_HIP, &supported);
+  MPIX_GPU_query_support(cuda ? MPIX_GPU_SUPPORT_CUDA : (device_is_amd ? MPIX_GPU_SUPPORT_HIP : MPIX_GPU_SUPPORT_ZE),
+                         &supported);
   if (supported != 0) return true;
 #endif
 #if defined(MPIX_CUDA_AWARE_SUPPORT) && MPIX_CUDA_AWARE_SUPPORT
   if (cuda && MPIX_Query_cuda_support() == 1) return true;
 #endif
 #if defined(MPIX_ROCM_AWARE_SUPPORT) && MPIX_ROCM_AWARE_SUPPORT
-  if (!cuda && MPIX_Query_rocm_support() == 1) return true;
+  if (device_is_amd && MPIX_Query_rocm_support() == 1) return true;
 #endif
   return false;
 }

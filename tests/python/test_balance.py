@@ -8,6 +8,15 @@ from tuisku import Results
 
 # A block of metal fills three quarters of the box, and the plasma the rest.
 BALANCED = "parallel.balance_every=10"
+BEAM = """
+units: normalized
+grid: {cells: [4, 160, 4], size: [4, 160, 4]}
+walls: {y: {potential: 0, particles: open}}
+time: {dt: 1, steps: 130}
+parallel: {balance_every: 5}
+species:
+  beam: {charge: 1, mass: 1, density: 1.0e-9, temperature: 0, drift: [0, -0.4, 0], particles_per_cell: 300, fill: false}
+"""
 
 
 @pytest.fixture
@@ -27,6 +36,16 @@ def test_balancing_evens_the_particles_and_keeps_the_results(crowded):
     assert imbalance(crowded, "even") > 3 and imbalance(crowded, "balanced") < 1.15
     assert report(crowded, "even")["balance"] == {"moves": 0, "cuts": [[0, 24, 48, 72, 96], [0, 12], [0, 1]]}
     assert_alike(*(Results(crowded.directory / run).history for run in ("balanced", "even")))
+
+
+def test_the_cuts_go_ahead_of_a_beam_and_keep_up_after_a_restart(program):
+    program.deck.write_text(BEAM)
+    program.run("whole", ranks=4)
+    assert imbalance(program, "whole") < 1.5 and 3 <= report(program, "whole")["balance"]["moves"] <= 8
+    program.run("halves", "time.steps=60", "--restart", ranks=4)
+    program.run("halves", "--restart", ranks=4)
+    assert imbalance(program, "halves") < 1.5
+    assert_alike(*(Results(program.directory / run).history for run in ("halves", "whole")))
 
 
 def test_a_restart_keeps_the_cuts_only_while_it_balances(crowded):
@@ -53,7 +72,7 @@ def test_averages_and_surface_currents_survive_a_move_in_the_middle_of_a_run(cro
         np.testing.assert_allclose(found[name], expected[name], atol=1e-7 * abs(expected[name]).max(), err_msg=name)
 
 
-@pytest.mark.parametrize("words", [["time.steps=8"], ["conductors={}"]], ids=["too short", "even"])
+@pytest.mark.parametrize("words", [["time.steps=3"], ["conductors={}"]], ids=["too short", "even"])
 def test_the_cuts_stay_where_a_move_would_not_repay_its_cost(crowded, words):
     crowded.run("out", BALANCED, *words, ranks=2)
     assert report(crowded, "out")["balance"]["moves"] == 0

@@ -89,7 +89,8 @@ TEST_CASE("A run goes on with the same history after each of many random moves o
     Handover handover(world, domain->partition(), partition);
     simulation->persist(handover);
     handover.turn();
-    const SimulationOptions options{&handover, simulation->capacitance()};
+    SimulationOptions options{&handover, simulation->capacitance()};
+    options.earlier_store = simulation->plasma().store();
     simulation.reset();
     simulation.emplace(domain.emplace(world, partition), setup.problem, setup.bodies, audit, options);
     simulation->step();

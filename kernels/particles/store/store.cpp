@@ -47,7 +47,7 @@ PooledStore make_store(const Tiling& tiling, int species, int pages) {
 }
 
 Arrivals make_room(PooledStore& store, MoverBuffer& movers) {
-  const int needed = pages_needed(store, movers);
+  const int needed = pages_needed(store, movers) + store.unemptied_pages;
   if (needed > store.pool_pages) add_slab(store, needed + needed / 32 - store.pool_pages);
   reserve(store.next_pages, store.pool_pages);
   rebuild_tables(store, movers);

@@ -93,6 +93,7 @@ struct PooledStore : Store {
 
   std::vector<Array<Page>> slabs;
   int pool_pages = 0;
+  int unemptied_pages = 0;     ///< of those, that a Takeover has yet to free
   std::int64_t particles = 0;  ///< as its owner last counted them; a GPU sizes the pool by that
   Array<PageOffset> free_pages;
   Array<int> free_count;         ///< one number

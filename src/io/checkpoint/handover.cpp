@@ -31,21 +31,4 @@ bool Handover::nodes(const std::string& name, const Array<double>& field) {
   return true;
 }
 
-// Each rank admits the particles that it had, and migration carries them to their new owners.
-void Handover::particles(const std::string& name, const Store& store, int species,
-                         const std::function<void(const Array<double>&)>& admit) {
-  std::deque<std::vector<double>>& held = batches_[name];
-  if (reading_) {
-    for (; !held.empty(); held.pop_front()) admit(to_device("tuisku::listing::columns", held.front()));
-    return;
-  }
-  const ParticleList list(store, species, 1);
-  const Batches batches(comm_, {0, list.size(), list.size()});
-  const Array<double> columns = allocate<double>("tuisku::listing::columns", particle_columns * batches.longest());
-  for (std::int64_t n = 0; n < batches.count(); ++n) {
-    list.copy(batches[n].first, batches[n].count, {{1, 1, 1}, {1, 1, 1}}, {}, columns);
-    held.push_back(to_host(slice(columns, 0, particle_columns * batches[n].count)));
-  }
-}
-
 }  // namespace tuisku

@@ -1,7 +1,6 @@
-// A run's state on its way from one partition to another, in the hosts' memory.
+// A run's state on its way from one partition to another, in the hosts' memory. The particles stay on the device, in
+// the store that the next Simulation takes over.
 #pragma once
-
-#include <deque>
 
 #include "src/comm/partition.hpp"
 #include "src/io/checkpoint/archive.hpp"
@@ -21,8 +20,8 @@ class Handover : public Archive {
   bool lists(const std::string& name, int count, const Stretch& own, std::vector<double>& values) override;
   bool nodes(const std::string& name, const Array<double>& field) override;
   bool own(const std::string& /*name*/, const Array<double>& /*values*/) override { return !reading_; }
-  void particles(const std::string& name, const Store& store, int species,
-                 const std::function<void(const Array<double>&)>& admit) override;
+  void particles(const std::string& /*name*/, const Store& /*store*/, int /*species*/,
+                 const std::function<void(const Array<double>&)>& /*admit*/) override {}
 
  private:
   Communicator comm_;
@@ -30,7 +29,6 @@ class Handover : public Archive {
   bool reading_ = false;
   std::map<std::string, std::vector<double>> lists_;
   std::map<std::string, ByRank<double>> nodes_;  ///< this rank's new ones, by their old owners
-  std::map<std::string, std::deque<std::vector<double>>> batches_;
 };
 
 }  // namespace tuisku

@@ -5,6 +5,7 @@
 #include "kernels/particles/deposit/open_volumes.hpp"
 #include "kernels/particles/diagnostics/diagnostics.hpp"
 #include "kernels/particles/store/listing.hpp"
+#include "kernels/particles/store/takeover.hpp"
 #include "kernels/particles/surfaces/orbits.hpp"
 #include "src/sim/bodies/far_walls.hpp"
 #include "src/sim/collisions/coulomb.hpp"
@@ -71,7 +72,8 @@ PlasmaSizes tuned_sizes(const Problem& problem, const Box& cells, std::int64_t p
 
 }  // namespace
 
-Plasma::Plasma(const Domain& domain, const Problem& problem, const Bodies& bodies, bool loaded, double spare_bytes)
+Plasma::Plasma(const Domain& domain, const Problem& problem, const Bodies& bodies, bool loaded, double spare_bytes,
+               const std::optional<PooledStore>& earlier)
     : domain_(domain),
       problem_(problem),
       tuned_(Tunable::deposit, problem.particles_per_cell()),
@@ -90,7 +92,7 @@ Plasma::Plasma(const Domain& domain, const Problem& problem, const Bodies& bodie
       deposit_{domain.block(), pointer(paths_.species), make_sums(sizes_),
                device_is_host ? 1 : tuned_[knob::pages_per_thread]},
       pass_setup_(make_pass_setup(paths_, deposit_, tile_clearances_, problem.electric_field != Real3{})),
-      store_(make_store(sizes_.tiling, int(problem.species.size()), int(sizes_.pages))),
+      store_(make_store(sizes_.tiling, int(problem.species.size()), earlier ? 0 : int(sizes_.pages))),
       sources_(make_sources(sizes_, problem.deposit)),
       movers_(make_mover_buffer(int(std::min<double>(sizes_.movers, INT_MAX)))),
       schedule_(make_schedule(sizes_.tiling.tiles(), tuned_[knob::runs_per_thread])),
@@ -102,6 +104,7 @@ Plasma::Plasma(const Domain& domain, const Problem& problem, const Bodies& bodie
       migration_(domain) {
   add_processes(bodies, spare_bytes);
   if (loaded) load();
+  if (earlier) take_over(*earlier);
 }
 
 // In the order in which they act.
@@ -144,6 +147,16 @@ void Plasma::load() {
       if (problem_.species[s].fill)
         tuisku::load(paths_.router, paths_.scene, solid_, s, problem_.species[s].population,
                      int(tiles * batch / batches), int(tiles * (batch + 1) / batches), movers_);
+    take_in();
+  }
+}
+
+void Plasma::take_over(const PooledStore& earlier) {
+  constexpr int most_batches = 32;
+  Takeover takeover(earlier, store_);
+  const int pages = std::max(movers_.planned / Page::size / 2, takeover.pages_left() / most_batches) + 1;
+  for (int left = domain_.comm().max(takeover.pages_left() / pages); left >= 0; --left) {
+    takeover.empty_pages(pages, paths_.router, movers_);
     take_in();
   }
 }

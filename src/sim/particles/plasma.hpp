@@ -17,10 +17,10 @@ struct Moments {
 
 class Plasma {
  public:
-  /// Loads the particles or, if told not to, waits for `persist` to bring them. It may grow by `spare_bytes`.
-  /// Collective.
+  /// Loads the particles or, if told not to, takes over those of an earlier partition's store, or waits for `persist`
+  /// to bring them. It may grow by `spare_bytes`. Collective.
   Plasma(const Domain& domain, const Problem& problem, const Bodies& bodies, bool loaded = true,
-         double spare_bytes = HUGE_VAL);
+         double spare_bytes = HUGE_VAL, const std::optional<PooledStore>& earlier = std::nullopt);
 
   /// The particles in their order, and their deposit. Collective.
   void persist(Archive& archive);
@@ -80,6 +80,7 @@ class Plasma {
   [[nodiscard]] Scene scene(const Bodies& bodies) const;
   void add_processes(const Bodies& bodies, double spare_bytes);
   void load();
+  void take_over(const PooledStore& earlier);
   [[nodiscard]] ParticleStep this_step();
   /// Queues `pass_`, and the moves of the particles that it marks.
   void run_pass();

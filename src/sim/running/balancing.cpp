@@ -7,35 +7,61 @@ namespace {
 
 /// A step's work on a cell, in particles, as `tuisku bench solver` and `tuisku bench particles` give it.
 constexpr double cell_cost = 12;
-/// What a move costs at the least, in steps.
-constexpr double move_cost = 10;
+/// What a move costs in steps, and how many more if it is not by whole tiles.
+constexpr double move_cost = 3, retiling_cost = 1;
+/// Cuts go to where they will be best after this share of their life. It is over a half, since the block at a plasma's
+/// front takes all that a lagging cut leaves over.
+constexpr double lead = 0.75;
 /// A smaller gain may be noise, and would soon be undone.
 constexpr double least_gain = 0.03;
 
 }  // namespace
 
-std::optional<Balance> worthwhile_balance(const Plan& plan, const Domain& domain, const Simulation& simulation) {
-  const Communicator& comm = domain.comm();
-  const Load now{comm.max(simulation.load().at("particles")), double(domain.partition().largest_block().size())};
-  const auto steps_left = double(plan.problem.steps - simulation.steps_done());
-  const auto repays = [&](const Load& load) {
-    const double gain = 1 - load.cost(cell_cost) / now.cost(cell_cost);
-    return gain > least_gain && gain * steps_left > move_cost;
-  };
-  const auto blocks = double(product(domain.partition().parts()));
+std::optional<Partition> Balancer::better_partition(const Domain& domain, const Simulation& simulation) {
+  if (simulation.steps_done() < aimed_at_) return std::nullopt;
+  const Partition& present = domain.partition();
+  const Load now{domain.comm().max(simulation.load().at("particles")), double(present.largest_block().size())};
+  const std::int64_t step = simulation.steps_done(), steps_left = plan_.problem.steps - step;
+  // New cuts are expected to last as long as the present ones have.
+  const auto life = double(moved_at_ < 0 ? steps_left : std::min(steps_left, step - moved_at_));
+  const auto gain = [&](const Load& load) { return 1 - load.cost(cell_cost) / now.cost(cell_cost); };
+  const auto repays = [&](const Load& load) { return gain(load) > least_gain && gain(load) * life > move_cost; };
+  const auto blocks = double(product(present.parts()));
   if (!repays({double(simulation.particles()) / blocks, double(product(domain.mesh().cells)) / blocks}))
     return std::nullopt;
 
   const Vector counts = zeros<double>("tuisku::balance::counts", domain.block().cells.size());
   count_in_cells(simulation.plasma().store(), counts);
-  Balance best = best_balance(domain, to_host(counts), cell_cost);
-  const double on_their_way = device_is_host ? now.particles * sizeof(Particle) : 0;
-  const auto fits = [&](const Partition& partition) {
-    const MemoryEstimate estimate = estimate_memory(plan.problem, partition, plan.bodies.points(), plan.ranks);
-    return estimate.total() - estimate.matrix_setup + plan.memory.surfaces + on_their_way <= plan.limits.granted();
-  };
-  if (repays(best.load) && fits(domain.partition()) && fits(best.partition)) return best;
-  return std::nullopt;
+  const LoadMap loads(domain, to_host(counts));
+  const Balance best = loads.best(cell_cost);
+  if (!repays(best.load)) return std::nullopt;
+
+  // If few steps are left, no later move would repay.
+  const double ahead = moved_at_ < 0 ? 0 : lead * (double(steps_left) < 2 * life ? double(steps_left) : life);
+  const Cuts exact = moved_at_ < 0 ? best.cuts
+                                   : shifted(best.cuts, cuts_for(layers_, present.parts(), best.evenness), best.cuts,
+                                             ahead / double(step - moved_at_));
+  const Int3 bits = Tiling::of({{}, domain.mesh().cells}, plan_.problem.particles_per_cell()).bits;
+  const Int3 tile{1 << bits[0], 1 << bits[1], 1 << bits[2]};
+  const Cuts rounded = by_whole_steps(present.cuts(), exact, tile);
+  const double rounding_loss = gain(best.load) - gain(loads.of(shifted(best.cuts, exact, rounded, 1)));
+  const Partition chosen(domain.mesh(), rounding_loss * life > retiling_cost ? exact : rounded);
+  if (chosen.cuts() == present.cuts() || !fits(present) || !fits(chosen)) return std::nullopt;
+  moved_at_ = step;
+  aimed_at_ = step + std::int64_t(ahead);
+  layers_ = loads.layers();
+  return chosen;
+}
+
+bool Balancer::fits(const Partition& partition) const {
+  const MemoryEstimate estimate = estimate_memory(plan_.problem, partition, plan_.bodies.points(), plan_.ranks);
+  return estimate.total() - estimate.matrix_setup + plan_.memory.surfaces <= plan_.limits.granted();
+}
+
+void Balancer::persist(Archive& archive) {
+  archive.value("balance.moved_at", moved_at_);
+  archive.value("balance.aimed_at", aimed_at_);
+  archive.value("balance.layers", layers_);
 }
 
 }  // namespace tuisku

@@ -1,4 +1,4 @@
-// Whether a run should move its cuts.
+// When a run moves its cuts, and where to.
 #pragma once
 
 #include "src/comm/balance.hpp"
@@ -7,8 +7,22 @@
 
 namespace tuisku {
 
-/// Other cuts, if they fit in memory and the steps that are left repay the move. The work is counted and not timed, so
-/// that a run can be repeated, and a slow device still shows. Collective.
-std::optional<Balance> worthwhile_balance(const Plan& plan, const Domain& domain, const Simulation& simulation);
+/// The work is counted and not timed, so that a run can be repeated, and a slow device still shows.
+class Balancer {
+ public:
+  explicit Balancer(const Plan& plan) : plan_(plan) {}
+
+  /// Other cuts, if they fit in memory and will repay the move. The caller must then make it. Collective.
+  std::optional<Partition> better_partition(const Domain& domain, const Simulation& simulation);
+  void persist(Archive& archive);
+
+ private:
+  [[nodiscard]] bool fits(const Partition& partition) const;
+
+  const Plan& plan_;
+  std::int64_t moved_at_ = -1;  ///< negative before the first move
+  std::int64_t aimed_at_ = 0;   ///< when the load will have come up to the cuts
+  Layers layers_;               ///< at the last move
+};
 
 }  // namespace tuisku

@@ -70,6 +70,7 @@ class Run {
         state_(std::in_place, comm, plan, checkpoint != nullptr ? checkpoint->partition() : plan.partition, audit,
                options_for(plan, checkpoint), settling_.average_from()),
         monitor_(plan.deck, plan.problem),
+        balancer_(plan),
         restarted_(checkpoint != nullptr) {
     if (!restarted_) return;
     persist_watches(*checkpoint);
@@ -117,6 +118,7 @@ class Run {
     monitor_.persist(archive);
     step_means_.persist(archive);
     attraction_.persist(archive);
+    balancer_.persist(archive);
   }
 
   void warn(const Warnings& fresh) {
@@ -131,13 +133,15 @@ class Run {
     const std::int64_t every = plan_.deck.parallel.balance_every, step = state_->simulation.steps_done();
     if (every == 0 || step % every != 0) return;
     const PhaseClock::Scope scope(comm_.clock(), Phase::particles, "tuisku::balance");
-    const std::optional<Balance> better = worthwhile_balance(plan_, state_->domain, state_->simulation);
+    const std::optional<Partition> better = balancer_.better_partition(state_->domain, state_->simulation);
     if (!better) return;
-    Handover handover(comm_, state_->domain.partition(), better->partition);
+    const PhaseClock::Scope move(comm_.clock(), Phase::particles, "tuisku::balance::move");
+    Handover handover(comm_, state_->domain.partition(), *better);
     state_->save(handover);
     handover.turn();
-    const SimulationOptions options = options_for(plan_, &handover, state_->simulation.capacitance());
-    state_.emplace(comm_, plan_, better->partition, audit_, options, settling_.average_from());
+    SimulationOptions options = options_for(plan_, &handover, state_->simulation.capacitance());
+    options.earlier_store = state_->simulation.plasma().store();
+    state_.emplace(comm_, plan_, *better, audit_, options, settling_.average_from());
     ++report_.moves;
   }
 
@@ -211,6 +215,7 @@ class Run {
   Settling settling_;
   std::optional<State> state_;
   Monitor monitor_;
+  Balancer balancer_;
   bool restarted_;
 };
 

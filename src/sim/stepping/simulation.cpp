@@ -12,7 +12,7 @@ Simulation::Simulation(const Domain& domain, const Problem& problem, const Bodie
       audit_(audit),
       capacitance_(options.capacitance ? options.capacitance
                                        : build_capacitance(domain.comm(), problem.mesh, bodies.set)),
-      plasma_(domain, problem, bodies, options.saved == nullptr, options.spare_bytes),
+      plasma_(domain, problem, bodies, options.saved == nullptr, options.spare_bytes, options.earlier_store),
       far_field_(problem.mesh.has_far_walls() ? std::make_unique<FarField>(domain, problem, bodies, capacitance_)
                                               : nullptr),
       solver_(domain, problem.walls.potentials, bodies.set, !problem.deposit.per_species(), capacitance_,

@@ -15,6 +15,7 @@ struct SimulationOptions {
   SharedCapacitance capacitance;  ///< of an earlier simulation of these conductors, in place of a new one
   double spare_bytes = HUGE_VAL;  ///< that a rank has beside what was planned
   std::function<std::unique_ptr<Scheme>(const SchemeParts&)> scheme = make_scheme;
+  std::optional<PooledStore> earlier_store;  ///< with the particles, if `saved` is a Handover
 };
 
 /// Every method is collective.
