@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""A model of the balanced benchmark on all of LUMI-G, from a dry run's counts and this machine's measured rates."""
+"""A model of the balanced benchmark on all of LUMI-G, from a dry run's counts and from measured rates."""
 
 import argparse
 import json
@@ -20,20 +20,28 @@ Json = dict[str, Any]
 # Assumed of one GCD and its share of the network. None of these was measured with Tuisku.
 MEMORY_BYTES_PER_SECOND = 1.3e12
 GEMM_PER_SECOND = 20e12
+PEAK_PER_SECOND = 47.9e12
 LINK_BYTES_PER_SECOND = 12.5e9
 LAUNCH_SECONDS = 5e-6
 DEVICE_WAIT_SECONDS = 15e-6
 HOP_SECONDS = 3e-6
 MESSAGE_SECONDS = 1e-6
 
+# Measured on an H200, with prototypes of the kernels and with cuSOLVER. A GCD is given the same shares of its limits.
+H200_READ_BYTES_PER_SECOND = 4368e9
+H200_PEAK_PER_SECOND = 67e12  # from its data sheet
+H200_PARTICLES_PER_SECOND = 9.6e9
+H200_SYMV_BYTES_PER_SECOND = {8192: 3046e9, 16384: 3679e9, 32768: 4149e9, 49152: 4262e9}  # by order, in double
+H200_INVERSION_PER_SECOND = 16384**3 / (0.037 + 0.224)
+
+OF_H200 = MEMORY_BYTES_PER_SECOND / H200_READ_BYTES_PER_SECOND
 WINDOW_MARGINS = 8  # the nodes that a multigrid window adds along a divided axis
 
 
 @dataclass
 class Rates:
-    """Measured here. The first two are the bytes that a triad would move in the time of one piece of work."""
+    """Measured here. The first is the bytes that a triad would move in the time of that work."""
 
-    particle: float
     cell_iteration: float
     iterations: float
     rounds: float
@@ -74,7 +82,6 @@ def measure(program: Program) -> Rates:
         for sent, counted in (("messages", "messages"), ("bytes", "bytes"), ("collectives", "reductions"))
     )
     return Rates(
-        per_step["particles"] / held["particles"]["max"],
         per_step["sparse"] / held["cells"]["max"] / iterations,
         iterations,
         rounds,
@@ -89,7 +96,7 @@ def set_up(plan: Json, rates: Rates) -> dict[str, float]:
     pivots, spread = order / matrix["tile_order"], height * width
     panel = (matrix["row_blocks"] + matrix["column_blocks"]) * matrix["tile_order"] ** 2 * 8 if spread > 1 else 0
     piece = 64**2 * math.sqrt(3) * len(plan["deck"]["conductors"])  # the most points in a piece with its margin
-    products = order**3 / spread / GEMM_PER_SECOND
+    products = order**3 / spread / (H200_INVERSION_PER_SECOND * PEAK_PER_SECOND / H200_PEAK_PER_SECOND)
     collectives = 6 * (2 * math.log2(spread) * HOP_SECONDS + DEVICE_WAIT_SECONDS)
     copies = 2 * (matrix["row_blocks"] + matrix["column_blocks"]) * LAUNCH_SECONDS  # of the tiles that turn
     in_turn = pivots * (rates.pivot_seconds + collectives + copies + 2 * panel / LINK_BYTES_PER_SECOND)
@@ -105,9 +112,10 @@ def work(plan: Json, rates: Rates) -> dict[str, float]:
     matrix = plan["matrix"]
     copies = math.ceil(matrix["copies"] / math.prod(plan["parts"]))
     products = 2 * copies * matrix["order"] ** 2 / GEMM_PER_SECOND if matrix["copies"] > 1 else 0
-    symv = max(matrix["bytes"] / MEMORY_BYTES_PER_SECOND, products)
+    nearest = min(H200_SYMV_BYTES_PER_SECOND, key=lambda order: abs(4 * order**2 - matrix["bytes"]))
+    symv = max(matrix["bytes"] / (OF_H200 * H200_SYMV_BYTES_PER_SECOND[nearest]), products)
     return {
-        "Particles": plan["particles"] * rates.particle / MEMORY_BYTES_PER_SECOND,
+        "Particles": plan["particles"] / (OF_H200 * H200_PARTICLES_PER_SECOND),
         "Sparse solver": rates.iterations * plan["cells"] * rates.cell_iteration / MEMORY_BYTES_PER_SECOND,
         "SYMV": rates.iterations * plan["per_iteration"]["symvs"] * symv,
     }

@@ -7,6 +7,8 @@
 #include "kernels/dense/symv.hpp"
 #include "kernels/grid/reductions.hpp"
 #include "kernels/grid/stencil.hpp"
+#include "kernels/particles/push/advance.hpp"
+#include "kernels/tuning.hpp"
 #if TUISKU_CPU_VARIANT
 #include "kernels/particles/deposit/page_deposit.hpp"
 #else
@@ -19,7 +21,10 @@ namespace {
 static_assert(Symv::edge == tile_order && Particles::cells == Tiling::most_cells && Particles::page == Page::size &&
               sizeof(Page) == Particles::page_doubles * sizeof(double));
 
-Array<double> view(const double* values, std::size_t size) { return Array<double>(const_cast<double*>(values), size); }
+template <class T>
+Array<T> view(const T* values, std::size_t size) {
+  return Array<T>(const_cast<T*>(values), size);
+}
 
 template <class T>
 Array<T> multiples(T step, int count) {
@@ -59,62 +64,81 @@ Store store_of(const Particles& p) {
           to_device("tuisku::models::count", std::vector<int>(p.tiles(), Particles::per_tile)),
           multiples(Particles::pages_per_tile, p.tiles() + 1),
           multiples<PageOffset>(sizeof(Page), pages),
-          reinterpret_cast<char*>(const_cast<double*>(p.pages))};
+          reinterpret_cast<char*>(p.pages)};
 }
 
-// A run's pass also deposits and sorts, so the push alone is put together here from that pass's parts.
-#if TUISKU_CPU_VARIANT
-void push_tiles(const Push& p, const Store& store) {
-  launch("tuisku::models::push", HostRange(0, p.tiles()), [&](int tile) {
-    const TileFrame frame(store.tiling, tile);
-    const auto kick = p.kick;
-    Record field[Particles::cells];
-    for (int n = 0; n < Particles::cells; ++n) p.read_field(tile, n, reinterpret_cast<double*>(field));
-    for (int n = 0; n < Particles::pages_per_tile; ++n) {
-      const Page& page = store.page(tile, n);
-      Page& moved = *reinterpret_cast<Page*>(p.moved + Particles::index(tile, n * Page::size));
-      alignas(64) double place[3][Page::size];
-      alignas(64) int cells[Page::size];
-      for (int i = 0; i < Page::size; i += lanes)
-        store_triple(place, i, locate(frame, load_triple(page.x, i), cells + i));
-      for (int i = 0; i < Page::size; i += lanes) {
-        // A page is read as six short streams, which the processor does not foresee.
-        for (int line = 0; line < 6 * lanes; line += 8) {
-          const std::int64_t ahead = Particles::index(tile, (n + 1) * Page::size) + 6 * i + line;
-          prefetch(p.pages + ahead);
-          prefetch(p.moved + ahead);
-        }
-        Lanes coefficients[8];
-        gather_records(field, cells + i, coefficients);
-        const Move<Lanes> move = kick(load_triple(page.v, i), cell_gradient(coefficients, load_triple(place, i)));
-        store_triple(moved.x, i, load_triple(page.x, i) + move.distance);
-        store_triple(moved.v, i, move.v);
-      }
+/// What a run's Plasma keeps between passes.
+struct Passes {
+  Store store;
+  Array<int> full_bins;
+  Array<Species> species;
+  PassSetup setup;
+  Schedule schedule;
+  MoverBuffer movers;
+
+  explicit Passes(const Push& p)
+      : store(store_of(p)),
+        full_bins(store_of(p).count),
+        species(to_device<Species>("tuisku::models::species", {p.species})),
+        schedule(make_schedule(p.tiles(), TunedParameters(Tunable::deposit, 64)[knob::runs_per_thread])),
+        movers(make_mover_buffer(p.tiles() * Push::per_tile)) {
+    const Int3 cells = store.tiling.cells.high;
+    const CellSums sums{true, allocate<Vec>("tuisku::models::sums", std::size_t(p.tiles()) * Push::tile_doubles / 4),
+                        zeros<double>("tuisku::models::kinetic", p.tiles()),
+                        zeros<double>("tuisku::models::pushed", p.tiles())};
+    setup = {{{cells, p.h, {}}, store.tiling, 1},
+             Layout::of({{}, cells + Int3{1, 1, 1}}),
+             pointer(species),
+             {},
+             sums,
+             true,
+             1};
+  }
+
+  void run(const Push& p) {
+    copy(full_bins, store.count);
+    empty(movers);
+    advance(setup, {Push::Sum::kind, view(p.potential, setup.layout.size())}, store, schedule, movers);
+    queue_counts(movers);
+    (void)count_movers(movers);  // there is room for all
+  }
+
+  /// A host leaves gaps among its movers, and a GPU stores a tile's sums value by value.
+  void hand_in(const Push& p) const {
+    const std::vector<Particle> slots = to_host(movers.particles);
+    const std::vector<Route> addresses = to_host(movers.routes);
+    std::vector<Particle> particles;
+    std::vector<int> routes;
+    for (int slot = 0; slot < movers.size; ++slot) {
+      if (addresses[slot].code == Route::empty().code) continue;
+      particles.push_back(slots[slot]);
+      routes.push_back(addresses[slot].code);
     }
-  });
-}
+    const std::vector<Vec> stored = to_host(setup.sums.values);
+    std::vector<double> sums(4 * stored.size());
+    for (std::size_t n = 0; n < sums.size(); ++n) {
+      const std::size_t k = n % Push::tile_doubles,
+                        from =
+                            device_is_host ? n : n - k + k % Push::cell_doubles * Push::cells + k / Push::cell_doubles;
+      sums[n] = stored[from / 4][int(from % 4)];
+    }
+    copy_to_device(view(p.sums, sums.size()), sums);
+    copy_to_device(view(reinterpret_cast<Particle*>(p.movers), particles.size()), particles);
+    copy_to_device(view(p.routes, routes.size()), routes);
+    copy_to_device(view(p.mover_count, 1), {int(routes.size())});
+    copy_to_device(view(p.kept, p.tiles()), to_host(store.count));
+  }
+};
 
+#if TUISKU_CPU_VARIANT
 void deposit_tiles(const Deposition& d, const Store& store) {
   launch("tuisku::models::deposit", HostRange(0, d.tiles()), [&](int tile) {
-    double* sums = d.sums + std::int64_t{tile} * Deposition::tile_doubles;
+    double* sums = d.sums_of(tile, 0);
     std::fill_n(sums, Deposition::tile_doubles, 0.0);
     deposit_pages<Deposition::Sum>(store, tile, 0, {store.tiling, tile}, d.species, reinterpret_cast<Vec*>(sums));
   });
 }
 #else
-void push_tiles(const Push& p, const Store& /*store*/) {
-  launch(
-      "tuisku::models::push", teams_of<device_team_size, double[Push::field_doubles], 2>(p.tiles()),
-      KOKKOS_LAMBDA(const Team& team) {
-        const int tile = team.league_rank();
-        auto* field = scratch<double>(team, Push::field_doubles);
-        for (int n = team.team_rank(); n < Particles::cells; n += team.team_size()) p.read_field(tile, n, field);
-        team.team_barrier();
-        for (int n = team.team_rank(); n < Particles::per_tile; n += team.team_size())
-          p.move(Particles::index(tile, n), field);
-      });
-}
-
 void deposit_tiles(const Deposition& d, const Store& store) {
   using Sum = Deposition::Sum;
   launch(
@@ -126,13 +150,9 @@ void deposit_tiles(const Deposition& d, const Store& store) {
         OwnSums<Sum> own;
         deposit_in_team(team, chains, {store.tiling, tile}, Particles::cells, Sum(d.species), own, 0,
                         Particles::per_tile, [&](int n) { return store.get(tile, n); });
-        double* sums = d.sums + std::int64_t{tile} * Deposition::tile_doubles + cell * 4 * Sum::slots;
         TUISKU_UNROLL
-        for (int n = 0; n < 4 * Sum::slots; ++n) {
-          // The spare lane of each sum of w is Σ w.
-          const int slot = n / 4, lane = n % 4;
-          sums[n] = own.values[lane == 3 && slot > slot::w_x ? int{slot::w_x} : slot][lane];
-        }
+        for (int k = 0; k < Deposition::cell_doubles; ++k)
+          if (Deposition::is_used(k)) d.sums_of(tile, cell)[k] = own.values[k / 4][k % 4];
       });
 }
 #endif
@@ -153,6 +173,7 @@ class KokkosPort : public Port {
     arrays_.erase(host);
     product_.reset();
     store_.reset();
+    passes_.reset();
   }
 
   void copy(Streams s) override {
@@ -190,23 +211,22 @@ class KokkosPort : public Port {
     wait_for_device();
   }
 
-  void push(Push p) override {
-    push_tiles(p, store(p));
-    wait_for_device();
+  void push(Push p) override { (passes_ ? *passes_ : passes_.emplace(p)).run(p); }
+  void hand_in(Push p) override {
+    if (passes_) passes_->hand_in(p);
   }
 
   void deposit(Deposition d) override {
-    deposit_tiles(d, store(d));
+    deposit_tiles(d, store_ ? *store_ : store_.emplace(store_of(d)));
     wait_for_device();
   }
 
  private:
-  const Store& store(const Particles& p) { return store_ ? *store_ : store_.emplace(store_of(p)); }
-
   std::map<double*, Array<double>> arrays_;
-  // Made by the first call on some arrays, which is not timed.
+  // Made by the first call on some arrays, which the median leaves out.
   std::optional<Product> product_;
   std::optional<Store> store_;
+  std::optional<Passes> passes_;
 };
 
 }  // namespace

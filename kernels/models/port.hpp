@@ -1,6 +1,7 @@
 // What a programming model implements. All but Kokkos' are libraries of their own, since each has its own compiler.
 #pragma once
 
+#include "kernels/models/particle_work.hpp"
 #include "kernels/models/work.hpp"
 
 namespace tuisku::models {
@@ -29,6 +30,8 @@ class Port {
   virtual void stencil(Stencil s) = 0;
   virtual void push(Push p) = 0;
   virtual void deposit(Deposition d) = 0;
+  /// After the last push, and not timed. A port that has buffers of its own copies them to where the Push points.
+  virtual void hand_in(Push /*p*/) {}
 };
 
 }  // namespace tuisku::models

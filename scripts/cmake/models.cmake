@@ -57,7 +57,7 @@ endmacro()
 # Kokkos is charged with the production kernels' loops, in the variants for both kinds of processor.
 file(GLOB kokkos_sources kernels/models/kokkos.cpp kernels/simd.hpp kernels/dense/stream.cpp kernels/dense/symv.cpp
   kernels/dense/symv_*.hpp kernels/grid/node_loop.hpp kernels/grid/reductions.cpp kernels/grid/stencil.cpp
-  kernels/particles/lanes.hpp kernels/particles/*_deposit.hpp)
+  kernels/particles/lanes.hpp kernels/particles/deposit/*_deposit.hpp kernels/particles/push/*pp)
 set(listed_models "")
 list_model(kokkos ${kokkos_sources})
 

@@ -18,6 +18,11 @@ struct Problem {
   /// Given the port's addresses of the inputs, and then of the answer.
   std::function<void(Port&, const std::vector<double*>&)> call;
   bool answers_to_host = false;  ///< the answer's address is then the host's
+  /// For a kernel that works in place. They come before each call and after the last, and are not timed.
+  std::function<void(Port&, const std::vector<double*>&)> rewind = nullptr, finish = nullptr;
+  /// For an answer in no fixed order: its size, and what of it must equal `expected`.
+  std::size_t answer_size = expected.size();
+  std::function<HostArray(const HostArray&)> digest = [](const HostArray& answer) { return answer; };
 };
 
 /// Each is made for an edge, and its largest array has about edge³ doubles.

@@ -70,22 +70,24 @@ std::vector<KernelTiming> race_models(Bench& bench, const std::vector<Model>& mo
   std::vector<std::vector<double*>> addresses(models.size());
   std::vector<Bench::Contender> contenders;
   for (std::size_t m = 0; m < models.size(); ++m) {
-    arrays[m].push_back(blank_array(problem.expected.size()));
+    arrays[m].push_back(blank_array(problem.answer_size));
     for (const HostArray& array : arrays[m])
       addresses[m].push_back(addresses[m].size() < attached ? models[m].port->attach(array.data(), array.size())
                                                             : array.data());
     const KernelTiming timing{name, models[m].variant(), problem.n, "double", 0, 0, problem.bytes * bench.comm.size()};
     contenders.push_back({timing, [&, m] { problem.call(*models[m].port, addresses[m]); }});
+    if (problem.rewind) contenders.back().prepare = [&, m] { problem.rewind(*models[m].port, addresses[m]); };
   }
   std::vector<KernelTiming> timings = bench.race(contenders, turns);
   for (std::size_t m = 0; m < models.size(); ++m) {
     Port& port = *models[m].port;
     const HostArray& answer = arrays[m][inputs];
+    if (problem.finish) problem.finish(port, addresses[m]);
     if (!problem.answers_to_host) port.fetch(answer.data(), addresses[m][inputs], answer.size());
     for (std::size_t a = 0; a < attached; ++a) port.detach(arrays[m][a].data(), addresses[m][a], arrays[m][a].size());
     // One thread's sum of 10⁹ terms is good to 10⁻¹¹, and one term left out of it shows as 10⁻⁹.
     bench.report.checks.push_back({fmt::format("{} {}", name, models[m].variant()),
-                                   bench.comm.max(largest_error(answer, problem.expected)), 0,
+                                   bench.comm.max(largest_error(problem.digest(answer), problem.expected)), 0,
                                    problem.answers_to_host ? 1e-10 : 1e-12});
   }
   return timings;
@@ -113,7 +115,7 @@ void bench_models(Bench& bench) {
   bench.log.line("\nmodels: arrays of about {}³ doubles on each rank", edge);
   const std::vector<models::Model> models = models::open_models(bench);
   // The inputs and the expected answer; then each model's answer, and at worst its own copy of all three.
-  require_room(bench.comm, sizeof(double) * std::pow(edge + 3, 3) * double(3 + 4 * models.size()));
+  require_room(bench.comm, sizeof(double) * std::pow(edge + 3, 3) * double(4 + 4 * models.size()));
 
   bench.log.line("\n  GB/s over all ranks, and in brackets the ratio to the best on the same processor");
   std::string header = fmt::format("  {:<8}", "");

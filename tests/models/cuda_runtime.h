@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <functional>
+#include <utility>
 #include <vector>
 
 #define __global__
@@ -51,6 +52,8 @@ static std::function<void()> thread_body;
 static void __syncthreads() { swapcontext(&contexts[threadIdx.x], &scheduler); }
 
 static void atomicAdd(double* target, double value) { *target += value; }
+static int atomicAdd(int* target, int value) { return std::exchange(*target, *target + value); }
+static int atomicExch(int* target, int value) { return std::exchange(*target, value); }
 
 /// Right only where all of a block's threads call it.
 static double __shfl_down_sync(unsigned, double value, int by, int width) {

@@ -1,4 +1,4 @@
-// CUDA and HIP from one source: a block takes a tile, with its sums or field in shared memory.
+// CUDA and HIP from one source: a block takes a tile, with its field and its chains in shared memory.
 #include <algorithm>
 #include <stdexcept>
 
@@ -25,11 +25,11 @@ void check(GPU(Error_t) error) {
 }
 
 template <class Work>
-void launch(void (*kernel)(Work), dim3 blocks, Work work) {
+void launch(void (*kernel)(Work), dim3 blocks, Work work, int block_threads = threads) {
 #if defined(__CUDACC__) || defined(__HIPCC__)
-  kernel<<<blocks, threads>>>(work);
+  kernel<<<blocks, block_threads>>>(work);
 #else
-  launch_on_host(kernel, blocks, threads, work);  // the tests' stand-in for a GPU
+  launch_on_host(kernel, blocks, block_threads, work);  // the tests' stand-in for a GPU
 #endif
   check(GPU(GetLastError)());
   check(GPU(DeviceSynchronize)());
@@ -86,21 +86,46 @@ __global__ void __launch_bounds__(threads) stencil_kernel(Stencil s) {
   if (i < s.nodes && j < s.nodes) s.apply(i, j, blockIdx.z);
 }
 
-__global__ void __launch_bounds__(threads) push_kernel(Push p) {
-  __shared__ double field[Push::field_doubles];
-  if (threadIdx.x < Push::cells) p.read_field(blockIdx.x, threadIdx.x, field);
+struct Atomics {
+  static __device__ int add(int& target, int value) { return atomicAdd(&target, value); }
+  static __device__ int swap(int& target, int value) { return atomicExch(&target, value); }
+};
+
+__global__ void __launch_bounds__(Push::page) push_kernel(Push p) {
+  __shared__ Push::Scratch shared;
+  const int tile = blockIdx.x, me = threadIdx.x;
+  double own[Push::cell_doubles] = {};
+  Particle upcoming = p.get(Push::index(tile, me));
+  p.begin(tile, me, shared);
   __syncthreads();
-  for (int n = threadIdx.x; n < Push::per_tile; n += threads) p.move(Push::index(blockIdx.x, n), field);
+  for (int first = 0; first < Push::per_tile; first += Push::page) {
+    const Particle particle = upcoming;
+    if (first + Push::page < Push::per_tile) upcoming = p.get(Push::index(tile, first + Push::page + me));
+    p.advance<Atomics>(particle, tile, me, shared);
+    __syncthreads();
+    const int leaving = shared.leaving;
+    if (me == 0 && Push::must_send(leaving, first)) shared.first_slot = atomicAdd(p.mover_count, leaving);
+    p.drain(me, shared.chains, own);
+    __syncthreads();
+    if (!Push::must_send(leaving, first)) continue;
+    p.send(leaving, tile, me, shared);
+    __syncthreads();
+  }
+  p.store(tile, me, own);
 }
 
-__global__ void __launch_bounds__(threads) deposit_kernel(Deposition d) {
-  __shared__ double sums[Deposition::tile_doubles];
-  for (int k = threadIdx.x; k < Deposition::tile_doubles; k += threads) sums[k] = 0;
-  __syncthreads();
-  for (int n = threadIdx.x; n < Deposition::per_tile; n += threads)
-    d.scatter(Deposition::index(blockIdx.x, n), [to = +sums](int k, double value) { atomicAdd(to + k, value); });
-  __syncthreads();
-  for (int k = threadIdx.x; k < Deposition::tile_doubles; k += threads) d.store(blockIdx.x, k, sums);
+__global__ void __launch_bounds__(Push::page) deposit_kernel(Deposition d) {
+  __shared__ Chains chains;
+  const int tile = blockIdx.x, me = threadIdx.x;
+  double own[Deposition::cell_doubles] = {};
+  chains.head[me] = Chains::none;
+  for (int n = me; n < Deposition::per_tile; n += Deposition::page) {
+    __syncthreads();
+    d.link<Atomics>(d.get(Deposition::index(tile, n)), me, chains);
+    __syncthreads();
+    d.drain(me, chains, own);
+  }
+  d.store(tile, me, own);
 }
 
 class Native : public Port {
@@ -146,8 +171,8 @@ class Native : public Port {
   void stencil(Stencil s) override {
     launch(stencil_kernel, dim3(ceil_div(s.nodes, group), ceil_div(s.nodes, threads / group), s.nodes), s);
   }
-  void push(Push p) override { launch(push_kernel, p.tiles(), p); }
-  void deposit(Deposition d) override { launch(deposit_kernel, d.tiles(), d); }
+  void push(Push p) override { launch(push_kernel, p.tiles(), p, Push::page); }
+  void deposit(Deposition d) override { launch(deposit_kernel, d.tiles(), d, Push::page); }
 
  private:
   static int blocks(const Streams& s) { return int(ceil_div<std::int64_t>(s.size, threads)); }

@@ -1,4 +1,4 @@
-// OpenACC: a gang takes a tile, with its sums or field in the gang's memory, and its vector takes the particles or
+// OpenACC: a gang takes a tile, with its field and chains in the gang's memory, and its vector takes the particles or
 // rows.
 #include <openacc.h>
 
@@ -12,6 +12,27 @@ KOKKOS_FORCEINLINE_FUNCTION void add_to(double& target, double value) {
 #pragma acc atomic update
   target += value;
 }
+
+struct Atomics {
+  static KOKKOS_FORCEINLINE_FUNCTION int add(int& target, int value) {
+    int old;
+#pragma acc atomic capture
+    {
+      old = target;
+      target += value;
+    }
+    return old;
+  }
+  static KOKKOS_FORCEINLINE_FUNCTION int swap(int& target, int value) {
+    int old;
+#pragma acc atomic capture
+    {
+      old = target;
+      target = value;
+    }
+    return old;
+  }
+};
 
 struct OpenAcc : Port {
   explicit OpenAcc(int rank) {
@@ -94,32 +115,48 @@ struct OpenAcc : Port {
       }
   }
 
+  /// A lane keeps nothing from one loop to the next, so a page waits in the team's memory, and the sums in their place.
   void push(Push p) override {
     const int tiles = p.tiles();
-    double field[Push::field_doubles];
-#pragma acc parallel loop gang vector_length(128) firstprivate(p) private(field)
+    Push::Scratch shared;
+    double page[Push::page_doubles];
+#pragma acc parallel loop gang vector_length(64) firstprivate(p) private(shared, page)
     for (int tile = 0; tile < tiles; ++tile) {
 #pragma acc loop vector
-      for (int n = 0; n < Push::cells; ++n) p.read_field(tile, n, field);
+      for (int me = 0; me < Push::cells; ++me) p.begin(tile, me, shared);
 #pragma acc loop vector
-      for (int n = 0; n < Push::per_tile; ++n) p.move(Push::index(tile, n), field);
+      for (int k = 0; k < Push::tile_doubles; ++k) p.sums_of(tile, 0)[k] = 0;
+      for (int first = 0; first < Push::per_tile; first += Push::page) {
+#pragma acc loop vector
+        for (int k = 0; k < Push::page_doubles; ++k) page[k] = p.pages[Push::index(tile, first) + k];
+#pragma acc loop vector
+        for (int me = 0; me < Push::page; ++me) p.advance<Atomics>(page, tile, me, shared);
+#pragma acc loop vector
+        for (int me = 0; me < Push::cells; ++me) p.drain(me, shared.chains, p.sums_of(tile, me));
+        const int leaving = shared.leaving;
+        if (!Push::must_send(leaving, first)) continue;
+        shared.first_slot = Atomics::add(*p.mover_count, leaving);
+#pragma acc loop vector
+        for (int me = 0; me < Push::page; ++me) p.send(leaving, tile, me, shared);
+      }
     }
   }
 
   void deposit(Deposition d) override {
     const int tiles = d.tiles();
-    double sums[Deposition::tile_doubles];
-#pragma acc parallel loop gang vector_length(128) firstprivate(d) private(sums)
+    Chains chains;
+#pragma acc parallel loop gang vector_length(64) firstprivate(d) private(chains)
     for (int tile = 0; tile < tiles; ++tile) {
 #pragma acc loop vector
-      for (int k = 0; k < Deposition::tile_doubles; ++k) sums[k] = 0;  // NOLINT(*-loop-convert): OpenACC counts
+      for (int k = 0; k < Deposition::tile_doubles; ++k) d.sums_of(tile, 0)[k] = 0;
 #pragma acc loop vector
-      for (int n = 0; n < Deposition::per_tile; ++n)
-        d.scatter(
-            Deposition::index(tile, n), [to = +sums](int k, double value)
-                                            __attribute__((always_inline)) { add_to(to[k], value); });
+      for (int me = 0; me < Deposition::cells; ++me) chains.head[me] = Chains::none;  // NOLINT(*-loop-convert)
+      for (int first = 0; first < Deposition::per_tile; first += Deposition::page) {
 #pragma acc loop vector
-      for (int k = 0; k < Deposition::tile_doubles; ++k) d.store(tile, k, sums);
+        for (int me = 0; me < Deposition::page; ++me) d.link<Atomics>(tile, first, me, chains);
+#pragma acc loop vector
+        for (int me = 0; me < Deposition::cells; ++me) d.drain(me, chains, d.sums_of(tile, me));
+      }
     }
   }
 };

@@ -1,5 +1,6 @@
 // OpenMP on the host: threads take rows and tiles, and `simd` fills the vector lanes.
 #include <algorithm>
+#include <cstring>
 
 #include "kernels/models/port.hpp"
 
@@ -76,35 +77,62 @@ struct OpenMp : Port {
     }
   }
 
+  /// As in kernels/particles/push/cpu_pass.hpp: a page moves in vectors, and its leavers then go one by one. Pages go
+  /// from last to first, so a hole is filled by a particle that is already done.
   void push(Push p) override {
 #pragma omp parallel for firstprivate(p)
     for (int tile = 0; tile < p.tiles(); ++tile) {
-      double field[Push::field_doubles];
+      double field[Push::field_doubles], leavers[Push::per_tile][6];
+      int routes[Push::per_tile], left = 0;
       for (int n = 0; n < Push::cells; ++n) p.read_field(tile, n, field);
-      for (int n = 0; n < Push::per_tile; n += Push::page) {
+      std::fill_n(p.sums_of(tile, 0), Push::tile_doubles, 0.0);
+      for (int n = Push::per_tile - Push::page; n >= 0; n -= Push::page) {
         const std::int64_t first = Push::index(tile, n);
-        for (int k = Push::page_doubles; k < 2 * Push::page_doubles; k += 8)
-          __builtin_prefetch(p.pages + first + k, 0, 2), __builtin_prefetch(p.moved + first + k, 0, 2);
+        int ends[Push::page];
 #pragma omp simd
-        for (int i = 0; i < Push::page; ++i) p.move(first + i, field);
+        for (int i = 0; i < Push::page; ++i) ends[i] = move_in_place(p, first + i, field);
+        for (int i = Push::page - 1; i >= 0; --i) {
+          __builtin_prefetch(p.pages + first + 6 * (n > 0 ? i - Push::page : 2 * Push::per_tile - Push::page + i), 0,
+                             2);
+          const Particle particle = p.get(first + i);
+          if (ends[i] == tile) {
+            deposit_one(p, tile, particle);
+            continue;
+          }
+          Push::put(particle, leavers[left], 1);
+          routes[left++] = ends[i];
+          Push::put(p.get(Push::index(tile, Push::per_tile - left)), p.pages + first + i, Push::page);
+        }
+      }
+      const std::int64_t slot = __atomic_fetch_add(p.mover_count, left, __ATOMIC_RELAXED);
+      std::memcpy(p.movers + 6 * slot, leavers, left * sizeof leavers[0]);
+      std::copy_n(routes, left, p.routes + slot);
+      p.kept[tile] = Push::per_tile - left;
+    }
+  }
+
+  void deposit(Deposition d) override {
+#pragma omp parallel for firstprivate(d)
+    for (int tile = 0; tile < d.tiles(); ++tile) {
+      std::fill_n(d.sums_of(tile, 0), Deposition::tile_doubles, 0.0);
+      for (int n = 0; n < Deposition::per_tile; ++n) {
+        __builtin_prefetch(d.pages + Deposition::index(tile, 0) + 6 * (n + Deposition::page), 0, 2);
+        deposit_one(d, tile, d.get(Deposition::index(tile, n)));
       }
     }
   }
 
+  static KOKKOS_FORCEINLINE_FUNCTION int move_in_place(const Push& p, std::int64_t index, const double* field) {
+    const auto [particle, route] = p.move(p.get(index), field);
+    Push::put(particle, p.pages + index, Push::page);
+    return route;
+  }
+
   /// A thread has a tile to itself, and a particle's axes share each instruction.
-  void deposit(Deposition d) override {
-#pragma omp parallel for firstprivate(d)
-    for (int tile = 0; tile < d.tiles(); ++tile) {
-      Vec* sums = reinterpret_cast<Vec*>(d.sums + std::int64_t{tile} * Deposition::tile_doubles);
-      std::fill_n(sums, Deposition::tile_doubles / 4, Vec{});
-      for (int n = 0; n < Deposition::per_tile; ++n) {
-        const Particle particle = d.get(Deposition::index(tile, n));
-        __builtin_prefetch(d.pages + Deposition::index(tile, 0) + 6 * (n + Deposition::page), 0, 2);
-        Vec* cell = sums + Deposition::cell(particle.x) * Deposition::Sum::slots;
-        d.deposit(to_vec(Deposition::place(particle.x), 1), to_vec(d.deposit.current(particle.v), 0),
-                  [=](int slot, Vec value) { cell[slot] += value; });
-      }
-    }
+  static KOKKOS_FORCEINLINE_FUNCTION void deposit_one(const Deposition& d, int tile, const Particle& particle) {
+    Vec* cell = reinterpret_cast<Vec*>(d.sums_of(tile, Deposition::cell(particle.x)));
+    d.deposit(to_vec(Deposition::place(particle.x), 1), to_vec(d.deposit.current(particle.v), 0),
+              [=](int slot, Vec value) { cell[slot] += value; });
   }
 };
 

@@ -1,5 +1,9 @@
-// OpenMP's target offload: a team takes a tile, with its sums or field in the team's memory. Every inner loop has
+// OpenMP's target offload: a team takes a tile, with its field and chains in the team's memory. Every inner loop has
 // `simd`, without which GCC uses one lane of each warp.
+#if defined(__GNUC__) && !defined(__clang__) && !defined(__NVCOMPILER)
+#pragma GCC optimize "stack-reuse=none"  // or GCC 12 crashes where a variable's life ends inside `simd`
+#endif
+
 #include <omp.h>
 
 #include "kernels/models/port.hpp"
@@ -12,6 +16,27 @@ KOKKOS_FORCEINLINE_FUNCTION void add_to(double& target, double value) {
 #pragma omp atomic
   target += value;
 }
+
+struct Atomics {
+  static KOKKOS_FORCEINLINE_FUNCTION int add(int& target, int value) {
+    int old;
+#pragma omp atomic capture
+    {
+      old = target;
+      target += value;
+    }
+    return old;
+  }
+  static KOKKOS_FORCEINLINE_FUNCTION int swap(int& target, int value) {
+    int old;
+#pragma omp atomic capture
+    {
+      old = target;
+      target = value;
+    }
+    return old;
+  }
+};
 #pragma omp end declare target
 
 struct OpenMpTarget : Port {
@@ -99,15 +124,30 @@ struct OpenMpTarget : Port {
         for (int i = 0; i < nodes; ++i) s.apply(i, j, k);
   }
 
+  /// A lane keeps nothing from one loop to the next, so a page waits in the team's memory, and the sums in their place.
   void push(Push p) override {
     const int tiles = p.tiles();
 #pragma omp target teams distribute firstprivate(p)
     for (int tile = 0; tile < tiles; ++tile) {
-      double field[Push::field_doubles];
+      Push::Scratch shared;
+      double page[Push::page_doubles];
 #pragma omp parallel for simd
-      for (int n = 0; n < Push::cells; ++n) p.read_field(tile, n, field);
+      for (int me = 0; me < Push::cells; ++me) p.begin(tile, me, shared);
 #pragma omp parallel for simd
-      for (int n = 0; n < Push::per_tile; ++n) p.move(Push::index(tile, n), field);
+      for (int k = 0; k < Push::tile_doubles; ++k) p.sums_of(tile, 0)[k] = 0;
+      for (int first = 0; first < Push::per_tile; first += Push::page) {
+#pragma omp parallel for simd
+        for (int k = 0; k < Push::page_doubles; ++k) page[k] = p.pages[Push::index(tile, first) + k];
+#pragma omp parallel for simd
+        for (int me = 0; me < Push::page; ++me) p.advance<Atomics>(page, tile, me, shared);
+#pragma omp parallel for simd
+        for (int me = 0; me < Push::cells; ++me) p.drain(me, shared.chains, p.sums_of(tile, me));
+        const int leaving = shared.leaving;
+        if (!Push::must_send(leaving, first)) continue;
+        shared.first_slot = Atomics::add(*p.mover_count, leaving);
+#pragma omp parallel for simd
+        for (int me = 0; me < Push::page; ++me) p.send(leaving, tile, me, shared);
+      }
     }
   }
 
@@ -115,14 +155,17 @@ struct OpenMpTarget : Port {
     const int tiles = d.tiles();
 #pragma omp target teams distribute firstprivate(d)
     for (int tile = 0; tile < tiles; ++tile) {
-      double sums[Deposition::tile_doubles];
+      Chains chains;
 #pragma omp parallel for simd
-      for (int k = 0; k < Deposition::tile_doubles; ++k) sums[k] = 0;  // NOLINT(modernize-loop-convert)
+      for (int k = 0; k < Deposition::tile_doubles; ++k) d.sums_of(tile, 0)[k] = 0;
 #pragma omp parallel for simd
-      for (int n = 0; n < Deposition::per_tile; ++n)
-        d.scatter(Deposition::index(tile, n), [to = +sums](int k, double value) { add_to(to[k], value); });
+      for (int me = 0; me < Deposition::cells; ++me) chains.head[me] = Chains::none;  // NOLINT(*-loop-convert)
+      for (int first = 0; first < Deposition::per_tile; first += Deposition::page) {
 #pragma omp parallel for simd
-      for (int k = 0; k < Deposition::tile_doubles; ++k) d.store(tile, k, sums);
+        for (int me = 0; me < Deposition::page; ++me) d.link<Atomics>(tile, first, me, chains);
+#pragma omp parallel for simd
+        for (int me = 0; me < Deposition::cells; ++me) d.drain(me, chains, d.sums_of(tile, me));
+      }
     }
   }
 };

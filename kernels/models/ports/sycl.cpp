@@ -1,4 +1,5 @@
-// SYCL 2020, on a GPU or else on the processor: a work-group takes a tile, with its sums or field in local memory.
+// SYCL 2020, on a GPU or else on the processor: a work-group takes a tile, with its field and its chains in local
+// memory.
 #include <optional>
 #include <sycl/sycl.hpp>
 
@@ -8,12 +9,17 @@ namespace tuisku::models {
 namespace {
 
 using Item = sycl::nd_item<1>;
-using Local = sycl::local_accessor<double>;
 
-template <sycl::memory_scope Scope>
-void add_to(double& target, double value) {
-  sycl::atomic_ref<double, sycl::memory_order::relaxed, Scope>(target).fetch_add(value);
+template <class T>
+T add_to(T& target, T value) {
+  return sycl::atomic_ref<T, sycl::memory_order::relaxed, sycl::memory_scope::device>(target).fetch_add(value);
 }
+
+struct Atomics {
+  using Ref = sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::work_group>;
+  static int add(int& target, int value) { return Ref(target).fetch_add(value); }
+  static int swap(int& target, int value) { return Ref(target).exchange(value); }
+};
 
 class Sycl : public Port {
  public:
@@ -70,7 +76,7 @@ class Sycl : public Port {
   void symv(Symv s) override {
     constexpr int items = 64, own = Symv::edge / items;
     queue_->fill(s.y, 0.0, s.order());
-    each_tile(s.tiles(), items, 1, [=](Item item, int n, int me, double* /*local*/) {
+    each_tile<int>(s.tiles(), items, [=](Item item, int n, int me, int& /*local*/) {
       const Symv::Tile tile = s.tile(n);
       const sycl::sub_group lanes = item.get_sub_group();
       double x_rows[own], y_rows[own] = {};
@@ -83,9 +89,9 @@ class Sycl : public Port {
           y_rows[r] += element * s.x[tile.column + c];
         }
         total = sycl::reduce_over_group(lanes, total, sycl::plus<>());
-        if (lanes.leader()) add_to<sycl::memory_scope::device>(s.y[tile.column + c], total);
+        if (lanes.leader()) add_to(s.y[tile.column + c], total);
       }
-      for (int r = 0; r < own; ++r) add_to<sycl::memory_scope::device>(s.y[tile.row + r * items + me], y_rows[r]);
+      for (int r = 0; r < own; ++r) add_to(s.y[tile.row + r * items + me], y_rows[r]);
     });
   }
 
@@ -99,26 +105,40 @@ class Sycl : public Port {
     queue_->parallel_for(sycl::nd_range<3>(all, patch), kernel).wait_and_throw();
   }
 
-  /// An item for each place in a page.
   void push(Push p) override {
-    static_assert(Push::cells == Push::page);
-    each_tile(p.tiles(), Push::page, Push::field_doubles, [=](Item item, int tile, int me, double* field) {
-      p.read_field(tile, me, field);
+    each_tile<Push::Scratch>(p.tiles(), Push::page, [=](Item item, int tile, int me, Push::Scratch& shared) {
+      double own[Push::cell_doubles] = {};
+      Particle upcoming = p.get(Push::index(tile, me));
+      p.begin(tile, me, shared);
       sycl::group_barrier(item.get_group());
-      for (int n = 0; n < Push::per_tile; n += Push::page) p.move(Push::index(tile, n) + me, field);
+      for (int first = 0; first < Push::per_tile; first += Push::page) {
+        const Particle particle = upcoming;
+        if (first + Push::page < Push::per_tile) upcoming = p.get(Push::index(tile, first + Push::page + me));
+        p.advance<Atomics>(particle, tile, me, shared);
+        sycl::group_barrier(item.get_group());
+        const int leaving = shared.leaving;
+        if (me == 0 && Push::must_send(leaving, first)) shared.first_slot = add_to(*p.mover_count, leaving);
+        p.drain(me, shared.chains, own);
+        sycl::group_barrier(item.get_group());
+        if (!Push::must_send(leaving, first)) continue;
+        p.send(leaving, tile, me, shared);
+        sycl::group_barrier(item.get_group());
+      }
+      p.store(tile, me, own);
     });
   }
 
   void deposit(Deposition d) override {
-    constexpr int items = 256;
-    each_tile(d.tiles(), items, Deposition::tile_doubles, [=](Item item, int tile, int me, double* sums) {
-      for (int k = me; k < Deposition::tile_doubles; k += items) sums[k] = 0;
-      sycl::group_barrier(item.get_group());
-      for (int n = me; n < Deposition::per_tile; n += items)
-        d.scatter(Deposition::index(tile, n),
-                  [=](int k, double value) { add_to<sycl::memory_scope::work_group>(sums[k], value); });
-      sycl::group_barrier(item.get_group());
-      for (int k = me; k < Deposition::tile_doubles; k += items) d.store(tile, k, sums);
+    each_tile<Chains>(d.tiles(), Deposition::page, [=](Item item, int tile, int me, Chains& chains) {
+      double own[Deposition::cell_doubles] = {};
+      chains.head[me] = Chains::none;
+      for (int first = 0; first < Deposition::per_tile; first += Deposition::page) {
+        sycl::group_barrier(item.get_group());
+        d.link<Atomics>(tile, first, me, chains);
+        sycl::group_barrier(item.get_group());
+        d.drain(me, chains, own);
+      }
+      d.store(tile, me, own);
     });
   }
 
@@ -128,12 +148,12 @@ class Sycl : public Port {
     queue_->parallel_for(sycl::range<1>(size), body).wait_and_throw();
   }
 
-  template <class Body>
-  void each_tile(std::size_t tiles, std::size_t items, std::size_t local_doubles, Body body) {
+  template <class Local, class Body>
+  void each_tile(std::size_t tiles, std::size_t items, Body body) {
     const auto command = [&](sycl::handler& handler) {
-      const Local local(local_doubles, handler);
+      const sycl::local_accessor<Local> local(1, handler);
       handler.parallel_for(sycl::nd_range<1>(tiles * items, items),
-                           [=](Item item) { body(item, item.get_group(0), item.get_local_id(0), &local[0]); });
+                           [=](Item item) { body(item, item.get_group(0), item.get_local_id(0), local[0]); });
     };
     queue_->submit(command).wait_and_throw();
   }

@@ -152,9 +152,9 @@ void Plasma::load() {
 }
 
 void Plasma::take_over(const PooledStore& earlier) {
-  constexpr int most_batches = 32;
+  constexpr int most_batches = 32, least_pages = 256;
   Takeover takeover(earlier, store_);
-  const int pages = std::max(movers_.planned / Page::size / 2, takeover.pages_left() / most_batches) + 1;
+  const int pages = std::max(least_pages, takeover.pages_left() / most_batches + 1);
   for (int left = domain_.comm().max(takeover.pages_left() / pages); left >= 0; --left) {
     takeover.empty_pages(pages, paths_.router, movers_);
     take_in();
