@@ -26,7 +26,7 @@ list(FILTER core_sources EXCLUDE REGEX /src/profiler/tool/[^/]*$)
 add_library(tuisku_core STATIC ${core_sources} ${provenance_source} ${benchmark_decks_source})
 target_link_libraries(tuisku_core
   PUBLIC tuisku_kernels MPI::MPI_CXX fmt::fmt nlohmann_json::nlohmann_json
-  PRIVATE ${yaml_target} HDF5::HDF5 LAPACK::LAPACK Threads::Threads ${CMAKE_DL_LIBS})
+  PRIVATE ${yaml_target} muparser::muparser HDF5::HDF5 LAPACK::LAPACK Threads::Threads ${CMAKE_DL_LIBS})
 
 include(scripts/cmake/build_time.cmake)
 include(scripts/cmake/peers.cmake)

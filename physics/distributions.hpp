@@ -23,6 +23,7 @@ struct Population {
   Random places;          ///< of random loading, which two species may share
   bool has_tags = false;  ///< see tags.hpp
   Kappa kappa{};
+  double share = 1;  ///< of `per_cell` that thinning has left
 };
 
 /// The root in [low, high] of a rising function, by Newton's method kept inside the bracket.
@@ -150,7 +151,7 @@ constexpr double inward(int wall) { return wall % 2 == 0 ? 1 : -1; }
 /// How many particles come through one cell's face on a wall in one step, on average.
 inline double entries_per_face(const Population& population, const Mesh& mesh, int wall) {
   const int a = wall / 2;
-  return population.per_cell / mesh.h[a] * population.kappa.mean_of([&](double scale) {
+  return population.share * population.per_cell / mesh.h[a] * population.kappa.mean_of([&](double scale) {
     return one_way_flux(scale * population.thermal_speed[a], inward(wall) * population.drift[a]);
   });
 }
@@ -164,7 +165,7 @@ KOKKOS_INLINE_FUNCTION double flux_bound(double thermal_speed, double drift) {
 inline double trials_per_face(const Population& population, const Mesh& mesh, int wall) {
   if (population.kappa.is_maxwellian()) return entries_per_face(population, mesh, wall);
   const int a = wall / 2;
-  return population.per_cell / mesh.h[a] *
+  return population.share * population.per_cell / mesh.h[a] *
          flux_bound(population.kappa.mean_scale * population.thermal_speed[a], inward(wall) * population.drift[a]);
 }
 

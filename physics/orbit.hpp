@@ -110,7 +110,8 @@ KOKKOS_FORCEINLINE_FUNCTION Arc<T> next_arc(const Triple<T>& p, const Triple<T>&
   return arc;
 }
 
-/// The policy of a run that has no thin wires and wants no forces. The other is in kernels/…/follow.hpp.
+/// The policy of a run that has no thin wires or dielectrics, and wants no forces. The other is in
+/// kernels/…/follow.hpp.
 struct NoDetails {
   /// What wires add to the mean field.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION static WireField wires(const Int3& /*cell*/, const Real3& /*p*/) {
@@ -122,6 +123,12 @@ struct NoDetails {
                                                                    double /*potential*/) {
     return false;
   }
+  /// Of a dielectric's surface at the place p in a cell; zero on any other target.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION static double of_dielectric(int /*target*/, const Int3& /*cell*/,
+                                                                        const Real3& /*p*/, const Real3& /*normal*/) {
+    return 0;
+  }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION static bool is_dielectric(int /*target*/) { return false; }
   /// The particle, at x in the box, has lost some velocity to a target.
   KOKKOS_FORCEINLINE_FUNCTION static void push(int /*target*/, const Real3& /*x*/, const Real3& /*lost*/) {}
 };
@@ -204,7 +211,8 @@ KOKKOS_INLINE_FUNCTION int follow_orbit(Particle& particle, double time, bool ki
       const int target = scene.target_of(contact.surface);
       const double gain =
           -2 * ratio *
-          (sheath.fall(target, cell, end) - there.potential + sheath.across_coating(target, cell, end, outward));
+          (sheath.fall(target, cell, end) - there.potential + sheath.across_coating(target, cell, end, outward) +
+           details.of_dielectric(target, cell, end, outward));
       const Real3 back = safe_root(squared) * outward;
       if (squared + gain >= 0 && !details.turns_back(target, cell, end, along - back, there.potential))
         surface = contact.surface;

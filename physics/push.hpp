@@ -14,7 +14,8 @@ struct Particle {
 struct Species {
   double charge, mass;
   Real3 half_kick;  ///< (q/2m) E of the uniform electric field
-  Real3 gyration;   ///< (q/2m) B
+  Real3 gyration;   ///< (q/2m) B of the uniform magnetic field
+  double turn = 0;  ///< q/4m, for one that varies and is in the deck's unit
 };
 
 /// α = (I − [·×b])⁻¹
@@ -46,7 +47,8 @@ KOKKOS_FORCEINLINE_FUNCTION void to_coefficients(T* f) {
 }
 
 /// The potential at the place p in a cell with the coefficients f.
-KOKKOS_FORCEINLINE_FUNCTION double cell_potential(const double* f, const Real3& p) {
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T cell_potential(const T* f, const Triple<T>& p) {
   return f[0] + f[1] * p[0] + (f[2] + f[3] * p[0]) * p[1] + (f[4] + f[5] * p[0] + (f[6] + f[7] * p[0]) * p[1]) * p[2];
 }
 
@@ -95,7 +97,7 @@ class Kick {
 /// A step's motion.
 template <class Kicker>
 struct KickAndMove {
-  static constexpr bool is_shift = false;
+  static constexpr bool is_shift = false, turns = false;
 
   using OfSpecies = Kicker;
 
@@ -106,7 +108,7 @@ struct KickAndMove {
 
 /// The Gauss correction's motion: −g (q/m) ∇ψ, at most a quarter cell along each axis, with the velocity unchanged.
 struct Shift {
-  static constexpr bool is_shift = true;
+  static constexpr bool is_shift = true, turns = false;
 
   double strength;  ///< g
 

@@ -49,8 +49,8 @@ template <class A = double, class B = double>
 constexpr auto dot(const Triple<A>& a, const Triple<B>& b) {
   return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
-template <class T = double>
-constexpr Triple<T> cross(const Triple<T>& a, const Real3& b) {
+template <class T = double, class B = double>
+constexpr Triple<T> cross(const Triple<T>& a, const Triple<B>& b) {
   return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
 }
 KOKKOS_INLINE_FUNCTION double norm(const Real3& a) { return std::sqrt(dot(a, a)); }

@@ -8,10 +8,11 @@ namespace tuisku {
 
 /// Constants of nature in a deck's units.
 struct Constants {
-  double permittivity, elementary_charge, electron_mass;
+  double permittivity, elementary_charge, electron_mass, permeability;
 };
-inline constexpr Constants si_constants{8.8541878188e-12, 1.602176634e-19, 9.1093837139e-31};  // CODATA 2022
-inline constexpr Constants normalized_constants{1, 1, 1};
+inline constexpr Constants si_constants{8.8541878188e-12, 1.602176634e-19, 9.1093837139e-31,
+                                        1.25663706127e-6};  // CODATA 2022
+inline constexpr Constants normalized_constants{1, 1, 1, 1};
 
 /// A deck's units in SI, and the real particles in what it counts as one.
 struct SiScale {

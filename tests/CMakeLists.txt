@@ -101,7 +101,7 @@ foreach(script ${scripts})
   string(REGEX REPLACE ".*test_(.*)\\.py" "python.\\1" name ${script})
   if(name MATCHES "tutorial|readme|growth|suite")
     python_test(${name} ${script} LABEL long.middle)
-  elseif(name MATCHES "tune|pairs_in_full|far_walls|references")
+  elseif(name MATCHES "tune|pairs_in_full|far_walls|references|discharges")
     python_test(${name} ${script} LABEL long)
   else()
     python_test(${name} ${script})
@@ -134,11 +134,13 @@ set_tests_properties(benchmark.particles benchmark.symv benchmark.boltzmann benc
 set(label_of_probe long.middle)
 set(label_of_spacecraft long.middle)
 set(label_of_sunlit_satellite long)
+set(label_of_mirror_collector long)
 set(label_of_dust_grain long.middle)
-foreach(name probe spacecraft sunlit_satellite dust_grain)
+foreach(name probe spacecraft sunlit_satellite dust_grain mirror_collector)
   tuisku_test(example.${name} THREADS 1 CORES 1 LABEL ${label_of_${name}}
     COMMAND tuisku ${PROJECT_SOURCE_DIR}/inputs/${name}.yaml --strict)
 endforeach()
+tuisku_test(example.glow THREADS 1 CORES 1 LABEL long COMMAND tuisku ${PROJECT_SOURCE_DIR}/inputs/discharge/glow.yaml --strict)
 tuisku_test(example.discharge THREADS 1 CORES 1 LABEL long COMMAND tuisku ${PROJECT_SOURCE_DIR}/inputs/discharge/probe.yaml --strict)
 
 tuisku_test(accept.long THREADS 1 CORES 2 LABEL long

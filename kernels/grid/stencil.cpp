@@ -74,7 +74,7 @@ struct Relaxation : Elements {
 
 }  // namespace
 
-void round_operator(const Block& block, const Array<double>& own_cells, const Response& response, double weight,
+void round_operator(const Block& block, const Array<double>& permittivity, const Response& response, double weight,
                     RoundedOperator& rounded) {
   if (rounded.entries.size() < response.entries.size())
     rounded.entries = zeros<float>("tuisku::grid::rounded_operator", response.entries.size());
@@ -82,7 +82,7 @@ void round_operator(const Block& block, const Array<double>& own_cells, const Re
   with_symmetry(response.symmetric, [&](auto symmetric) {
     run_stencil("tuisku::grid::round_operator", block, block.touched,
                 RoundingBody<decltype(symmetric)::value>{
-                    {pointer(rounded.entries)}, {block, own_cells}, {block, response.entries, weight}});
+                    {pointer(rounded.entries)}, {block, permittivity}, {block, response.entries, weight}});
   });
 }
 
@@ -97,8 +97,9 @@ void apply_rounded(const Block& block, const Region& region, const RoundedOperat
   });
 }
 
-void apply_operator(const Block& block, const Region& region, const Array<double>& own_cells, const Response* response,
-                    double weight, const Array<double>& x, const Array<double>& y, const Array<double>& screening) {
+void apply_operator(const Block& block, const Region& region, const Array<double>& permittivity,
+                    const Response* response, double weight, const Array<double>& x, const Array<double>& y,
+                    const Array<double>& screening) {
   const auto apply_rows = [&](auto first, auto second) {
     with_screening(screening, [&](auto screens) {
       run_stencil(apply_label, block, region,
@@ -112,7 +113,7 @@ void apply_operator(const Block& block, const Region& region, const Array<double
       apply_rows(laplacian, ResponseRow<decltype(symmetric)::value>(block, response->entries, weight));
     });
   };
-  const Laplacian<double> laplacian(block, own_cells);
+  const Laplacian<double> laplacian(block, permittivity);
   has_cubes(block.mesh) ? apply(CubeLaplacian<double>{laplacian}) : apply(laplacian);
 }
 
@@ -125,13 +126,13 @@ void apply_response(const Block& block, const Array<double>& base, const Respons
   });
 }
 
-void operator_diagonal(const Block& block, const Array<double>& own_cells, const Response* response, double weight,
+void operator_diagonal(const Block& block, const Array<double>& permittivity, const Response* response, double weight,
                        const Array<double>& diagonal) {
   const Array<double> entries = response != nullptr ? response->entries : Array<double>();
   with_symmetry(response == nullptr || response->symmetric, [&](auto symmetric) {
     run_stencil(
         "tuisku::grid::diagonal", block, block.touched,
-        DiagonalBody<decltype(symmetric)::value>{{pointer(diagonal)}, {block, own_cells}, {block, entries, weight}});
+        DiagonalBody<decltype(symmetric)::value>{{pointer(diagonal)}, {block, permittivity}, {block, entries, weight}});
   });
 }
 

@@ -21,11 +21,12 @@ struct Response {
   }
 };
 
-/// y = (L + weight · M + D) x on a region of the touched nodes, from this rank's cells, which `own_cells` marks with
-/// ones. D is diagonal, and may be empty. 24 bytes a node without M, 128 with it, and 232 if it is not symmetric; D
+/// y = (L + weight · M + D) x on a region of the touched nodes, from this rank's cells. The others' `permittivity` is
+/// zero. D is diagonal, and may be empty. 24 bytes a node without M, 128 with it, and 232 if it is not symmetric; D
 /// adds 8.
-void apply_operator(const Block& block, const Region& region, const Array<double>& own_cells, const Response* response,
-                    double weight, const Array<double>& x, const Array<double>& y, const Array<double>& screening = {});
+void apply_operator(const Block& block, const Region& region, const Array<double>& permittivity,
+                    const Response* response, double weight, const Array<double>& x, const Array<double>& y,
+                    const Array<double>& screening = {});
 
 /// L + weight · M in single precision, stored as M is.
 struct RoundedOperator {
@@ -34,7 +35,7 @@ struct RoundedOperator {
 };
 
 /// From this rank's cells. 164 bytes a node, and 320 if M is not symmetric.
-void round_operator(const Block& block, const Array<double>& own_cells, const Response& response, double weight,
+void round_operator(const Block& block, const Array<double>& permittivity, const Response& response, double weight,
                     RoundedOperator& rounded);
 
 /// y = scale · (A + D) x on a region of the touched nodes. 64 bytes a node, and 116 if A is not symmetric.
@@ -46,7 +47,7 @@ void apply_response(const Block& block, const Array<double>& base, const Respons
                     const Array<double>& x, const Array<double>& y);
 
 /// The diagonal of L + weight · M on the touched nodes, from this rank's cells.
-void operator_diagonal(const Block& block, const Array<double>& own_cells, const Response* response, double weight,
+void operator_diagonal(const Block& block, const Array<double>& permittivity, const Response* response, double weight,
                        const Array<double>& diagonal);
 
 /// x += weight · (b − product) / (diagonal + D) where the diagonal is not zero: a Jacobi sweep, given the operator's

@@ -10,7 +10,7 @@ set -euo pipefail
 packages=(
   ca-certificates ccache cmake g++ gfortran git ninja-build pkg-config xz-utils
   catch2 libcli11-dev libfmt-dev libhdf5-openmpi-dev libopenblas-openmp-dev libopenmpi-dev
-  libscalapack-openmpi-dev libyaml-cpp-dev nlohmann-json3-dev openmpi-bin procps "$@"
+  libmuparser-dev libscalapack-openmpi-dev libyaml-cpp-dev nlohmann-json3-dev openmpi-bin procps "$@"
 )
 
 install_packages() {

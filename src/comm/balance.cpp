@@ -87,12 +87,11 @@ Load LoadMap::of(const Cuts& cuts) const {
   return {*std::max_element(by_rank.begin(), by_rank.end()), double(partition.largest_block().size())};
 }
 
-Balance LoadMap::best(double cell_cost) const {
+Balance LoadMap::best() const {
   std::optional<Balance> best;
   for (const double evenness : {1e6, 8.0, 4.0, 2.0, 1.0, 0.5, 0.25, 0.12, 0.06, 1e-6}) {
     const Cuts cuts = cuts_for(layers_, domain_.partition().parts(), evenness);
-    if (const Load load = of(cuts); !best || load.cost(cell_cost) < best->load.cost(cell_cost))
-      best = {cuts, evenness, load};
+    if (const Load load = of(cuts); !best || load.cost() < best->load.cost()) best = {cuts, evenness, load};
   }
   return *best;
 }

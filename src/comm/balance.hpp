@@ -5,11 +5,14 @@
 
 namespace tuisku {
 
+/// A step's work on a cell, in particles, as `tuisku bench solver` and `tuisku bench particles` give it.
+inline constexpr double cell_cost = 12;
+
 /// The most that any rank has. The particles and the solver each wait for their fullest rank, so the two add.
 struct Load {
   double particles, cells;
 
-  [[nodiscard]] double cost(double particles_per_cell) const { return particles + particles_per_cell * cells; }
+  [[nodiscard]] double cost() const { return particles + cell_cost * cells; }
 };
 
 /// Cuts a row of weights into `parts` stretches of at least one, as nearly equal in weight as can be.
@@ -39,8 +42,8 @@ class LoadMap {
 
   [[nodiscard]] const Layers& layers() const { return layers_; }
   [[nodiscard]] Load of(const Cuts& cuts) const;
-  /// Of some cuts from even cells to even particles, those that cost least. A cell costs `cell_cost` particles.
-  [[nodiscard]] Balance best(double cell_cost) const;
+  /// Of some cuts from even cells to even particles, those that cost least.
+  [[nodiscard]] Balance best() const;
 
  private:
   /// Of a part of this rank's cells that is not empty.

@@ -8,12 +8,11 @@ using Seen = const Observation&;
 
 void add_surface_columns(const Settings& deck, int target, std::vector<Column>& columns) {
   const std::string& name = deck.target_name(target);
-  const MaterialSettings* material = deck.material_of(target);
   for (int s = 0; s < int(deck.species.size()); ++s)
-    if (material != nullptr && material->emits(s))
+    if (deck.emits(target, s))
       columns.push_back({name + ".emitted." + deck.species[s].name, Of::current,
                          [s, target](Seen o) { return o.species[s].emitted[target]; }});
-  if (const int c = target - wall_count; c >= 0 && deck.conductors[c].coating)
+  if (const int c = target - wall_count; deck.conductor_of(target) != nullptr && deck.conductors[c].coating)
     columns.push_back({name + ".surface_potential", Of::level, [c](Seen o) { return o.surface_potentials[c]; }});
   if (deck.metered_source(target) != nullptr) {
     columns.push_back(
@@ -25,6 +24,18 @@ void add_surface_columns(const Settings& deck, int target, std::vector<Column>& 
     if (!deck.species[s].boltzmann)
       columns.push_back({name + ".power." + deck.species[s].name, Of::rate,
                          [s, target](Seen o) { return o.species[s].powers[target]; }});
+}
+
+void add_dielectric_columns(const Settings& deck, std::vector<Column>& columns) {
+  for (std::size_t d = 0; d < deck.dielectrics.size(); ++d) {
+    const std::string& name = deck.dielectrics[d].name;
+    columns.push_back({name + ".surface_potential", Of::level, [d](Seen o) { return o.dielectrics[d].potential; }});
+    columns.push_back({name + ".charge", Of::level, [d](Seen o) { return o.dielectrics[d].charge; }});
+  }
+  for (int target = deck.has_leaks() ? wall_count : deck.dielectric_target(0);
+       target < deck.dielectric_target(int(deck.dielectrics.size())); ++target)
+    columns.push_back({deck.target_name(target) + ".leak_current", Of::current,
+                       [target](Seen o) { return o.leaks[target - wall_count]; }});
 }
 
 void add_gas_columns(const Settings& deck, std::vector<Column>& columns) {
@@ -100,6 +111,7 @@ std::vector<Column> history_columns(const Settings& deck) {
   for (const int target : deck.targets()) add_surface_columns(deck, target, columns);
   add_gas_columns(deck, columns);
   for (const int conductor : deck.output.forces) add_force_columns(deck, conductor, columns);
+  add_dielectric_columns(deck, columns);
   return columns;
 }
 

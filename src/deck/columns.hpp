@@ -21,6 +21,11 @@ struct Observation {
     Real3 force, torque, outer;
   };
 
+  /// Of its surface that particles can reach.
+  struct OfDielectric {
+    double potential, charge;
+  };
+
   std::int64_t step;
   double time, field_energy, kinetic_energy;
   int iterations;
@@ -30,6 +35,8 @@ struct Observation {
   std::vector<double> circuit_currents, circuit_powers;            ///< of each target, since the observation before
   std::vector<std::array<double, process_kinds>> collision_rates;  ///< of each species in each gas, likewise
   std::vector<Load> loads;  ///< of each conductor, if the deck asks for any force
+  std::vector<OfDielectric> dielectrics;
+  std::vector<double> leaks;  ///< out of each conductor and dielectric, since the observation before
 
   [[nodiscard]] double total_energy() const { return field_energy + kinetic_energy; }
 };
@@ -54,6 +61,10 @@ struct Column {
   std::string name;
   Kind kind;
   std::function<double(const Observation&)> value;
+
+  [[nodiscard]] bool is_mean_over_steps() const {
+    return kind == Kind::current || kind == Kind::rate || kind == Kind::force;
+  }
 };
 
 std::vector<Column> history_columns(const Settings& deck);

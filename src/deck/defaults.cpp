@@ -32,7 +32,7 @@ bool may_charge_faster(Settings deck) {
 double default_tolerance(const Settings& deck) {
   constexpr double share_of_temperature = 0.01;
   const bool is_renewed = deck.has_open_wall();
-  bool absorbs = is_renewed || !deck.conductors.empty();
+  bool absorbs = is_renewed || !deck.conductors.empty() || !deck.dielectrics.empty();
   double largest = 0, coldest = HUGE_VAL;
   const auto note = [&](const Waveform& source) {
     for (const double bound : source.bounds()) largest = std::max(largest, std::abs(bound));
@@ -42,7 +42,10 @@ double default_tolerance(const Settings& deck) {
     largest = std::max(largest, std::abs(wall.potential.value_or(0)));
     if (wall.drive) note(*wall.drive);
   }
-  for (const ConductorSettings& conductor : deck.conductors) note(conductor.bias);
+  for (const ConductorSettings& conductor : deck.conductors) {
+    note(conductor.bias);
+    largest = std::max(largest, std::abs(conductor.initial.value_or(0)));
+  }
   for (const SpeciesSettings& species : deck.species) {
     if (species.charge == 0) continue;
     const double volts = species.thermal_energy() / std::abs(species.charge);

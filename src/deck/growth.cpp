@@ -62,7 +62,7 @@ GrownDeck grow(const Deck& deck, const Scaling& scaling) {
   DeckErrors errors = deck.errors;
   apply_structure_rules(values, errors);
   apply_time_rules(values, errors);
-  return {{read_settings(values, deck.gas_tables), deck.file, values, errors}, left_out};
+  return {{read_settings(values, {deck.gas_tables}), deck.file, values, errors}, left_out};
 }
 
 }  // namespace tuisku

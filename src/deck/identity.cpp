@@ -61,7 +61,7 @@ void take_section(const Json& stored, const Spec& spec, const std::string& key, 
       continue;
     }
     // A checkpoint has its deck as it was grown, and its files of cross sections only by their signatures.
-    if (field.in_growth != InGrowth::same || field.key == "collisions") continue;
+    if (field.in_growth != InGrowth::same || field.key == "collisions" || field.key == "sources") continue;
     const bool is_fixed = field.at_restart == AtRestart::fixed, is_left_out = !errors.is_given(name);
     if (is_fixed ? !is_left_out && now[field.key] != "auto" : !is_left_out || field.at_restart != AtRestart::kept)
       continue;
@@ -74,7 +74,7 @@ void take_section(const Json& stored, const Spec& spec, const std::string& key, 
 
 }  // namespace
 
-Json identity_of(const Deck& deck, const std::vector<ConductorIdentity>& conductors) {
+Json identity_of(const Deck& deck, const std::vector<int>& groups, const std::vector<std::uint64_t>& file_checksums) {
   Json identity = deck.resolved;
   identity["walls"].clear();
   for (int wall = 0; wall < wall_count; ++wall) identity["walls"][wall_names[wall]] = wall_of(deck.resolved, wall);
@@ -82,15 +82,30 @@ Json identity_of(const Deck& deck, const std::vector<ConductorIdentity>& conduct
     if (species.value("model", "") == "kinetic") species.erase("model");
     if (species.value("speedup", 0.0) == 1) species.erase("speedup");
   }
+  auto checksum = file_checksums.begin();
+  const auto name_file = [&](Json& body) {
+    if (const std::uint64_t own = *checksum++; body.contains("stl"))
+      body["stl"]["file"] = fmt::format("a file with the checksum {:016x}", own);
+  };
   std::size_t c = 0;
   for (Json& conductor : identity["conductors"]) {
     const ConductorSettings& settings = deck.conductors[c];
-    const auto [group, checksum] = conductors[c++];
+    const int group = groups[c++];
     const char* kind = settings.impedance ? "behind a circuit" : "floating";
     conductor["potential"] = (group < 0 ? "given" : fmt::format("{}, in group {}", kind, group + 1)) +
                              (settings.metered ? ", with its circuit's current in the history" : "");
-    if (conductor.contains("stl")) conductor["stl"]["file"] = fmt::format("a file with the checksum {:016x}", checksum);
+    name_file(conductor);
   }
+  for (const DielectricSettings& dielectric : deck.dielectrics) name_file(identity["dielectrics"][dielectric.name]);
+  for (std::size_t n = 0; identity.contains("sources") && n < identity["sources"].size(); ++n) {
+    Json& source = identity["sources"][n];
+    for (const char* key : {"current", "temperature", "energy", "rate"}) source.erase(key);
+    if (source.contains("within")) name_file(source["within"]);
+  }
+  std::size_t map = 0;
+  for (Json& part : identity["magnetic_field"])
+    if (part.contains("file"))
+      part["file"] = fmt::format("a field with the checksum {:016x}", deck.applied_field->maps[map++].checksum);
   auto tables = deck.gas_tables.begin();
   for (std::size_t n = 0; identity.contains("collisions") && n < identity["collisions"].size(); ++n) {
     Json& entry = identity["collisions"][n];

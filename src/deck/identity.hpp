@@ -5,14 +5,10 @@
 
 namespace tuisku {
 
-/// What set-up finds out about a conductor. A restart compares these in place of its `potential` and its file's name.
-struct ConductorIdentity {
-  int floating_group;  ///< negative if its potential is given
-  std::uint64_t file_checksum;
-};
-
-/// The deck as a checkpoint keeps it.
-Json identity_of(const Deck& deck, const std::vector<ConductorIdentity>& conductors);
+/// The deck as a checkpoint keeps it. In place of a conductor's `potential` it has its group, which is negative if the
+/// potential is given. In place of a file's name it has its checksum: there is one for each conductor, dielectric and
+/// region of a source in turn.
+Json identity_of(const Deck& deck, const std::vector<int>& groups, const std::vector<std::uint64_t>& file_checksums);
 
 /// A checkpoint's deck, with what its release meant by the keys that it did not have yet.
 Json upgraded_identity(Json stored);

@@ -3,7 +3,9 @@
 #include <map>
 
 #include "src/deck/data/collisions.hpp"
+#include "src/deck/data/devices.hpp"
 #include "src/deck/data/materials.hpp"
+#include "src/deck/validity/device_range.hpp"
 #include "src/deck/validity/scales.hpp"
 #include "src/deck/validity/wires.hpp"
 
@@ -25,27 +27,12 @@ std::map<std::string, int> numbers_by_name(const Json& map) {
   return numbers;
 }
 
-ShapeSettings read_shape(const Json& conductor) {
-  if (const auto s = conductor.find("sphere"); s != conductor.end())
-    return shapes::Sphere{triple_at(*s, "center"), s->at("radius")};
-  if (const auto s = conductor.find("box"); s != conductor.end())
-    return shapes::Box{triple_at(*s, "low"), triple_at(*s, "high")};
-  if (const auto s = conductor.find("cylinder"); s != conductor.end())
-    return shapes::Cylinder{triple_at(*s, "from"), triple_at(*s, "to"), s->at("radius")};
-  if (const auto s = conductor.find("wire"); s != conductor.end())
-    return shapes::Wire{triple_at(*s, "from"), triple_at(*s, "to"), s->at("radius")};
-  if (const auto s = conductor.find("disc"); s != conductor.end())
-    return shapes::Disc{triple_at(*s, "center"), triple_at(*s, "normal"), s->at("radius")};
-  const Json& stl = conductor.at("stl");
-  return shapes::Stl{stl.at("file"), stl.at("scale"), triple_at(stl, "offset")};
-}
-
 std::vector<ConductorSettings> read_conductors(const Json& conductors) {
   const std::map<std::string, int> numbers = numbers_by_name(conductors);
   std::vector<ConductorSettings> all;
   for (const auto& [name, entry] : conductors.items()) {
     const Json &potential = entry.at("potential"), &source = source_of(potential);
-    ConductorSettings conductor{name, read_shape(entry), potential == "floating", entry.at("fill_inside")};
+    ConductorSettings conductor{name, read_shape(entry), is_floating(potential), entry.at("fill_inside")};
     if (potential.contains("relative_to"))
       conductor.relative_to = numbers.at(potential["relative_to"].get<std::string>());
     conductor.bias = read_waveform(conductor.floats ? Json(0) : source);
@@ -54,6 +41,7 @@ std::vector<ConductorSettings> read_conductors(const Json& conductors) {
       const Impedance series{1 / potential.value("capacitance", HUGE_VAL), potential.value("resistance", 0.0)};
       if (series.elastance > 0 || series.resistance > 0) conductor.impedance = series;
     }
+    if (potential.contains("initial")) conductor.initial = potential["initial"].get<double>();
     if (const auto coating = entry.find("coating"); coating != entry.end())
       conductor.coating = {coating->at("thickness"), coating->at("permittivity"), coating->at("conductivity")};
     all.push_back(std::move(conductor));
@@ -61,12 +49,14 @@ std::vector<ConductorSettings> read_conductors(const Json& conductors) {
   return all;
 }
 
-std::vector<SpeciesSettings> read_all_species(const Json& deck) {
+std::vector<SpeciesSettings> read_all_species(const Json& deck, const DeckData& data) {
   const std::map<std::string, int> numbers = numbers_by_name(deck.at("species"));
   std::vector<SpeciesSettings> all;
   for (const auto& [name, entry] : deck.at("species").items()) {
     SpeciesSettings& species = all.emplace_back(read_species(deck, entry));
     species.name = name;
+    if (!data.profiles.empty()) species.profile = data.profiles[all.size() - 1];
+    if (species.profile) species.plasma_frequency_squared *= species.profile->peak();
     if (shares_places(deck, entry)) species.same_places_as = numbers.at(entry["same_places_as"].get<std::string>());
   }
   return all;
@@ -85,22 +75,30 @@ double deepest_fall(const Settings& deck, const SpeciesSettings& species, int co
   return std::max(fall, 0.0);
 }
 
-// A far wall lets a body draw particles from many times their own energy, and a thin wire holds them in orbit. The step
-// must follow those.
+// A far wall lets a body draw particles from many times their own energy, and a thin wire holds them in orbit. A
+// source's particles may have no energy but that of their fall. The step must follow those.
 void set_sound_speeds(Settings& deck) {
   const bool follows_falls = deck.has_far_walls() || thinnest_wire(deck) < HUGE_VAL;
   for (SpeciesSettings& species : deck.species) {
-    if (!species.ambient) continue;
+    if (!species.ambient && !species.is_sourced) continue;
     if (species.speedup > 1 || deck.has_boltzmann()) species.sound_speed = sound_speed(deck, species);
     for (int c = 0; c < int(deck.conductors.size()) && follows_falls; ++c)
       species.sound_speed =
           std::max(species.sound_speed, std::sqrt(deepest_fall(deck, species, c) / 10 / species.mass));
+    if (species.is_sourced)
+      species.sound_speed = std::max(
+          species.sound_speed, std::sqrt(std::abs(species.charge) * span_of_potentials(deck) / 10 / species.mass));
+  }
+  for (const SurfaceSource& source : deck.surface_sources) {
+    SpeciesSettings& species = deck.species[source.species];
+    species.sound_speed =
+        std::max(species.sound_speed, std::sqrt(2 * deck.constants().elementary_charge * source.energy / species.mass));
   }
 }
 
-/// By default the conductors or, if there are none, the walls that only absorb.
+/// By default the conductors and dielectrics or, if there are none, the walls that only absorb.
 std::vector<std::string> read_settle_on(const Json& deck, const Settings& settings) {
-  std::vector<std::string> targets = deck.at("time").value("settle_on", keys_of(deck.at("conductors")));
+  std::vector<std::string> targets = deck.at("time").value("settle_on", names_of_bodies(deck));
   for (int wall = 0, given = int(targets.size()); wall < wall_count && given == 0; ++wall)
     if (settings.walls[wall].particles == ParticleWall::absorb) targets.push_back(wall_names[wall]);
   return targets;
@@ -139,6 +137,25 @@ std::vector<std::string> keys_of(const Json& map) {
   return keys;
 }
 
+ShapeSettings read_shape(const Json& body) {
+  if (const auto s = body.find("sphere"); s != body.end())
+    return shapes::Sphere{triple_at(*s, "center"), s->at("radius")};
+  if (const auto s = body.find("box"); s != body.end()) return shapes::Box{triple_at(*s, "low"), triple_at(*s, "high")};
+  if (const auto s = body.find("cylinder"); s != body.end())
+    return shapes::Cylinder{triple_at(*s, "from"), triple_at(*s, "to"), s->at("radius")};
+  if (const auto s = body.find("wire"); s != body.end())
+    return shapes::Wire{triple_at(*s, "from"), triple_at(*s, "to"), s->at("radius")};
+  if (const auto s = body.find("disc"); s != body.end())
+    return shapes::Disc{triple_at(*s, "center"), triple_at(*s, "normal"), s->at("radius")};
+  const Json& stl = body.at("stl");
+  return shapes::Stl{stl.at("file"), stl.at("scale"), triple_at(stl, "offset")};
+}
+
+std::vector<std::string> names_in(const Json& one_or_more) {
+  return one_or_more.is_array() ? one_or_more.get<std::vector<std::string>>()
+                                : std::vector{one_or_more.get<std::string>()};
+}
+
 Json wall_of(const Json& deck, int wall) {
   const Json& walls = deck.at("walls");
   const std::string& name = wall_names[wall];
@@ -163,6 +180,14 @@ const Json& source_of(const Json& potential) {
   for (const char* key : {"bias", "source"})
     if (potential.contains(key)) return potential[key];
   return potential;
+}
+
+bool is_floating(const Json& potential) { return potential == "floating" || potential.contains("floating"); }
+
+std::vector<std::string> names_of_bodies(const Json& deck) {
+  std::vector<std::string> names = keys_of(deck.at("conductors"));
+  for (const std::string& name : keys_of(deck.value("dielectrics", Json::object()))) names.push_back(name);
+  return names;
 }
 
 bool is_boltzmann(const Json& species) { return species.value("model", "") == "boltzmann"; }
@@ -202,7 +227,7 @@ SpeciesSettings read_species(const Json& deck, const Json& species) {
   return s;
 }
 
-Settings read_settings(const Json& deck, const GasTables& tables) {
+Settings read_settings(const Json& deck, const DeckData& data) {
   const Json &reference = deck.at("reference"), &grid = deck.at("grid"), &time = deck.at("time"),
              &growth = deck.at("growth"), &solver = deck.at("solver"), &output = deck.at("output"),
              &parallel = deck.at("parallel");
@@ -214,17 +239,21 @@ Settings read_settings(const Json& deck, const GasTables& tables) {
   if (!s.si_units) s.in_si = SiScale::normalized(reference.at("density"), reference.at("temperature"));
   s.seed = deck.at("seed");
   s.scheme = deck.at("scheme") == "implicit" ? SchemeKind::implicit_midpoint : SchemeKind::explicit_leapfrog;
-  s.magnetic_field = triple_at(deck, "magnetic_field");
+  read_magnetic_field(deck, s);
+  s.applied_field = data.applied_field;
+  s.thinning = deck.value("thinning", Json()) == "never" ? HUGE_VAL : if_given<double>(deck, "thinning");
   s.neutralizing_background = deck.at("background") == "neutralizing";
   s.array = deck.at("array").get<Int3>();
 
   for (int wall = 0; wall < wall_count; ++wall) s.walls[wall] = read_wall(deck, wall);
-  s.species = read_all_species(deck);
+  s.species = read_all_species(deck, data);
   s.electric_field = if_given<Real3>(deck, "electric_field").value_or(s.motional_field());
   s.conductors = read_conductors(deck.at("conductors"));
-  set_sound_speeds(s);
+  s.dielectrics = read_dielectrics(deck);
   read_materials(deck, s);
-  read_collisions(deck, tables, s);
+  read_sources(deck, s);
+  set_sound_speeds(s);
+  read_collisions(deck, data.gas_tables, s);
   for (const Json& check : deck.at("checks")) s.checks.push_back(read_check(check));
 
   s.grid.cells = grid.at("cells").get<Int3>();

@@ -12,22 +12,31 @@ bool MaterialSettings::emits(int species) const {
 
 std::vector<int> Settings::targets() const {
   std::vector<int> all;
-  all.reserve(conductors.size() + wall_count);
-  for (int c = 0; c < int(conductors.size()); ++c) all.push_back(conductor_target(c));
+  for (int target = wall_count; target < dielectric_target(int(dielectrics.size())); ++target) all.push_back(target);
   for (int wall = 0; wall < wall_count; ++wall)
     if (!walls[wall].periodic()) all.push_back(wall);
   return all;
 }
 
 const MaterialSettings* Settings::material_of(int target) const {
-  const std::optional<int> number =
-      target < wall_count ? walls[target].material : conductors[target - wall_count].material;
+  const std::optional<int> number = target >= dielectric_target(0) ? dielectrics[target - dielectric_target(0)].material
+                                    : target < wall_count          ? walls[target].material
+                                                                   : conductors[target - wall_count].material;
   return number ? &materials[*number] : nullptr;
 }
 
+bool Settings::emits(int target, int kind) const {
+  const MaterialSettings* material = material_of(target);
+  return (material != nullptr && material->emits(kind)) ||
+         std::any_of(surface_sources.begin(), surface_sources.end(),
+                     [=](const SurfaceSource& source) { return source.target == target && source.species == kind; });
+}
+
 const Waveform* Settings::metered_source(int target) const {
-  if (target >= wall_count)
-    return conductors[target - wall_count].metered ? &conductors[target - wall_count].bias : nullptr;
+  if (target >= wall_count) {
+    const ConductorSettings* conductor = conductor_of(target);
+    return conductor != nullptr && conductor->metered ? &conductor->bias : nullptr;
+  }
   const std::optional<Waveform>& drive = walls[target].drive;
   return drive ? &*drive : nullptr;
 }
@@ -43,6 +52,8 @@ double Settings::drive_period() const {
   double longest = 0;
   for (const int target : targets())
     if (const Waveform* source = metered_source(target)) longest = std::max(longest, source->longest_period());
+  for (const SurfaceSource& source : surface_sources) longest = std::max(longest, source.current.longest_period());
+  for (const VolumeSource& source : volume_sources) longest = std::max(longest, source.rate.longest_period());
   return longest;
 }
 

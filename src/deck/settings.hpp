@@ -14,6 +14,8 @@
 #include "physics/travel.hpp"
 #include "physics/units.hpp"
 #include "src/deck/data/cross_sections.hpp"
+#include "src/deck/data/magnets.hpp"
+#include "src/deck/data/profile.hpp"
 
 namespace tuisku {
 
@@ -39,11 +41,13 @@ struct Perturbation {
 /// The mass and the speeds are those that are simulated: m/s², and s times the true speeds, for a speed-up s.
 struct SpeciesSettings {
   std::string name;
-  double charge_number, mass_ratio;          ///< in elementary charges, and the true mass in electron masses
-  double charge, mass;                       ///< of one real particle
-  double density, plasma_frequency_squared;  ///< both zero unless it is ambient
-  bool ambient, is_emitted, is_product;      ///< the last is made by collisions
-  double nominal_density;                    ///< the deck's, which sets its weight
+  double charge_number, mass_ratio;  ///< in elementary charges, and the true mass in electron masses
+  double charge, mass;               ///< of one real particle
+  double density,
+      plasma_frequency_squared;          ///< the second at a profile's peak; zero unless it is ambient or has a region
+  bool ambient, is_emitted, is_product;  ///< the last is born in the gas, or in a source's region
+  bool is_sourced;
+  double nominal_density;  ///< the deck's, which sets its weight
   Real3 thermal_speed, drift;
   Kappa kappa;
   double emitted_speed;  ///< the thermal speed of its hottest emission, which is its own unless it is ambient
@@ -58,7 +62,10 @@ struct SpeciesSettings {
   bool fill;
   std::optional<int> same_places_as;
   std::optional<Perturbation> perturbation;
+  std::shared_ptr<const Profile> profile;
 
+  /// At its profile's peak.
+  [[nodiscard]] double most_per_cell() const { return particles_per_cell * (profile ? profile->peak() : 1); }
   /// Whether the box starts with particles of it, or lets them in.
   [[nodiscard]] bool is_loaded() const { return density > 0 && !boltzmann; }
   [[nodiscard]] bool has_particles() const { return (density > 0 || is_emitted || is_product) && !boltzmann; }
@@ -145,9 +152,44 @@ struct ConductorSettings {
   std::optional<Impedance> impedance;  ///< between it and its source
   std::optional<int> material;
   std::optional<Coating> coating;
+  std::optional<double> initial;  ///< its potential at the start
+};
+
+struct DielectricSettings {
+  std::string name;
+  ShapeSettings shape;
+  double permittivity, conductivity;
+  std::optional<int> material{};
+};
+
+/// `key` is a source's place in the deck. A strength that is under zero counts as zero.
+struct SurfaceSource {
+  std::string key;
+  int species, target;
+  Waveform current;
+  double temperature, energy;
+};
+
+struct VolumeSource {
+  struct Born {
+    int species;
+    Real3 thermal_speed, drift;
+  };
+
+  std::string key;
+  std::vector<Born> born;
+  ShapeSettings shape;
+  Waveform rate;
 };
 
 using GasTables = std::vector<std::shared_ptr<const CrossSections>>;
+
+/// What has been made, once, of a deck's files and formulas.
+struct DeckData {
+  GasTables gas_tables{};
+  std::vector<std::shared_ptr<const Profile>> profiles{};  ///< of each species
+  std::shared_ptr<const AppliedField> applied_field{};
+};
 
 /// One species in one gas.
 struct GasCollisions {
@@ -185,9 +227,13 @@ struct Settings {
   SiScale in_si;
   std::uint64_t seed;
   SchemeKind scheme;
-  Real3 magnetic_field, electric_field;
+  Real3 magnetic_field, electric_field;  ///< the uniform ones
+  Magnets magnets;
+  std::shared_ptr<const AppliedField> applied_field;  ///< null without magnets
   bool neutralizing_background;
   Int3 array;
+  /// The particles above which they are thinned: infinite for never, and none for where the run would have to stop.
+  std::optional<double> thinning;
 
   struct {
     Int3 cells;
@@ -232,6 +278,9 @@ struct Settings {
   std::array<WallSettings, wall_count> walls;
   std::vector<SpeciesSettings> species;
   std::vector<ConductorSettings> conductors;
+  std::vector<DielectricSettings> dielectrics;
+  std::vector<SurfaceSource> surface_sources;
+  std::vector<VolumeSource> volume_sources;
   std::vector<MaterialSettings> materials;  ///< those in use
   std::optional<Sunlight> sunlight;
   std::vector<GasCollisions> gas_collisions;
@@ -278,13 +327,36 @@ struct Settings {
   /// That of the undisturbed plasma, if the deck defines one.
   [[nodiscard]] std::optional<double> plasma_potential() const;
 
-  /// In the order of the history: the conductors, and then the walls that are not periodic.
+  [[nodiscard]] double strongest_field() const {
+    return applied_field ? applied_field->strongest : norm(magnetic_field);
+  }
+  [[nodiscard]] bool has_sources() const { return !surface_sources.empty() || !volume_sources.empty(); }
+  [[nodiscard]] bool has_profiles() const {
+    return std::any_of(species.begin(), species.end(), [](const SpeciesSettings& s) { return bool(s.profile); });
+  }
+  [[nodiscard]] bool has_leaks() const {
+    return std::any_of(dielectrics.begin(), dielectrics.end(),
+                       [](const DielectricSettings& d) { return d.conductivity > 0; });
+  }
+
+  /// Dielectrics are numbered after the conductors.
+  [[nodiscard]] int dielectric_target(int dielectric) const {
+    return conductor_target(int(conductors.size()) + dielectric);
+  }
+  /// Null if the target is none.
+  [[nodiscard]] const ConductorSettings* conductor_of(int target) const {
+    return target >= wall_count && target < dielectric_target(0) ? &conductors[target - wall_count] : nullptr;
+  }
+  /// In the order of the history: the conductors, the dielectrics, and the walls that are not periodic.
   [[nodiscard]] std::vector<int> targets() const;
   [[nodiscard]] const std::string& target_name(int target) const {
+    if (target >= dielectric_target(0)) return dielectrics[target - dielectric_target(0)].name;
     return target < wall_count ? wall_names[target] : conductors[target - wall_count].name;
   }
   /// Null if it has none.
   [[nodiscard]] const MaterialSettings* material_of(int target) const;
+  /// By its material, or as a source.
+  [[nodiscard]] bool emits(int target, int kind) const;
   /// The source whose current the history has, or null.
   [[nodiscard]] const Waveform* metered_source(int target) const;
 };

@@ -32,7 +32,7 @@ void choose_speedups(Json& deck) {
 }
 
 /// Turns `particles_per_cell: auto` into the fewest that raise no warning of noise, however long the run.
-void choose_particles(Json& deck, const GasTables& tables) {
+void choose_particles(Json& deck, const DeckData& data) {
   constexpr double least_in_cell = 16, least_in_box = 20000, most_in_cell = 1e5;
   std::vector<std::string> names;
   for (const auto& [name, species] : deck["species"].items())
@@ -40,7 +40,7 @@ void choose_particles(Json& deck, const GasTables& tables) {
   if (names.empty()) return;
   const auto is_noisy_with = [&](double count) {
     for (const std::string& name : names) deck["species"][name]["particles_per_cell"] = int(count);
-    Settings settings = read_settings(deck, tables);
+    Settings settings = read_settings(deck, data);
     if (settings.time.dt == 0) settings.time.dt = automatic_step(settings);
     settings.time.steps = std::int64_t(most_steps);
     return has(range_warnings(settings), "noise");
@@ -59,21 +59,22 @@ bool is_static(const Settings& deck) {
            (conductor.impedance && conductor.impedance->resistance > 0) ||
            (conductor.coating && conductor.coating->conductivity > 0);
   };
-  return deck.species.empty() && std::none_of(deck.conductors.begin(), deck.conductors.end(), changes) &&
+  return deck.species.empty() && !deck.has_leaks() &&
+         std::none_of(deck.conductors.begin(), deck.conductors.end(), changes) &&
          std::none_of(deck.walls.begin(), deck.walls.end(), [](const WallSettings& wall) { return wall.drive; });
 }
 
 }  // namespace
 
-void resolve_time(Json& deck, const GasTables& tables, DeckErrors& errors) {
+void resolve_time(Json& deck, const DeckData& data, DeckErrors& errors) {
   if (!deck.is_object() || !deck["time"].is_object()) return;
   Json& time = deck["time"];
   choose_length(time, errors);
   if (!errors.empty()) return;
   choose_speedups(deck);
-  choose_particles(deck, tables);
+  choose_particles(deck, data);
   if (time["dt"] == "auto") {
-    const Settings settings = read_settings(deck, tables);
+    const Settings settings = read_settings(deck, data);
     const double longest = is_static(settings) ? 1 : automatic_step(settings);
     if (!std::isfinite(longest) || longest <= 0)
       return errors.add("time.dt", "needs a number, since no species' speed and no drive sets a limit for 'auto'");

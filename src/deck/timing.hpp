@@ -7,6 +7,6 @@
 namespace tuisku {
 
 /// Turns each `auto` that bears on the step into a number, and `duration` into `steps`.
-void resolve_time(Json& deck, const GasTables& tables, DeckErrors& errors);
+void resolve_time(Json& deck, const DeckData& data, DeckErrors& errors);
 
 }  // namespace tuisku

@@ -6,13 +6,23 @@
 
 namespace tuisku {
 
-Headroom::Headroom(const Communicator& comm, const Problem& problem, double spare_bytes, double planned) : comm_(comm) {
+Headroom::Headroom(const Communicator& comm, const Problem& problem, double spare_bytes, double particles,
+                   double movers)
+    : comm_(comm) {
   constexpr double bytes_each = 200;  // in the store, and in a mover buffer that is growing
   constexpr double most_growth = 200, never_too_many = 4e6;
-  most_own_ = std::min(1e9, planned + spare_bytes / bytes_each);
+  most_own_ = std::min(1e9, particles + movers + spare_bytes / bytes_each);
+  nearly_own_ = particles + 0.75 * (most_own_ - particles);
   double per_cell = 0;
   for (const SpeciesSetup& species : problem.species) per_cell += species.nominal_per_cell;
-  most_in_all_ = std::max(never_too_many, most_growth * per_cell * double(product(problem.mesh.cells)));
+  nearly_in_all_ = std::max(never_too_many, most_growth * per_cell * double(product(problem.mesh.cells)));
+  most_in_all_ = (problem.may_thin ? 2 : 1) * nearly_in_all_;
+}
+
+bool Headroom::is_nearly_used(double held) const {
+  std::array<double, 2> totals{held, double(held > nearly_own_)};
+  comm_.sum_each(totals);
+  return totals[0] > nearly_in_all_ || totals[1] > 0;
 }
 
 double Headroom::require(double held, double coming, std::int64_t step, bool multiply) const {

@@ -63,7 +63,7 @@ SheathPlan plan_sheath(const Settings& deck, const Problem& problem) {
   const Mesh& mesh = problem.mesh;
   SheathPlan sheath;
   sheath.orbits.resize(problem.species.size());
-  bool any = problem.has_conductors;
+  bool any = problem.has_bodies();
   for (int wall = 0; wall < wall_count; ++wall) any = any || has_sheath(problem, wall);
   if (!any || problem.species.empty()) return sheath;
 

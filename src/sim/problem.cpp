@@ -2,6 +2,7 @@
 
 #include "src/deck/validity/scales.hpp"
 #include "src/deck/validity/wires.hpp"
+#include "src/sim/particles/profiles.hpp"
 #include "src/sim/species/boltzmann.hpp"
 
 namespace tuisku {
@@ -32,16 +33,18 @@ void set_grid(const Settings& deck, Problem& problem) {
 SpeciesSetup make_species(const Settings& deck, int number, const Problem& problem) {
   const SpeciesSettings& species = deck.species[number];
   const Units& units = problem.units;
-  const double weight = species.boltzmann ? 0
-                                          : species.nominal_density * problem.mesh.cell_volume() *
-                                                std::pow(units.length, 3) / species.particles_per_cell;
+  const double weight = species.boltzmann
+                            ? 0
+                            : problem.weight_factor * species.nominal_density * problem.mesh.cell_volume() *
+                                  std::pow(units.length, 3) / species.particles_per_cell;
   const double half_ratio = species.charge / species.mass * units.mass() / units.charge() / 2;
+  const double turn = half_ratio / species.speedup / units.magnetic_field();
 
   SpeciesSetup setup{};
   // A species of no density has no particles; its mass only has to keep q/m finite.
   setup.particle = {weight * species.charge / units.charge(), weight > 0 ? weight * species.mass / units.mass() : 1,
                     (half_ratio / units.electric_field()) * deck.electric_field,
-                    (half_ratio / species.speedup / units.magnetic_field()) * deck.magnetic_field};
+                    (turn * double(!deck.magnets.any())) * deck.magnetic_field, turn / 2};
   Population& population = setup.population;
   population.random = Random(deck.seed).branch(number);
   population.places = Random(deck.seed).branch(species.same_places_as.value_or(number));
@@ -50,6 +53,8 @@ SpeciesSetup make_species(const Settings& deck, int number, const Problem& probl
   population.thermal_speed = (1 / units.velocity()) * species.thermal_speed;
   population.drift = (1 / units.velocity()) * species.drift;
   population.kappa = species.kappa;
+  population.share = 1 / problem.weight_factor;
+  setup.profile = species.profile;
   if (species.perturbation) {
     population.amplitude = species.perturbation->amplitude;
     population.mode = species.perturbation->mode;
@@ -92,21 +97,26 @@ double unit_length(const Settings& deck) {
   return scales.dimensions > 0 ? scales.shortest_edge : largest(deck.grid.size);
 }
 
-Problem make_problem(const Settings& deck) {
+Problem make_problem(const Settings& deck, int thinnings) {
+  constexpr int most_thinnings = 20;  // what has grown a million times more will not stop
   Problem problem{};
+  problem.weight_factor = std::ldexp(1, thinnings);
   set_walls(deck, problem);
   set_grid(deck, problem);
-  problem.deposit = {deck.scheme == SchemeKind::implicit_midpoint, deck.magnetic_field != Real3{}};
-  for (int s = 0; s < int(deck.species.size()); ++s) {
-    const SpeciesSetup& setup = problem.species.emplace_back(make_species(deck, s, problem));
-    if (deck.neutralizing_background)
-      problem.background_density -=
-          setup.fluid ? setup.fluid->charge_density()
-                      : setup.particle.charge * setup.population.per_cell / problem.mesh.cell_volume();
-  }
+  problem.deposit = {deck.scheme == SchemeKind::implicit_midpoint,
+                     deck.magnetic_field != Real3{} && !deck.magnets.any()};
+  problem.applied_field = deck.applied_field;
+  for (int s = 0; s < int(deck.species.size()); ++s) problem.species.push_back(make_species(deck, s, problem));
+  problem.has_background = deck.neutralizing_background;
   add_emission(deck, problem);
   set_coatings(deck, problem);
+  for (const DielectricSettings& own : deck.dielectrics)
+    problem.dielectrics.push_back(
+        {own.permittivity, own.conductivity * problem.units.time / (problem.units.permittivity * own.permittivity)});
   add_collisions(deck, problem);
+  problem.sources = make_sources(deck, problem);
+  problem.may_thin =
+      (deck.thinning ? std::isfinite(*deck.thinning) : problem.has_births()) && thinnings < most_thinnings;
   problem.output = {deck.output.fields_every != 0, deck.output.moments, deck.output.impacts, deck.output.phases,
                     deck.output.forces};
   problem.electric_field = (1 / problem.units.electric_field()) * deck.electric_field;
@@ -138,7 +148,17 @@ std::array<double, wall_count> Problem::drives_at(double step) const {
 bool Problem::is_open() const {
   for (int wall = 0; wall < wall_count; ++wall)
     if (walls.absorbs(wall)) return true;
-  return has_conductors || (gas && gas->has_reactions);
+  return has_bodies() || has_births();
+}
+
+double Problem::background_at(const Int3& node) const {
+  double density = 0;
+  if (!has_background) return density;
+  for (const SpeciesSetup& own : species)
+    density -= own.fluid ? own.fluid->charge_density()
+                         : own.particle.charge * own.population.share * own.population.per_cell / mesh.cell_volume() *
+                               profile_at_node(own, mesh, node);
+  return density;
 }
 
 }  // namespace tuisku

@@ -15,7 +15,7 @@ Constraints::Constraints(FieldOperator& a, const ConductorSet& set, const ByWall
 void Constraints::take_out(const Vector& charge, const Electrodes& electrodes, const Vector& b, const Vector& guess) {
   const auto first_circuit = electrodes.charges.begin() + floating_;
   copy(charge, a_.at_nodes(b));
-  if (electrodes.beyond_walls) axpby(1, *electrodes.beyond_walls, 1, a_.at_nodes(b));
+  for (const Vector& held : electrodes.held_charges) axpby(1, held, 1, a_.at_nodes(b));
   if (prescribes(electrodes)) set_zero(prescribed_);
   if (electrodes.walls_biased) walls_.add(electrodes.drives, a_.at_nodes(prescribed_));
   if (a_.conductors) {
@@ -58,7 +58,7 @@ void Constraints::put_back(const Vector& charge, const Electrodes& electrodes, c
   a_.domain.fill(field.potential);
   if (a_.is_ungrounded()) a_.background.remove_mean(field.potential);
   if (a_.conductors) queue_conductors(electrodes, field);
-  if (walls_.any_driven() && electrodes.walls_biased) queue_walls(charge, field);
+  if (walls_.any_driven() && electrodes.walls_biased) queue_walls(charge, electrodes, field);
 }
 
 void Constraints::queue_conductors(const Electrodes& electrodes, const Field& field) const {
@@ -71,12 +71,13 @@ void Constraints::queue_conductors(const Electrodes& electrodes, const Field& fi
   terminals_->find_potentials(own_potentials, field.queued_potentials.outlet());
 }
 
-void Constraints::queue_walls(const Vector& charge, const Field& field) const {
+void Constraints::queue_walls(const Vector& charge, const Electrodes& electrodes, const Field& field) const {
   set_zero(scratch_);
   a_.on_nodes.apply_with_walls(field.unknowns, scratch_);
   if (a_.conductors) a_.conductors->surface().add_deposited(-1, a_.at_points(field.unknowns), scratch_);
   a_.domain.sum(scratch_);
   axpby(-1, charge, 1, a_.at_nodes(scratch_));
+  for (const Vector& held : electrodes.held_charges) axpby(-1, held, 1, a_.at_nodes(scratch_));
   walls_.own_totals(a_.at_nodes(scratch_), field.queued_charges);
 }
 

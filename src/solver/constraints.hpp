@@ -39,7 +39,7 @@ class Constraints {
   }
   void queue_conductors(const Electrodes& electrodes, const Field& field) const;
   /// What is left of the first row on the driven walls' nodes.
-  void queue_walls(const Vector& charge, const Field& field) const;
+  void queue_walls(const Vector& charge, const Electrodes& electrodes, const Field& field) const;
 
   FieldOperator& a_;
   WallPotentials walls_;

@@ -8,13 +8,13 @@ namespace tuisku {
 
 /// What is held fixed in one solve.
 struct Electrodes {
-  bool walls_biased = true;              ///< false puts zero on every wall of fixed potential
-  std::vector<double> potentials;        ///< per conductor; in a floating group, the bias from the group's potential
-  std::vector<double> charges{};         ///< per group; for one behind an impedance, the Q of impedances.hpp
-  std::vector<double> elastances{};      ///< per group that is behind an impedance
-  ByWall drives{};                       ///< of the driven walls
-  std::vector<Vector> offsets{};         ///< at the points: what coatings and a uniform field add to those potentials
-  std::optional<Vector> beyond_walls{};  ///< a charge that the far walls add, at the owned nodes
+  bool walls_biased = true;            ///< false puts zero on every wall of fixed potential
+  std::vector<double> potentials;      ///< per conductor; in a floating group, the bias from the group's potential
+  std::vector<double> charges{};       ///< per group; for one behind an impedance, the Q of impedances.hpp
+  std::vector<double> elastances{};    ///< per group that is behind an impedance
+  ByWall drives{};                     ///< of the driven walls
+  std::vector<Vector> offsets{};       ///< at the points: what coatings and a uniform field add to those potentials
+  std::vector<Vector> held_charges{};  ///< at the owned nodes: what far walls and dielectrics add
 
   /// With no potentials or charges. The impedances stay.
   [[nodiscard]] Electrodes grounded() const {

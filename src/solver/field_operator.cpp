@@ -3,12 +3,8 @@
 namespace tuisku {
 
 FieldOperator::FieldOperator(const Domain& domain, const ConductorSet& set, const SharedCapacitance& matrix,
-                             const Vector& of_far_walls)
-    : domain(domain),
-      on_nodes(domain, of_far_walls),
-      background(domain),
-      size_(domain.nodes()),
-      any_fixed_(set.any_fixed()) {
+                             const Medium& medium)
+    : domain(domain), on_nodes(domain, medium), background(domain), size_(domain.nodes()), any_fixed_(set.any_fixed()) {
   if (!matrix) return;
   size_ += conductors.emplace(domain, set, matrix).surface().size();
   if (set.circuits > 0) impedances.emplace(set, *conductors);

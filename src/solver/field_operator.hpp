@@ -15,8 +15,7 @@ namespace tuisku {
 class FieldOperator {
  public:
   /// The matrix is null without conductors.
-  FieldOperator(const Domain& domain, const ConductorSet& set, const SharedCapacitance& matrix,
-                const Vector& of_far_walls);
+  FieldOperator(const Domain& domain, const ConductorSet& set, const SharedCapacitance& matrix, const Medium& medium);
 
   /// How many arrays over the nodes it holds.
   static int vectors(const Mesh& mesh) { return NodeOperator::vectors + UniformBackground::vectors(mesh); }

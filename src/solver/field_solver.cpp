@@ -29,12 +29,12 @@ struct System : LinearSystem {
 }  // namespace
 
 FieldSolver::FieldSolver(const Domain& domain, const ByWall& wall_potentials, const ConductorSet& set, bool symmetric,
-                         const SharedCapacitance& matrix, const WallFlags& driven, const Vector& of_far_walls)
-    : a_(domain, set, matrix, of_far_walls),
+                         const SharedCapacitance& matrix, const WallFlags& driven, const Medium& medium)
+    : a_(domain, set, matrix, medium),
       b_(zeros<double>("tuisku::solver::b", a_.size())),
       scratch_(zeros<double>("tuisku::solver::scratch", a_.size())),
       constraints_(a_, set, wall_potentials, driven, scratch_),
-      preconditioner_(a_, a_.at_nodes(scratch_)),
+      preconditioner_(a_, a_.at_nodes(scratch_), medium.has_dielectrics),
       krylov_(domain.comm(), a_.size(), method_for(symmetric, a_.conductors.has_value())) {}
 
 int FieldSolver::vectors(const Mesh& mesh, const ByWall& wall_potentials, const WallFlags& driven,
@@ -101,7 +101,7 @@ Convergence FieldSolver::solve_with_operator(const Vector& charge, const Electro
 
 double FieldSolver::energy(const Vector& potential) const {
   const Block& block = a_.domain.block();
-  apply_operator(block, block.touched, a_.on_nodes.own_cells(), nullptr, 0, potential, scratch_);
+  apply_operator(block, block.touched, a_.on_nodes.permittivity(), nullptr, 0, potential, scratch_);
   return a_.domain.comm().sum(dot(potential, a_.at_nodes(scratch_))) / 2;
 }
 

@@ -10,9 +10,9 @@ namespace tuisku {
 
 class FieldSolver {
  public:
-  /// `symmetric` promises that every M will be. The matrix is null without conductors. Far walls need their part of D.
+  /// `symmetric` promises that every M will be. The matrix is null without conductors.
   FieldSolver(const Domain& domain, const ByWall& wall_potentials, const ConductorSet& set, bool symmetric,
-              const SharedCapacitance& matrix = nullptr, const WallFlags& driven = {}, const Vector& of_far_walls = {});
+              const SharedCapacitance& matrix = nullptr, const WallFlags& driven = {}, const Medium& medium = {});
   FieldSolver(const FieldSolver&) = delete;
   FieldSolver& operator=(const FieldSolver&) = delete;
 
@@ -39,6 +39,8 @@ class FieldSolver {
   std::vector<double> elastances(const ConductorSet& set, const Electrodes& electrodes, Field& scratch,
                                  double tolerance, int max_iterations);
   [[nodiscard]] const Conductors& conductors() const { return a_.conductors.value(); }
+
+  [[nodiscard]] const Vector& permittivity() const { return a_.on_nodes.permittivity(); }
 
   /// The part of the unknowns that is σ.
   [[nodiscard]] Vector at_points(const Vector& v) const { return a_.at_points(v); }

@@ -23,19 +23,21 @@ Box free_nodes(const Block& block) {
 
 }  // namespace
 
-NodeOperator::NodeOperator(const Domain& domain, const Vector& of_far_walls)
+NodeOperator::NodeOperator(const Domain& domain, const Medium& medium)
     : domain_(domain),
       free_(free_nodes(domain.block())),
       parts_(Overlap::of(domain.block(), free_)),
-      own_cells_(domain.field("tuisku::solver::own_cells", domain.block().cells, [](const Int3&) { return 1; })),
-      of_far_walls_(of_far_walls),
-      screening_(of_far_walls),
+      permittivity_(medium.permittivity.empty() ? domain.field("tuisku::solver::permittivity", domain.block().cells,
+                                                               [](const Int3&) { return 1; })
+                                                : to_device("tuisku::solver::permittivity", medium.permittivity)),
+      of_far_walls_(medium.of_far_walls),
+      screening_(medium.of_far_walls),
       wall_nodes_(nodes_on_fixed_walls(domain.block())) {}
 
 void NodeOperator::set_plasma(const Response* response, double weight) {
   response_ = response;
   weight_ = weight;
-  if (response != nullptr) round_operator(domain_.block(), own_cells_, *response, weight, rounded_);
+  if (response != nullptr) round_operator(domain_.block(), permittivity_, *response, weight, rounded_);
 }
 
 void NodeOperator::set_screening(const std::optional<Vector>& screening) {
@@ -49,7 +51,7 @@ void NodeOperator::set_screening(const std::optional<Vector>& screening) {
 }
 
 void NodeOperator::apply_on(const Region& region, const Vector& x, const Vector& y) const {
-  apply_operator(domain_.block(), region, own_cells_, response_, weight_, x, y, screening_);
+  apply_operator(domain_.block(), region, permittivity_, response_, weight_, x, y, screening_);
 }
 
 void NodeOperator::apply_with_walls(const Vector& x, const Vector& y) const { apply_on(domain_.block().touched, x, y); }
@@ -71,7 +73,7 @@ void NodeOperator::apply_unsummed(double scale, const Array<float>& x, const Vec
 }
 
 void NodeOperator::diagonal(const Vector& y) const {
-  operator_diagonal(domain_.block(), own_cells_, response_, weight_, y);
+  operator_diagonal(domain_.block(), permittivity_, response_, weight_, y);
   domain_.sum(y);
   clear_walls(y);
 }

@@ -6,12 +6,19 @@
 
 namespace tuisku {
 
+/// What L has beside a vacuum. The arrays may be empty.
+struct Medium {
+  Vector of_far_walls{};  ///< their part of D, at the owned nodes
+  bool has_dielectrics = false;
+  std::vector<double> permittivity{};  ///< in this rank's cells, and zero elsewhere
+};
+
 class NodeOperator {
  public:
   static constexpr int vectors = 1;
 
-  /// Starts as L with the far walls' term, which is at the owned nodes.
-  NodeOperator(const Domain& domain, const Vector& of_far_walls);
+  /// Starts as L with the far walls' term.
+  NodeOperator(const Domain& domain, const Medium& medium);
 
   /// `response` is null in a vacuum.
   void set_plasma(const Response* response, double weight);
@@ -23,8 +30,8 @@ class NodeOperator {
   [[nodiscard]] bool has_diagonal() const { return is_screened_ || domain_.mesh().has_far_walls(); }
   /// All of D; empty if there is none.
   [[nodiscard]] const Vector& screening() const { return screening_; }
-  /// One in this rank's cells.
-  [[nodiscard]] const Vector& own_cells() const { return own_cells_; }
+  /// In this rank's cells, and zero elsewhere.
+  [[nodiscard]] const Vector& permittivity() const { return permittivity_; }
 
   /// y = A x, summed onto the owners. It leaves y alone on walls of fixed potential.
   void apply(const Vector& x, const Vector& y) const;
@@ -46,7 +53,7 @@ class NodeOperator {
   const Domain& domain_;
   Box free_;
   Overlap parts_;  ///< of those nodes
-  Vector own_cells_;
+  Vector permittivity_;
   Vector of_far_walls_, with_far_walls_, screening_;  ///< the last is D
   bool is_screened_ = false;
   Array<int> wall_nodes_;

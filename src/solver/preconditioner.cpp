@@ -2,9 +2,17 @@
 
 namespace tuisku {
 
-Preconditioner::Preconditioner(FieldOperator& a, Vector scratch)
+Preconditioner::Preconditioner(FieldOperator& a, Vector scratch, bool has_dielectrics)
     : a_(a), multigrid_(a.domain), scratch_(std::move(scratch)) {
-  multigrid_.set_plasma(0, a.on_nodes.own_cells());
+  if (has_dielectrics) {
+    const Domain& domain = a.domain;
+    const double volume = domain.mesh().cell_volume();
+    of_dielectrics_ =
+        domain.field("tuisku::solver::strength", domain.block().cells, [=](const Int3&) { return -volume; });
+    axpby(volume, a.on_nodes.permittivity(), 1, *of_dielectrics_);
+    of_both_ = domain.field("tuisku::solver::strength");
+  }
+  take_response();
   stale_.screening = a.on_nodes.has_diagonal();
   if (!a.conductors) return;
   diagonal_ = a.domain.field("tuisku::solver::diagonal");
@@ -13,6 +21,18 @@ Preconditioner::Preconditioner(FieldOperator& a, Vector scratch)
   interpolated_ = zeros<double>("tuisku::solver::interpolated", points);
   mismatch_ = zeros<double>("tuisku::solver::mismatch", points);
   susceptibility_ = zeros<double>("tuisku::solver::susceptibility", points);
+  if (has_dielectrics) screen_conductors(true);
+}
+
+void Preconditioner::take_response() {
+  const Response* response = a_.on_nodes.response();
+  strength_ = {a_.on_nodes.weight(), response != nullptr ? response->strength : a_.on_nodes.permittivity()};
+  if (of_dielectrics_ && of_both_) {
+    copy(*of_dielectrics_, *of_both_);
+    axpby(strength_.weight, strength_.in_cells, 1, *of_both_);
+    strength_ = {1, *of_both_};
+  }
+  multigrid_.set_plasma(strength_.weight, strength_.in_cells);
 }
 
 void Preconditioner::apply(const Vector& r, double magnitude, const Vector& z) const {
@@ -72,8 +92,7 @@ void Preconditioner::count(const SolveOutline& solve, CostCounter& cost) {
 
 void Preconditioner::update(bool has_new_response, bool has_new_screening) {
   if (has_new_response) {
-    const Response* response = a_.on_nodes.response();
-    multigrid_.set_plasma(a_.on_nodes.weight(), response != nullptr ? response->strength : a_.on_nodes.own_cells());
+    take_response();
     stale_.diagonal = true;
   }
   stale_.screening = stale_.screening || has_new_screening;
@@ -86,10 +105,10 @@ void Preconditioner::screen_conductors(bool has_new_response) {
     a_.conductors->surface().add_interpolated(weight / a_.domain.mesh().cell_volume(), product_, at_point);
   };
   if (has_new_response) set_zero(susceptibility_);
-  if (const Response* response = a_.on_nodes.response(); has_new_response && response != nullptr) {
-    cells_to_nodes(a_.domain.block(), response->strength, product_);
+  if (has_new_response && strength_.weight > 0) {
+    cells_to_nodes(a_.domain.block(), strength_.in_cells, product_);
     a_.domain.sum(product_);
-    add_interpolated(a_.on_nodes.weight(), susceptibility_);
+    add_interpolated(strength_.weight, susceptibility_);
   }
   copy(susceptibility_, mismatch_);
   // To a wave of the surface's charge, D is the susceptibility 1/(kλ_D)². The k of one radian a cell serves best.

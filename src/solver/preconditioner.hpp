@@ -11,7 +11,7 @@ namespace tuisku {
 class Preconditioner {
  public:
   /// It overwrites `scratch`, an array over the nodes, and keeps nothing in it between calls.
-  Preconditioner(FieldOperator& a, Vector scratch);
+  Preconditioner(FieldOperator& a, Vector scratch, bool has_dielectrics);
 
   /// How many arrays over the nodes it holds, beside the multigrid's.
   static int vectors(bool has_conductors) { return has_conductors ? 2 : 0; }
@@ -30,6 +30,13 @@ class Preconditioner {
   [[nodiscard]] Multigrid& multigrid() { return multigrid_; }
 
  private:
+  /// Weight times that is each cell's volume times its susceptibility, of the plasma and the dielectrics together.
+  struct Strength {
+    double weight;
+    Vector in_cells;
+  };
+
+  void take_response();
   void screen_conductors(bool has_new_response);
   [[nodiscard]] bool sweeps() const {
     return a_.conductors && a_.conductors->capacitance().screened() && a_.on_nodes.response() != nullptr;
@@ -40,9 +47,11 @@ class Preconditioner {
   struct {
     bool screening = false, steps = false, diagonal = false;
   } stale_;
-  Vector scratch_, diagonal_, product_;  ///< at the nodes
-  Vector interpolated_, mismatch_;       ///< at the points
-  Vector susceptibility_;                ///< there too, of M alone
+  Strength strength_{};
+  std::optional<Vector> of_dielectrics_, of_both_;  ///< their strengths, without the plasma's and with it
+  Vector scratch_, diagonal_, product_;             ///< at the nodes
+  Vector interpolated_, mismatch_;                  ///< at the points
+  Vector susceptibility_;                           ///< there too, of M and the dielectrics
 };
 
 }  // namespace tuisku

@@ -5,6 +5,7 @@ import time
 
 import h5py
 import numpy as np
+from tuisku import Results
 
 
 def history(program, output):
@@ -48,3 +49,7 @@ def planned(program, *words):
     warnings = plan_file(program)["warnings"]
     assert all(f"Warning ({warning['name']}): {warning['message']}" in log for warning in warnings)
     return [warning["name"] for warning in warnings]
+
+
+def columns(program, output="out"):
+    return Results(program.directory / output).history

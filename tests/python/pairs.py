@@ -55,6 +55,18 @@ FEATURES = {
     "motion": ["magnetic_field=[0, 0, 0.3]", "species.e.drift=[0, 0.15, 0]", "species.i.drift=[0, 0.15, 0]"],
     "forces": ["output.forces=[probe, grain]", "species.i.drift=[0, 0.15, 0]"],
     "no fixed wall": ["walls={x: {particles: open}, y: {particles: open}}", "conductors.probe.potential=floating"],
+    "magnets": ["magnetic_field=[{coil: {center: [9, -9, 0.5], axis: [0, 1, 0], radius: 25, current: 36}}]"],
+    "dielectrics": [
+        "dielectrics.slab={box: {low: [11.3, -1, -1], high: [14.9, 3.6, 2]}, permittivity: 4, conductivity: 0.02}"
+    ],
+    "sources": [
+        "sources=[{species: [e, i], within: {box: {low: [7, 3, -1], high: [11, 9, 2]}}, rate: 0.03},"
+        " {species: i, from: y_high, current: 0.3, energy: 1}]",
+        "conductors.probe.potential=-1.5",
+    ],
+    "profiles": [f"species.{name}.profile=0.5 + x/18" for name in "ei"],
+    "initial potentials": ["conductors.grain.potential={floating: true, initial: -6}"],
+    "thinning": ["thinning=20000"],
 }
 WIRES = [
     f"conductors.{name}={{wire: {{from: [{x}, 6, -1], to: [{x}, 6, 2], radius: {WIRE_RADIUS}}}, potential: {volts}}}"
@@ -104,6 +116,12 @@ PAIRS = {
         "motion": PLAIN,
         "forces": PLAIN,
         "no fixed wall": Refused("no open wall with a potential"),
+        "magnets": PLAIN,
+        "dielectrics": PLAIN,
+        "sources": PLAIN,
+        "profiles": PLAIN,
+        "initial potentials": PLAIN,
+        "thinning": PLAIN,
     },
     "faster charging": ALL_PLAIN | {"drives": UNSTEADY, "no fixed wall": Refused("no wall has a potential")},
     "Boltzmann species": ALL_PLAIN
@@ -113,6 +131,9 @@ PAIRS = {
         "magnetic field": Refused("their gyroradius"),
         "arrays": Refused("misses their shadows"),
         "kappa": Refused("is not possible, with 'model: boltzmann'"),
+        "magnets": Refused("their gyroradius"),
+        "dielectrics": NO_PARTICLES,
+        "profiles": Refused("whose density follows the potential"),
         "motion": Refused("their currents are wrong beside Boltzmann species"),
     },
     "thin wires": {
@@ -129,6 +150,12 @@ PAIRS = {
         "motion": RESOLVED,
         "forces": RESOLVED,
         "no fixed wall": RESOLVED,
+        "magnets": Refused("leave out the magnetic field within a cell"),
+        "dielectrics": RESOLVED,
+        "sources": RESOLVED,
+        "profiles": RESOLVED,
+        "initial potentials": ORBITS,
+        "thinning": ORBITS,
     },
     "unequal weights": ALL_PLAIN,
     "explicit scheme": ALL_PLAIN,

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from decks import CHARGE
-from outputs import assert_alike, datasets, history, planned, report
+from outputs import assert_alike, columns, datasets, history, planned, report
 from tuisku import Results, Series
 
 ROOT = Path(__file__).parents[2]
@@ -37,10 +37,6 @@ def beam(program):
     program.deck.write_text(BEAM)
     (program.directory / "gas.txt").write_text(MADE_UP)
     return program
-
-
-def columns(program, output="out"):
-    return Results(program.directory / output).history
 
 
 def integral(rows, name):
@@ -146,7 +142,7 @@ def test_an_avalanche_is_stopped_with_its_cause(beam):
     words = ["electric_field=[2000, 0, 0]", "time={dt: 2.0e-8, steps: 9999}", "species.e.particles_per_cell=20"]
     words += ["species.cations.particles_per_cell=10000", "species.anions.particles_per_cell=1"]
     assert "an avalanche is multiplying" in beam.run(
-        "out", *words, "gases.X2.density=1.0e+21", "allow=collisions", status=2
+        "out", *words, "gases.X2.density=1.0e+21", "allow=collisions", "thinning=never", status=2
     )
 
 

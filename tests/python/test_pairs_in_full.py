@@ -8,6 +8,9 @@ import pytest
 from program import Program
 from scipy.special import erfcx
 
+# The first keep a Maxwellian as it is, and test_collisions.py has their rates with unequal weights.
+UNSEEN = ("Coulomb pairs", "initial potentials", "thinning")
+
 
 @pytest.fixture(scope="module")
 def plain(tmp_path_factory):
@@ -38,10 +41,14 @@ def differing(one, other, share, errors):
     return found
 
 
-@pytest.mark.parametrize("feature", [name for name in pairs.FEATURES if name != "Coulomb pairs"])
+@pytest.mark.parametrize("feature", [name for name in pairs.FEATURES if name not in UNSEEN])
 def test_a_feature_changes_the_answer(plain, feature):
-    """Coulomb pairs keep a Maxwellian as it is, and test_collisions.py has their rates with unequal weights."""
     assert differing(plain(feature), plain(None), 0.04, 2)
+
+
+@pytest.mark.parametrize("feature", ["initial potentials", "thinning"])
+def test_a_steady_state_forgets_its_start_and_its_weights(plain, feature):
+    assert differing(plain(feature), plain(None), 0.04, 2) == {}
 
 
 @pytest.mark.parametrize(("shortcut", "feature"), pairs.of_kind(lambda kind: kind == pairs.PLAIN))

@@ -86,7 +86,7 @@ TEST_CASE("Crossed fields carry both signs of charge at E × B / B²") {
 }
 
 TEST_CASE("An SI deck is its normalized twin, in joules, coulombs and amperes") {
-  const auto [permittivity, e, mass] = si_constants;
+  const auto [permittivity, e, mass, permeability] = si_constants;
   const double density = 1e15, volts = 2, length = std::sqrt(permittivity * volts / (density * e)),
                time = std::sqrt(permittivity * mass / (density * e * e));
   const std::string shared = "output.history_every=5", steps = "time.steps=5";

@@ -132,7 +132,7 @@ TEST_CASE("The background fills just the volume outside the conductors", "[ranks
                            "species.e.density=1", "species.e.drift=[0, 0, 0]", "species.e.particles_per_cell=1",
                            fmt::format("conductors.body={{{}, potential: 0}}", body)});
   const Plasma plasma(setup.domain, setup.problem, setup.bodies);
-  const double charge = setup.domain.comm().sum(sum(plasma.open_volumes())) * setup.problem.background_density *
+  const double charge = setup.domain.comm().sum(sum(plasma.open_volumes())) * setup.problem.background_at({}) *
                         setup.problem.units.charge();
   CHECK(720 - charge == Approx(volume).epsilon(0.001));
 }

@@ -157,7 +157,7 @@ TEST_CASE("A restart may change what the schema frees, and nothing else") {
 conductors: {ball: {sphere: {center: [0.005, 0.005, 0.005], radius: 0.002}, potential: 1}})";
   const auto differences = [&](const Overrides& overrides) {
     Deck now = parse_deck("deck.yaml", text, overrides);
-    compare_identities(identity_of(now, {{-1, 0}}), identity_of(parse_deck("deck.yaml", text, {}), {{-1, 0}}),
+    compare_identities(identity_of(now, {-1}, {0}), identity_of(parse_deck("deck.yaml", text, {}), {-1}, {0}),
                        now.errors);
     now.errors.throw_if_any();
   };

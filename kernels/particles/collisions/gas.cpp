@@ -49,7 +49,7 @@ struct Collider {
   }
 
   KOKKOS_INLINE_FUNCTION void book_change(const Real3& x, int species, int count) const {
-    books.count(species, books.ledger.made_in_gas(), count);
+    books.count(species, books.ledger.born(), count);
     books.charge(x, species, count);
   }
 
@@ -150,7 +150,7 @@ void collide_with_gases(const GasStep& step) {
     for (int k = 0; k < count; ++k) products += collider.collide(slots[k]);
     counts(run) = products;
   });
-  const int products = step.books.ledger.has_reactions
+  const int products = step.books.ledger.has_births
                            ? offsets("tuisku::gas::offsets", runs, first, [&](int run) { return counts(run); })
                            : 0;
   if (products > 0) {

@@ -31,6 +31,10 @@ void advance(const PassSetup& setup, const Pass& pass, const Store& store, Sched
   if (pass.shift != 0) return launcher.shift(with(Shift{pass.shift}, surfaces, NoGas{}));
   dispatch(pass.kind, [&](auto implicit, auto magnetized) {
     constexpr bool i = decltype(implicit)::value, m = decltype(magnetized)::value;
+    if constexpr (!m)
+      if (const KickAndTurn<Kick<i, m>> turning{pass.magnetic_field}; turning.field.exists())
+        return pass.gas.exists() ? launcher.push<Deposit<i, m>>(with(turning, surfaces, InGas{pass.gas}))
+                                 : launcher.push<Deposit<i, m>>(with(turning, surfaces, NoGas{}));
     const KickAndMove<Kick<i, m>> motion;
     if (pass.gas.exists())
       launcher.push<Deposit<i, m>>(with(motion, surfaces, InGas{pass.gas}));

@@ -4,6 +4,7 @@
 
 #include "kernels/particles/collisions/null_collisions.hpp"
 #include "kernels/particles/deposit/cell_sums.hpp"
+#include "kernels/particles/magnetic_field.hpp"
 #include "kernels/particles/store/store.hpp"
 
 namespace tuisku {
@@ -53,7 +54,8 @@ struct Pass {
   /// Zero for a step's kick and move. Otherwise it is the Gauss correction's shift, and `kind` is not magnetized.
   double shift = 0;
   GasTally gas{};
-  bool resumes = false;  ///< a pass that left tiles undone
+  MagneticField magnetic_field{};  ///< one that varies; `kind` is then not magnetized
+  bool resumes = false;            ///< a pass that left tiles undone
 
   /// Whether it leaves the stayers' sums for the assembly.
   [[nodiscard]] bool deposits(const CellSums& sums) const { return sums.kept && (device_is_host || shift == 0); }

@@ -44,12 +44,12 @@ struct PassLauncher {
 
   template <class Sum, class TileWork>
   void push(const TileWork& work) const {
-    if constexpr (!Sum::kind.magnetized)
+    if constexpr (!Sum::kind.magnetized && !TileWork::turns)
       if (is_along_x(setup))
         return share_tiles(work.store,
                            [&](int tile, MoverSlots& out) { run_tile<LinePages<Sum>>(setup.sums, work, tile, out); });
     share_tiles(work.store, [&](int tile, MoverSlots& out) {
-      run_tile<SpacePages<Sum, decltype(work.motion_of(0))>>(setup.sums, work, tile, out);
+      run_tile<SpacePages<Sum, decltype(work.motion_of(0)), TileWork::turns>>(setup.sums, work, tile, out);
     });
   }
 

@@ -35,6 +35,8 @@ void run_tile(const CellSums& sums, const Work& pass, int tile, MoverSlots& slot
   const int cells = store.tiling.cells_per_tile();
   Record field[Tiling::most_cells];
   for (int n = 0; n < cells; ++n) pass.read_field(frame, tile, near, n, field[n].value);
+  MagneticTile magnetic;
+  if constexpr (Work::turns) magnetic.read(pass.motion.field, store.tiling, frame);
   const SumsLayout places{kind, store.species, cells};
   if (deposits) std::fill_n(places.find(sums, tile, 0), places.of_tile(), Vec{});
 
@@ -43,8 +45,9 @@ void run_tile(const CellSums& sums, const Work& pass, int tile, MoverSlots& slot
   for (int species = 0; species < store.species; ++species) {
     const int bin = store.bin(tile, species), total = store.count(bin);
     const double depth = pass.depth_for(species);
-    Pages pages(pass.motion_of(species), {frame, field, pass.species[species], mesh.h, mesh.inverse_h(), near, depth,
-                                          deposits ? places.find(sums, tile, species) : nullptr});
+    Pages pages(pass.motion_of(species),
+                {frame, field, pass.species[species], mesh.h, mesh.inverse_h(), near, depth,
+                 deposits ? places.find(sums, tile, species) : nullptr, Work::turns ? &magnetic : nullptr});
     const auto page_at = [origin = store.origin, table = pointer(store.pages) + store.first_page(bin)](int n) -> Page& {
       return *reinterpret_cast<Page*>(origin + table[n]);
     };

@@ -12,9 +12,10 @@ struct PagesInTile {
   const Record* field;
   Species species;
   Real3 h, inverse_h;
-  bool near;     ///< to a surface
-  double depth;  ///< how far the species must then keep from it
-  Vec* sums;     ///< null if the pass does not deposit
+  bool near;                     ///< to a surface
+  double depth;                  ///< how far the species must then keep from it
+  Vec* sums;                     ///< null if the pass does not deposit
+  const MagneticTile* magnetic;  ///< null unless the motion turns in it
 };
 
 /// A species' part in the collisions with gases. It has loops of its own, since the kick's has no registers to spare.
@@ -46,7 +47,7 @@ struct Candidates {
 };
 
 /// `Accumulator` is a Deposit.
-template <class Accumulator, class Motion>
+template <class Accumulator, class Motion, bool Turns = false>
 class SpacePages {
  public:
   using Sum = Accumulator;
@@ -84,7 +85,12 @@ class SpacePages {
         prefetch(reinterpret_cast<const char*>(&upcoming) + i * sizeof(Particle) + std::size_t{64} * line);
       Lanes coefficients[8];
       gather_records(field, cells + i, coefficients);
-      const Move<Lanes> move = motion(load_triple(page.v, i), cell_gradient(coefficients, load_triple(place, i)));
+      const Triple<Lanes> p = load_triple(place, i);
+      Move<Lanes> move;
+      if constexpr (Turns)
+        move = motion(load_triple(page.v, i), cell_gradient(coefficients, p), tile_.magnetic->at(cells + i, p));
+      else
+        move = motion(load_triple(page.v, i), cell_gradient(coefficients, p));
       store_triple(page.v, i, move.v);
       store_triple(distances_, i, move.distance);
       work += only(counted.next(), move.work);

@@ -13,10 +13,14 @@ struct PassLauncher {
 
   template <class Sum, class TileWork>
   void push(const TileWork& work) const {
-    const bool two = setup.pages_per_thread == 2;
-    if constexpr (!Sum::kind.magnetized)
-      if (pass.deposits(setup.sums)) two ? launch_teams<Sum, true, 2>(work) : launch_teams<Sum, true, 1>(work);
-    if (!pass.deposits(setup.sums)) two ? launch_teams<Sum, false, 2>(work) : launch_teams<Sum, false, 1>(work);
+    if constexpr (TileWork::turns) {
+      launch_teams<Sum, false, 1>(work);
+    } else {
+      const bool two = setup.pages_per_thread == 2;
+      if constexpr (!Sum::kind.magnetized)
+        if (pass.deposits(setup.sums)) two ? launch_teams<Sum, true, 2>(work) : launch_teams<Sum, true, 1>(work);
+      if (!pass.deposits(setup.sums)) two ? launch_teams<Sum, false, 2>(work) : launch_teams<Sum, false, 1>(work);
+    }
   }
 
   template <class TileWork>

@@ -16,7 +16,9 @@ namespace tuisku {
 template <class Pass, class Sum, bool Deposits, int Pages>
 struct TeamPass {
   /// So many teams share a multiprocessor, which sets the registers that a thread may have.
-  static constexpr int resident = Deposits || Pages > 1 ? 4 : (Pass::has_gas || Sum::kind.magnetized ? 6 : 7);
+  static constexpr int resident = Deposits || Pages > 1 || Pass::turns
+                                      ? 4
+                                      : (Pass::has_gas || Sum::kind.magnetized ? 6 : 7);
 
   struct Scratch {
     static constexpr int room = (1 + Pages) * Page::size;
@@ -105,7 +107,11 @@ struct TeamPass {
         double field[8];
         TUISKU_UNROLL
         for (int c = 0; c < 8; ++c) field[c] = shared.field[c][place.cell];
-        const Move<double> move = motion(particle.v, cell_gradient(field, place.p));
+        Move<double> move;
+        if constexpr (Pass::turns)
+          move = motion(particle.v, cell_gradient(field, place.p), pass.motion.field.at(particle.x));
+        else
+          move = motion(particle.v, cell_gradient(field, place.p));
         bool is_picked = false;
         if constexpr (Pass::has_gas) {
           gained += dot(move.v - particle.v, move.v + particle.v);

@@ -34,10 +34,11 @@ struct InGas {
   }
 };
 
-/// `Motion` is a KickAndMove or a Shift.
+/// `Motion` is a KickAndMove, a KickAndTurn or a Shift.
 template <class Motion, class Surfaces, class Gas>
 struct TilePass {
-  static constexpr bool is_shift = Motion::is_shift, has_surfaces = Surfaces::exist, has_gas = Gas::exists;
+  static constexpr bool is_shift = Motion::is_shift, turns = Motion::turns, has_surfaces = Surfaces::exist,
+                        has_gas = Gas::exists;
 
   Router router;
   Layout layout;

@@ -34,7 +34,8 @@ struct Entries {
     const Int3 cell = inlet.faces[n / inlet.most];
     Random random = stream.branch(ravel(cell, mesh.cells)).branch(n % inlet.most);
     slots.routes[slot] = Route::empty();
-    if (double(n % inlet.most) + random.uniform() >= inlet.mean) return;  // the last of a face comes by chance
+    if (double(n % inlet.most) + random.uniform() >= inlet.mean * inlet.factor(n / inlet.most))
+      return;  // the last of a face comes by chance
     const double scale = entering_scale(inlet.population, inlet.wall, random);
     if (scale == 0) return;
     enter(inlet, slot, entering_particle(inlet.population, scale, mesh, inlet.wall, cell, random), random);
@@ -90,8 +91,9 @@ struct FarFaces {
     const double volts = cell_potential(coefficients_in(potential, books.layout, cell).data(), p);
     act(inlet,
         FarFace{inlet.population, normal, unit(middle * mesh.h - centre), -kind.charge / kind.mass * volts,
-                inlet.population.per_cell / std::abs(dot(mesh.h, normal)), std::floor(double(INT_MAX) / count),
-                stream_of(inlet, step).branch(ravel(cell, mesh.cells))},
+                inlet.factor(n - inlet.first_slot) * inlet.population.share * inlet.population.per_cell /
+                    std::abs(dot(mesh.h, normal)),
+                std::floor(double(INT_MAX) / count), stream_of(inlet, step).branch(ravel(cell, mesh.cells))},
         middle);
   }
 };
@@ -120,7 +122,25 @@ void load(const Router& router, const Scene& scene, const Array<int>& solid, int
       });
 }
 
-void Inlets::add(const Block& block, int species, const Population& population, int wall) {
+void load_counted(const Router& router, const Scene& scene, const Array<int>& solid, int species,
+                  const Population& population, const Array<std::int64_t>& before, std::int64_t first, std::int64_t end,
+                  MoverBuffer& movers) {
+  const NewSlots slots = fill_slots(movers, end - first);
+  launch(
+      "tuisku::particles::load", Range(first, end), KOKKOS_LAMBDA(std::int64_t n) {
+        const int cell = last_not_above(double(n), int(before.size()), [&](int k) { return double(before(k)); });
+        Population own = population;
+        own.per_cell = int(before(cell + 1) - before(cell));
+        Particle particle = loaded_particle(own, scene.mesh, router.tiling.cells[cell], int(n - before(cell)));
+        particle.x = into_box(particle.x, scene.mesh.cells);
+        slots.particles[n - first] = particle;
+        slots.routes[n - first] =
+            inside_any(scene, solid, particle.x) ? Route::empty() : router.to_bin(particle.x, species);
+      });
+}
+
+void Inlets::add(const Block& block, int species, const Population& population, int wall,
+                 const std::function<double(const Real3&)>& profile) {
   const int axis = wall / 2, layer = wall == low_wall(axis) ? 0 : block.mesh.cells[axis] - 1;
   Box faces = block.cells;
   faces.low[axis] = std::max(faces.low[axis], layer);
@@ -128,10 +148,21 @@ void Inlets::add(const Block& block, int species, const Population& population, 
   const bool moves = population.thermal_speed != Real3{} || population.drift != Real3{};
   const double mean =
       block.mesh.far(wall) ? double(population.per_cell > 0 && moves) : trials_per_face(population, block.mesh, wall);
-  const double more = double(faces.size()) * std::ceil(mean);
+  std::vector<double> factors;
+  if (profile)
+    for_each_index(faces, [&](const Int3& cell) {
+      Real3 middle = to_real(cell) + Real3{0.5, 0.5, 0.5};
+      middle[axis] -= inward(wall) / 2;
+      factors.push_back(profile(middle));
+    });
+  const double most = std::ceil(factors.empty() || block.mesh.far(wall)
+                                    ? mean
+                                    : mean * *std::max_element(factors.begin(), factors.end())),
+               more = double(faces.size()) * most;
   if (more == 0) return;
   require_countable(slots + more);
-  list.push_back({species, population, wall, faces, mean, int(std::ceil(mean)), slots, slots + int(more)});
+  list.push_back({species, population, wall, faces, mean, int(most), slots, slots + int(more)});
+  if (profile) list.back().profile = pointer(profiles.emplace_back(to_device("tuisku::particles::inlets", factors)));
   slots += int(more);
 }
 

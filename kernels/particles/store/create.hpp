@@ -1,6 +1,8 @@
 // New particles, loaded at the start or let in through open walls. Both go to the mover buffer.
 #pragma once
 
+#include <functional>
+
 #include "kernels/particles/store/bookkeeper.hpp"
 #include "kernels/particles/store/movers.hpp"
 #include "kernels/particles/store/newborn.hpp"
@@ -12,6 +14,12 @@ namespace tuisku {
 void load(const Router& router, const Scene& scene, const Array<int>& solid, int species, const Population& population,
           int first_tile, int end_tile, MoverBuffer& movers);
 
+/// The same for a species whose cells have unequal numbers, which `before` sums with x running fastest. It loads the
+/// particles first ≤ n < end of those.
+void load_counted(const Router& router, const Scene& scene, const Array<int>& solid, int species,
+                  const Population& population, const Array<std::int64_t>& before, std::int64_t first, std::int64_t end,
+                  MoverBuffer& movers);
+
 /// Where one species comes in through this rank's part of one wall.
 struct Inlet {
   int species;
@@ -21,14 +29,20 @@ struct Inlet {
   double mean;  ///< of the trials at each face in a step
   int most;     ///< of those, each with a slot. A far wall's faces have one each, for their counts
   int first_slot, end_slot;
+  Pointer<const double> profile{};  ///< the factor on each face's flux, or null
+
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION double factor(int face) const { return profile ? profile[face] : 1; }
 };
 
 struct Inlets {
   std::vector<Inlet> list;
   Array<Inlet> on_device;  ///< a copy of the finished list
   int slots = 0;
+  std::vector<Array<double>> profiles;
 
-  void add(const Block& block, int species, const Population& population, int wall);
+  /// `profile`, if there is one, takes a position in cells.
+  void add(const Block& block, int species, const Population& population, int wall,
+           const std::function<double(const Real3&)>& profile = {});
 };
 
 /// Lets one step's flux in, except where a solid conductor covers a wall. The mover buffer must be empty, and

@@ -12,7 +12,7 @@ struct Ledger {
   Array<std::int64_t> charge;  ///< the change of ρ at each node, in quanta; empty if the scheme keeps no ρ
   double quantum = 1;
   int targets = 0;
-  bool has_emission = false, has_reactions = false;
+  bool has_emission = false, has_births = false;
 
   /// A node's sum overflows only past 2²³ of the largest macro-particles in one step.
   static constexpr double quanta_per_particle = 0x1p40;
@@ -21,9 +21,9 @@ struct Ledger {
   [[nodiscard]] static constexpr int absorbed_by(int target) { return target; }
   [[nodiscard]] constexpr int entered() const { return targets; }
   [[nodiscard]] constexpr int emitted_by(int target) const { return entered() + 1 + target; }
-  /// By ionization and attachment, less those attached.
-  [[nodiscard]] constexpr int made_in_gas() const { return emitted_by(has_emission ? targets : 0); }
-  [[nodiscard]] constexpr int accounts() const { return made_in_gas() + int(has_reactions); }
+  /// By ionization, attachment and the sources in a volume, less those attached.
+  [[nodiscard]] constexpr int born() const { return emitted_by(has_emission ? targets : 0); }
+  [[nodiscard]] constexpr int accounts() const { return born() + int(has_births); }
   [[nodiscard]] constexpr bool is_source(int account) const { return account >= entered(); }
 
   [[nodiscard]] constexpr int entry(int species, int account) const { return species * accounts() + account; }

@@ -3,6 +3,7 @@
 #include "kernels/particles/scan.hpp"
 #include "kernels/particles/surfaces/impacts.hpp"
 #include "kernels/particles/surfaces/orbits.hpp"
+#include "physics/cathode.hpp"
 #include "physics/tags.hpp"
 #include "physics/tuned.hpp"
 
@@ -46,28 +47,50 @@ struct Emitter {
   Bookkeeper books;
   SurfaceTally tally;
   ImpulseTally impulses;
+  Insulators insulators;
   Pointer<Particle> particles;
   Pointer<Route> routes;
   Pointer<double> times;
 
+  /// Whether the space charge within a cell of a source turns a particle back.
+  KOKKOS_INLINE_FUNCTION bool holds_back(const Scene& scene, const SpotPatch& patch, const Spot& spot, double share,
+                                         double draw, const Real3& uniform_field) const {
+    const Real3 way = unit(spot.normal * scene.mesh.inverse_h()), end = spot.x + way;
+    if (patch.perveance == 0 || !is_in_box(end, scene.mesh)) return false;
+    const int target = scene.target_of(spot.surface);
+    const Int3 cell = cell_of(spot.x), next = cell_of(end);
+    const Real3 p = spot.x - to_real(cell), q = end - to_real(next);
+    double fall = cell_potential(sheath.now(cell).data(), p) - cell_potential(sheath.now(next).data(), q) -
+                  sheath.of_wires(next, q).potential + dot(uniform_field, way * scene.mesh.h);
+    if (target >= wall_count)
+      fall += sheath.fall(target, cell, p) + sheath.across_coating(target, cell, p, spot.normal);
+    const Species& kind = books.species[patch.species];
+    const double gap = dot(way * scene.mesh.h, spot.normal);
+    return !passes_space_charge(share * patch.perveance * gap * gap, 2 * kind.charge / kind.mass * fall, patch.speed,
+                                patch.thermal_speed, draw);
+  }
+
   /// Books a particle that leaves a surface, with the velocity that it has at that surface's own potential. From there
-  /// it falls or climbs to the grid's. If it cannot, it is absorbed again at once.
+  /// it falls or climbs to the grid's. If it cannot, it is absorbed again at once, as is one that `is_held`.
   KOKKOS_INLINE_FUNCTION void give_birth(const Scene& scene, int slot, const Impact& birth, int surface, double time,
-                                         double tag) const {
+                                         double tag, bool is_held = false) const {
     books.count(birth.species, books.ledger.emitted_by(birth.target));
     books.charge(birth.x, birth.species, 1);
     book_on_coating(sheath.faces, birth, router.species + birth.species);
+    insulators.book(birth, -1);
     tally_at(tally, birth, router.species + birth.species);
 
     const double speed = dot(birth.v, birth.normal);
-    Start start{birth.x, speed * speed, time};
-    if (birth.target >= wall_count) {
+    Start start{birth.x, is_held ? -1 : speed * speed, time};
+    if (birth.target >= wall_count && !is_held) {
       const Int3 cell = cell_of(birth.x);
       const Real3 p = birth.x - to_real(cell);
       const Species& kind = books.species[birth.species];
       const double twice_ratio = 2 * kind.charge / kind.mass;
       start.squared += twice_ratio * (sheath.fall(birth.target, cell, p) - sheath.of_wires(cell, p).potential +
                                       sheath.across_coating(birth.target, cell, p, birth.normal));
+      if (insulators.has(birth.target))
+        start.squared += twice_ratio * insulators.potential(pointer(sheath.potential), cell, p, birth.normal);
       start = past_ripples(scene, sheath, twice_ratio, birth, start);
     }
     const double squared = start.squared;
@@ -88,6 +111,7 @@ Emitter make_emitter(const EmissionStep& step, int slots) {
           step.books,
           step.tally,
           step.paths.impulses,
+          step.paths.insulators,
           pointer(step.movers.particles) + first,
           pointer(step.movers.routes) + first,
           pointer(step.newborn.times)};
@@ -109,7 +133,7 @@ KOKKOS_INLINE_FUNCTION void for_each_yield(const SecondaryRules& rules, const Ro
 
 }  // namespace
 
-void emit_photoelectrons(const EmissionStep& step, const PhotoSources& sources) {
+void emit_from_spots(const EmissionStep& step, const SpotSources& sources, double share, const Real3& uniform_field) {
   const int slots = int(sources.patch_of_slot.size());
   if (slots == 0) return;
   const Emitter emitter = make_emitter(step, slots);
@@ -117,17 +141,22 @@ void emit_photoelectrons(const EmissionStep& step, const PhotoSources& sources) 
   const Random of_step = step.random;
   launch(
       "tuisku::emission::photo", Range(0, slots), KOKKOS_LAMBDA(std::int64_t n) {
-        const LitPatch& patch = sources.patches(sources.patch_of_slot(n));
+        const SpotPatch& patch = sources.patches(sources.patch_of_slot(n));
         const int number = int(n) - patch.first_slot;
         Random random = of_step.branch(patch.name).branch(number);
         emitter.routes[n] = Route::empty();
-        if (number + random.uniform() >= patch.mean) return;  // a patch's last particle comes by chance
-        const LitSpot& spot = sources.spots(patch.first_spot + int(random.uniform() * patch.spots));
-        const Real3 v = patch.thermal_speed * emitted_velocity(spot.normal, random);
+        if (number + random.uniform() >= share * patch.mean) return;  // a patch's last particle comes by chance
+        const Spot& spot = sources.spots(patch.first_spot + int(random.uniform() * patch.spots));
+        Real3 v = emitted_velocity(spot.normal, random);
+        const bool is_held = emitter.holds_back(scene, patch, spot, share, dot(v, spot.normal), uniform_field);
+        v = patch.thermal_speed * v;
+        if (patch.speed > 0)
+          v = with_normal_speed(v, spot.normal, dot(v, spot.normal) * dot(v, spot.normal) + patch.speed * patch.speed,
+                                1);
         const double time = random.uniform();
         emitter.give_birth(scene, int(n),
                            {patch.species, scene.target_of(spot.surface), nullptr, spot.x, spot.normal, v},
-                           spot.surface, time, random.uniform());
+                           spot.surface, time, random.uniform(), is_held);
       });
   follow_emitted(step.paths, step.movers, step.movers.size - slots, step.newborn.times);
 }

@@ -9,25 +9,27 @@
 
 namespace tuisku {
 
-/// A place that sunlight reaches.
-struct LitSpot {
+/// A place on a surface that sunlight reaches, or that a source feeds.
+struct Spot {
   Real3 x, normal;
   int surface;
 };
 
-/// Spots in one cell that all get the same light, on one target.
-struct LitPatch {
+/// Spots in one cell that all emit alike, on one target.
+struct SpotPatch {
   std::uint64_t name;  ///< the same in every layout
   int first_spot, spots;
   int species;
   double mean;  ///< of the particles in a step
   double thermal_speed;
-  int first_slot = 0;  ///< it has one for each particle that it may emit in a step
+  double speed = 0;      ///< along the normal, whose energy adds to the thermal one
+  double perveance = 0;  ///< 9/2 of its current density times q/m; zero if its space charge is left to the grid
+  int first_slot = 0;    ///< it has one for each particle that it may emit in a step
 };
 
-struct PhotoSources {
-  Array<LitSpot> spots;
-  Array<LitPatch> patches;
+struct SpotSources {
+  Array<Spot> spots;
+  Array<SpotPatch> patches;
   Array<int> patch_of_slot;
 };
 
@@ -47,7 +49,9 @@ struct EmissionStep {
   MoverBuffer& movers;
 };
 
-void emit_photoelectrons(const EmissionStep& step, const PhotoSources& sources);
+/// At a share of the patches' means.
+void emit_from_spots(const EmissionStep& step, const SpotSources& sources, double share = 1,
+                     const Real3& uniform_field = {});
 
 /// Draws how many secondaries each impact has, among the movers from `first_slot` on, and returns their total.
 std::int64_t count_secondaries(const EmissionStep& step, const SecondaryRules& rules, int first_slot);

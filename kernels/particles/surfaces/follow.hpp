@@ -6,7 +6,8 @@
 
 namespace tuisku {
 
-/// The policy of a run that has thin wires, or wants forces. Its kernels are apart, so that other runs pay nothing.
+/// The policy of a run that has thin wires or dielectrics, or wants forces. Its kernels are apart, so that other runs
+/// pay nothing.
 struct Details {
   const Paths& paths;
   int species;
@@ -21,6 +22,11 @@ struct Details {
                                         2 * kind.charge / kind.mass,
                                         of_wires + cell_potential(paths.sheath.now(cell).data(), p));
   }
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION bool is_dielectric(int target) const { return paths.insulators.has(target); }
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION double of_dielectric(int target, const Int3& cell, const Real3& p,
+                                                            const Real3& normal) const {
+    return is_dielectric(target) ? paths.insulators.potential(pointer(paths.sheath.potential), cell, p, normal) : 0;
+  }
   KOKKOS_INLINE_FUNCTION void push(int target, const Real3& x, const Real3& lost) const {
     paths.impulses.add(paths.scene, target, species, x, lost);
   }
@@ -30,20 +36,23 @@ struct Plain : NoDetails {
   KOKKOS_FORCEINLINE_FUNCTION Plain(const Paths& /*paths*/, int /*species*/) {}
 };
 
-/// What a coating adds to the potential where a straight move from a cell meets it at x. A particle that has gone
-/// beyond the sheath's reach is too fast to mind it.
-KOKKOS_INLINE_FUNCTION double coating_on_path(const Sheath& sheath, const Mesh& mesh, int target, const Int3& start,
-                                              const Real3& x, const Real3& normal) {
-  if (!sheath.faces.covers(target - wall_count)) return 0;
+/// What the charge on a coating or a dielectric adds to the potential where a straight move from a cell meets it at x.
+/// A particle that has gone beyond the sheath's reach is too fast to mind it.
+template <class Policy>
+KOKKOS_INLINE_FUNCTION double of_charge_on_path(const Sheath& sheath, const Mesh& mesh, const Policy& details,
+                                                int target, const Int3& start, const Real3& start_place, const Real3& x,
+                                                const Real3& normal) {
+  if (!sheath.faces.covers(target - wall_count) && !details.is_dielectric(target)) return 0;
   Int3 cell = cell_of(x);
   const Real3 p = x - to_real(cell);
   TUISKU_UNROLL
   for (int a = 0; a < 3; ++a) {
     if (const int apart = cell[a] - start[a]; mesh.periodic(a) && 2 * std::abs(apart) > mesh.cells[a])
       cell[a] -= apart > 0 ? mesh.cells[a] : -mesh.cells[a];
-    if (std::abs(cell[a] - start[a]) > sheath.reach) return 0;
+    if (std::abs(cell[a] - start[a]) > sheath.reach)
+      return details.is_dielectric(target) ? -sheath.fall(target, start, start_place) : 0;
   }
-  return sheath.across_coating(target, cell, p, normal);
+  return sheath.across_coating(target, cell, p, normal) + details.of_dielectric(target, cell, p, normal);
 }
 
 /// A straight move, in which a surface absorbs only a particle that can climb to its potential. Returns that surface.
@@ -61,7 +70,7 @@ KOKKOS_INLINE_FUNCTION int move_straight(const Paths& paths, Particle& particle,
     const Real3 v = particle.v - (kicked ? 0.5 : 0) * Acceleration(kind, mesh)(sheath.now(cell), p);
     const Real3 outward = (dot(particle.v, normal) > 0 ? -1 : 1) * normal;
     const double fall = sheath.fall(target, cell, p) - details.wires(cell, p).potential +
-                        coating_on_path(sheath, mesh, target, cell, particle.x, outward);
+                        of_charge_on_path(sheath, mesh, details, target, cell, p, particle.x, outward);
     const double speed = dot(v, normal), left = kind.mass / 2 * speed * speed - kind.charge * fall;
     details.push(target, particle.x, left >= 0 ? particle.v : 2 * dot(particle.v, normal) * normal);
     if (left >= 0) particle.v = with_normal_speed(v, normal, 2 * left / kind.mass, dot(particle.v, normal));

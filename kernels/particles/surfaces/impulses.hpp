@@ -22,13 +22,13 @@ struct ImpulseTally {
 
   Pointer<std::int64_t> sums{};  ///< by conductor, and then by species
   Pointer<const Real3> centres{};
-  int species = 0;
+  int species = 0, conductors = 0;
 
   [[nodiscard]] KOKKOS_INLINE_FUNCTION bool exists() const { return bool(sums); }
 
   /// A particle at x, in cells, has lost this much velocity to a target.
   KOKKOS_INLINE_FUNCTION void add(const Scene& scene, int target, int kind, const Real3& x, const Real3& lost) const {
-    if (!exists() || target < wall_count) return;
+    if (!exists() || target < wall_count || target >= conductor_target(conductors)) return;
     const int conductor = target - wall_count;
     const Pointer<std::int64_t> own = sums + sums_per_pair * (conductor * species + kind);
     const Real3 moment = cross(lever_arm(scene.mesh, centres[conductor] + scene.corner_of(x * scene.mesh.h), x), lost);

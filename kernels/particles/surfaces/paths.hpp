@@ -3,6 +3,7 @@
 
 #include "kernels/particles/store/movers.hpp"
 #include "kernels/particles/surfaces/impulses.hpp"
+#include "kernels/particles/surfaces/insulators.hpp"
 #include "kernels/particles/surfaces/sheath.hpp"
 
 namespace tuisku {
@@ -13,9 +14,10 @@ struct Paths {
   Array<Species> species;
   Sheath sheath;
   ImpulseTally impulses{};
+  Insulators insulators{};
 
   /// Whether the run needs the policy `Details`.
-  [[nodiscard]] bool has_details() const { return sheath.wires.exist() || impulses.exists(); }
+  [[nodiscard]] bool has_details() const { return sheath.wires.exist() || impulses.exists() || insulators.exist(); }
 };
 
 }  // namespace tuisku

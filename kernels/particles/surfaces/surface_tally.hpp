@@ -14,6 +14,7 @@ struct SurfaceTally {
   Array<std::int64_t> cells;   ///< that hold the points, numbered through the whole mesh, in rising order
   Array<int> order;            ///< the point in each of those
   Array<std::int64_t> counts;  ///< list by list
+  int conductors = 0;
 };
 
 KOKKOS_INLINE_FUNCTION Int3 wrapped_cell(const Mesh& mesh, const Real3& x, int step = 0) {
@@ -54,12 +55,12 @@ KOKKOS_INLINE_FUNCTION int nearest_point(const SurfaceTally& tally, const Real3&
 }
 
 KOKKOS_INLINE_FUNCTION void tally_at(const SurfaceTally& tally, const Impact& at, int list) {
-  if (tally.counts.size() == 0 || at.target < wall_count) return;
+  if (tally.counts.size() == 0 || at.target < wall_count || at.target >= conductor_target(tally.conductors)) return;
   const int point = nearest_point(tally, at.x, at.target - wall_count);
   add_atomically(tally.counts(list * tally.points.size() + point), std::int64_t{1});
 }
 
-SurfaceTally make_surface_tally(const Mesh& mesh, const std::vector<SurfacePoint>& points, int lists);
+SurfaceTally make_surface_tally(const Mesh& mesh, const std::vector<SurfacePoint>& points, int lists, int conductors);
 
 /// Adds this step's impacts on conductors.
 void tally_impacts(const Impacts& impacts, const SurfaceTally& tally);

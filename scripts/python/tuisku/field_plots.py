@@ -22,6 +22,13 @@ def draw_conductors(panel: Axes, series: Series, step: int, plane: Plane, length
                 panel.axvline(position / length.in_si, color="black")
 
 
+def draw_dielectrics(panel: Axes, plane: Plane, length: Unit) -> None:
+    """Outlines them in a plane of the permittivity."""
+    if min(plane.values.shape) > 1 and np.ptp(plane.values) > 0:
+        u, v = (positions / length.in_si for positions in plane.coordinates)
+        panel.contour(u, v, plane.values.T, [(1 + plane.values.max()) / 2], colors="gray", linestyles="dashed")
+
+
 def draw_plane(figure: Figure, panel: Axes, plane: Plane, name: str, unit: Unit, length: Unit, signed: bool) -> None:
     values, label = plane.values / unit.in_si, f"{name} ({unit.name})"
     coordinates = [positions / length.in_si for positions in plane.coordinates]
@@ -77,6 +84,8 @@ def slices(
         signed = mesh in ("phi", "phi_average")
         draw_plane(figure, panel, plane, label, units.potential if signed else units.density, units.length, signed)
         draw_conductors(panel, series, step, plane, units.length)
+        if "permittivity" in series.meshes(step):
+            draw_dielectrics(panel, series.plane(step, "permittivity", normal, position), units.length)
     when = moment(series, step, units)
     if mean:
         when = f"Mean of steps {series.attribute(step, 'phi_average', 'averagedFromStep'):.0f} to {step}"

@@ -82,19 +82,23 @@ class Results:
     def conductors(self) -> list[str]:
         return [name.removesuffix(".potential") for name in self.history if name.endswith(".potential")]
 
+    def dielectrics(self) -> list[str]:
+        surfaces = (name.rpartition(".") for name in self.history)
+        return [name for name, _, quantity in surfaces if quantity == "surface_potential" and name not in self.conductors()]
+
     def species(self) -> list[str]:
         return [name.removesuffix(".count") for name in self.history if name.endswith(".count")]
 
     def _by_target(self, quantity: str) -> dict[str, dict[str, Values]]:
         # Names may hold dots, and even ".current.", so columns are looked up and not taken apart.
         found: dict[str, dict[str, Values]] = {}
-        for target, kind in itertools.product([*self.conductors(), *WALLS], self.species()):
+        for target, kind in itertools.product([*self.conductors(), *self.dielectrics(), *WALLS], self.species()):
             if (name := f"{target}.{quantity}.{kind}") in self.history:
                 found.setdefault(target, {})[kind] = self.history[name]
         return found
 
     def currents(self) -> dict[str, dict[str, Values]]:
-        """What is absorbed: by conductor and then by wall, and within each by species."""
+        """What is absorbed: by conductor, dielectric and wall, and within each by species."""
         return self._by_target("current")
 
     def emitted(self) -> dict[str, dict[str, Values]]:

@@ -28,8 +28,9 @@ WORK_OF_SECTION = {
 WORK_OF_SPECIES = "charge mass density temperature drift particles_per_cell loading same_places_as fill perturbation"
 # Those that count only where they are not these.
 LATER_WORK: Json = {"array": [1, 1, 1], "collisions": [], "gases": {}, "materials": {}, "sunlight": None}
+LATER_WORK |= {"dielectrics": {}, "sources": [], "thinning": "auto"}
 LATER_WORK_OF_TIME: Json = {"charging_speedup": 1}
-LATER_WORK_OF_SPECIES: Json = {"model": "kinetic", "speedup": 1, "ambient": True}
+LATER_WORK_OF_SPECIES: Json = {"model": "kinetic", "speedup": 1, "ambient": True, "profile": None}
 
 
 class Key(NamedTuple):

@@ -8,6 +8,7 @@ spack:
     - openblas ~fortran threads=none  # for the pivots, on a rank's one core
     - cli11
     - fmt
+    - muparser
     - nlohmann-json
     - yaml-cpp
   packages:

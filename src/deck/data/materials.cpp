@@ -123,21 +123,15 @@ class MaterialReader {
   double to_kev_;
 };
 
-void mark_emitted(Settings& settings) {
-  const auto mark = [&](int number, double temperature) {
-    SpeciesSettings& species = settings.species[number];
-    const double speed = std::sqrt(settings.constants().elementary_charge * temperature / species.mass);
-    species.is_emitted = true;
-    species.emitted_speed = std::max(species.emitted_speed, speed);
-    if (!species.ambient) species.thermal_speed.fill(species.emitted_speed);
-  };
-  for (const MaterialSettings& material : settings.materials) {
-    if (material.photo) mark(material.photo->species, material.photo->temperature);
-    for (const SecondarySettings& rule : material.secondaries) mark(rule.species, rule.temperature);
-  }
-}
-
 }  // namespace
+
+void mark_emitted(int number, double temperature, Settings& settings) {
+  SpeciesSettings& species = settings.species[number];
+  const double speed = std::sqrt(settings.constants().elementary_charge * temperature / species.mass);
+  species.is_emitted = true;
+  species.emitted_speed = std::max(species.emitted_speed, speed);
+  for (double& own : species.thermal_speed) own = species.ambient ? own : std::max(own, speed);
+}
 
 std::optional<int> emitted_electrons(const std::vector<SpeciesSettings>& species) {
   for (const bool ambient : {false, true})
@@ -163,7 +157,12 @@ void read_materials(const Json& deck, Settings& settings) {
   for (int wall = 0; wall < wall_count; ++wall) settings.walls[wall].material = material_of(wall_of(deck, wall));
   auto conductor = settings.conductors.begin();
   for (const Json& entry : deck.at("conductors")) (conductor++)->material = material_of(entry);
-  mark_emitted(settings);
+  for (DielectricSettings& dielectric : settings.dielectrics)
+    dielectric.material = material_of(deck.at("dielectrics").at(dielectric.name));
+  for (const MaterialSettings& material : settings.materials) {
+    if (material.photo) mark_emitted(material.photo->species, material.photo->temperature, settings);
+    for (const SecondarySettings& rule : material.secondaries) mark_emitted(rule.species, rule.temperature, settings);
+  }
   if (const auto sun = deck.find("sunlight"); sun != deck.end()) {
     const auto direction = sun->at("direction").get<Real3>();
     const double length = std::hypot(direction[0], direction[1], direction[2]);

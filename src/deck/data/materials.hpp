@@ -9,7 +9,10 @@ namespace tuisku {
 /// that are.
 std::optional<int> emitted_electrons(const std::vector<SpeciesSettings>& species);
 
-/// Gives the walls and the conductors their materials, and reads the sunlight. The species must have been read.
+/// Notes that a surface sends out a species at some temperature.
+void mark_emitted(int number, double temperature, Settings& settings);
+
+/// Gives the walls and the bodies their materials, and reads the sunlight. The species must have been read.
 void read_materials(const Json& deck, Settings& settings);
 
 }  // namespace tuisku

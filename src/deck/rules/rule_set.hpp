@@ -6,6 +6,9 @@
 
 namespace tuisku {
 
+inline const std::vector<std::string> shape_names{"sphere", "box", "cylinder", "wire", "disc", "stl"},
+    closed_shape_names{"sphere", "box", "cylinder", "stl"};
+
 class RuleSet {
  protected:
   RuleSet(const Json& deck, DeckErrors& errors) : deck_(deck), errors_(errors), already_wrong_(!errors.empty()) {}
@@ -51,6 +54,12 @@ class RuleSet {
                                    : "no such species; the nearest is '" + nearest(name, keys_of(all)) + "'");
     return nullptr;
   }
+
+  /// The same, and an error if it has no density to take its weight from.
+  const Json* weighted_species(const std::string& key, const std::string& name);
+
+  void waveform(const std::string& key, const Json& value);
+  void shape(const std::string& key, const Json& body, const std::vector<std::string>& kinds);
 
   const Json& deck_;
   DeckErrors& errors_;

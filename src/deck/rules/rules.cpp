@@ -13,7 +13,6 @@ namespace tuisku {
 namespace {
 
 constexpr std::array<char, 3> axis_names{'x', 'y', 'z'};
-const std::array<std::string, 6> shape_names{"sphere", "box", "cylinder", "wire", "disc", "stl"};
 
 class Rules : public RuleSet {
  public:
@@ -24,7 +23,8 @@ class Rules : public RuleSet {
                             &Rules::solver, &Rules::watched_targets})
       attempt([&] { (this->*rule)(); });
     for_each("species", {&Rules::model, &Rules::perturbation, &Rules::places});
-    for_each("conductors", {&Rules::shape, &Rules::potential});
+    for_each("conductors", {&Rules::name, &Rules::any_shape, &Rules::potential});
+    for_each("dielectrics", {&Rules::name, &Rules::closed_shape});
   }
 
   void of_time() {
@@ -112,7 +112,7 @@ class Rules : public RuleSet {
 
   void watched_targets() {
     const Json& time = deck_.at("time");
-    std::vector<std::string> targets = keys_of(deck_.at("conductors"));
+    std::vector<std::string> targets = names_of_bodies(deck_);
     bool by_default = !targets.empty();
     for (int wall = 0; wall < wall_count; ++wall) {
       const ParticleWall kind = read_wall(deck_, wall).particles;
@@ -195,25 +195,12 @@ class Rules : public RuleSet {
         errors_.add(setting, fmt::format("needs the {} of '{}', which is {}", shared, name, all[name][shared].dump()));
   }
 
-  void shape(const std::string& key, const Json& conductor) {
-    const std::string name = key.substr(key.find('.') + 1);
-    if (std::count(wall_names.begin(), wall_names.end(), name) > 0)
+  void name(const std::string& key, const Json& /*body*/) {
+    if (std::count(wall_names.begin(), wall_names.end(), key.substr(key.find('.') + 1)) > 0)
       errors_.add(key, "is a wall's name; choose another");
-    const auto given = [&](const std::string& shape) { return conductor.contains(shape); };
-    if (conductor.is_object() && std::count_if(shape_names.begin(), shape_names.end(), given) != 1)
-      errors_.add(key, fmt::format("needs exactly one shape: {}", fmt::join(shape_names, ", ")));
-    const auto vector = [&](const char* shape, const char* field) { return conductor[shape].at(field).get<Real3>(); };
-    if (given("box")) {
-      const Real3 size = vector("box", "high") - vector("box", "low");
-      if (*std::min_element(size.begin(), size.end()) < 0)
-        errors_.add(key + ".box.high", "lies below 'low' on some axis");
-    }
-    if (given("cylinder") && vector("cylinder", "from") == vector("cylinder", "to"))
-      errors_.add(key + ".cylinder.to", "is the same point as 'from'; for a flat conductor use 'disc'");
-    if (given("wire") && vector("wire", "from") == vector("wire", "to"))
-      errors_.add(key + ".wire.to", "is the same point as 'from'");
-    if (given("disc") && vector("disc", "normal") == Real3{}) errors_.add(key + ".disc.normal", "is zero");
   }
+  void any_shape(const std::string& key, const Json& body) { shape(key, body, shape_names); }
+  void closed_shape(const std::string& key, const Json& body) { shape(key, body, closed_shape_names); }
 
   void potential(const std::string& key, const Json& conductor) {
     const Json& conductors = deck_.at("conductors");
@@ -249,6 +236,8 @@ class Rules : public RuleSet {
     Settings settings{};
     for (const std::string& name : keys_of(deck_.at("species"))) settings.species.push_back({name});
     for (const std::string& name : keys_of(deck_.at("conductors"))) settings.conductors.push_back({name});
+    for (const std::string& name : keys_of(deck_.value("dielectrics", Json::object())))
+      settings.dielectrics.push_back({name});
     for (int wall = 0; wall < wall_count; ++wall) settings.walls[wall] = read_wall(deck_, wall);
     settings.output.moments = deck_.at("output").value("moments", false);
     return names_of(history_columns(settings));
@@ -260,7 +249,7 @@ class Rules : public RuleSet {
       if (!check.contains(field)) continue;
       const std::string column = check[field];
       bool may_be_unlisted = false;
-      for (const char* part : {".emitted.", ".power.", ".circuit_", ".surface_", "_rate.", "_power"})
+      for (const char* part : {".emitted.", ".power.", ".circuit_", ".surface_", "_rate.", "_power", ".leak_"})
         may_be_unlisted = may_be_unlisted || (already_wrong_ && column.find(part) != std::string::npos);
       if (std::count(columns.begin(), columns.end(), column) == 0 && !may_be_unlisted)
         errors_.add(child_key(key, field),
@@ -280,6 +269,7 @@ void apply_structure_rules(const Json& deck, DeckErrors& errors) {
   Rules(deck, errors).of_structure();
   apply_surface_rules(deck, errors);
   apply_collision_rules(deck, errors);
+  apply_device_rules(deck, errors);
 }
 
 void apply_time_rules(const Json& deck, DeckErrors& errors) { Rules(deck, errors).of_time(); }

@@ -12,6 +12,7 @@ void apply_structure_rules(const Json& deck, DeckErrors& errors);
 void apply_surface_rules(const Json& deck, DeckErrors& errors);
 /// The part that is about collisions.
 void apply_collision_rules(const Json& deck, DeckErrors& errors);
+void apply_device_rules(const Json& deck, DeckErrors& errors);
 
 void apply_time_rules(const Json& deck, DeckErrors& errors);
 

@@ -15,6 +15,7 @@ class SurfaceRules : public RuleSet {
   void apply() {
     for_each("walls", {&SurfaceRules::drive, &SurfaceRules::material_name});
     for_each("conductors", {&SurfaceRules::drive, &SurfaceRules::material_name, &SurfaceRules::coating});
+    for_each("dielectrics", {&SurfaceRules::material_name});
     for_each("materials", {&SurfaceRules::photo, &SurfaceRules::secondaries});
     attempt([&] {
       if (deck_.contains("sunlight") && deck_["sunlight"].at("direction").get<Real3>() == Real3{})
@@ -23,23 +24,9 @@ class SurfaceRules : public RuleSet {
   }
 
  private:
-  void waveform(const std::string& key, const Json& value) {
-    if (!value.is_structured() || value.contains("amplitude")) return;
-    if (is_plain_waveform(value)) {
-      require_rising(key, value, "times");
-    } else if (value.is_array()) {
-      for (const Json& term : value) waveform(key, term);
-    } else if (value.contains("table")) {
-      if (require_rising(key, value["table"], "times") && value.value("repeat", false) && value["table"].size() < 2)
-        errors_.add(key, "a table that repeats needs two rows or more; its period is from the first to the last");
-    } else if (value.contains("repeat") || (value.empty() && !already_wrong_)) {
-      errors_.add(key,
-                  value.empty() ? "is empty; give a number, a 'sine' or a 'table'" : "has 'repeat', and no 'table'");
-    }
-  }
-
   void drive(const std::string& key, const Json& surface) {
-    if (surface.contains("potential")) waveform(key + ".potential", source_of(surface["potential"]));
+    if (surface.contains("potential") && !is_floating(surface["potential"]))
+      waveform(key + ".potential", source_of(surface["potential"]));
   }
 
   void material_name(const std::string& key, const Json& surface) {
@@ -66,16 +53,9 @@ class SurfaceRules : public RuleSet {
       errors_.add(key + ".coating", "is not possible in an array, whose copies share their points; list the bodies");
   }
 
-  const Json* emitted_species(const std::string& key, const Json& entry) {
-    const Json* species = kinetic_species(key + ".species", entry.at("species"));
-    if (species != nullptr && species->at("density") == 0)
-      errors_.add(key + ".species", "has the density 0, and so no weight; give it one, with 'ambient: false'");
-    return species;
-  }
-
   void photo(const std::string& key, const Json& material) {
     if (!material.contains("photo")) return;
-    if (const Json* species = emitted_species(key + ".photo", material["photo"]);
+    if (const Json* species = weighted_species(key + ".photo.species", material["photo"].at("species"));
         species != nullptr && species->at("charge") == 0)
       errors_.add(key + ".photo.species", "has no charge, and so carries no current");
   }
@@ -90,7 +70,7 @@ class SurfaceRules : public RuleSet {
 
   void secondary(const std::string& key, const Json& rule) {
     kinetic_species(key + ".from", rule.at("from"));
-    emitted_species(key, rule);
+    weighted_species(key + ".species", rule.at("species"));
     if (rule.contains("by_angle")) require_rising(key + ".by_angle", rule["by_angle"], "angles");
     const Json& yield = rule.at("yield");
     if (yield.is_array()) require_rising(key + ".yield", yield, "energies");

@@ -119,6 +119,21 @@ bool suits(const Item& item, const Spec& spec) {
   return spec.kind != Kind::list || item.items.empty() || suits(item.items[0], spec.parts[0]);
 }
 
+/// Tells apart maps that share some keys.
+bool has_every_key(const Item& item, const Spec& spec) {
+  const auto is_known = [&](const Item& child) {
+    return std::any_of(spec.parts.begin(), spec.parts.end(), [&](const Spec& field) { return field.key == child.key; });
+  };
+  return spec.kind == Kind::record && suits(item, spec) && std::all_of(item.items.begin(), item.items.end(), is_known);
+}
+
+/// Of maps that have mistakes, the one that has most of the keys.
+bool has_most_keys(const Item& item, const Spec& spec) {
+  const auto is_given = [&](const Spec& field) { return item.find(field.key) != nullptr; };
+  return spec.kind == Kind::record && item.form == Form::map &&
+         2 * std::size_t(std::count_if(spec.parts.begin(), spec.parts.end(), is_given)) > item.items.size();
+}
+
 Json resolve_at(const Item& item, const Spec& spec, const std::string& key, DeckErrors& errors);
 
 Json resolve_record(const Item& map, const Spec& spec, const std::string& key, DeckErrors& errors) {
@@ -155,7 +170,7 @@ Json resolve_record(const Item& map, const Spec& spec, const std::string& key, D
 Json resolve_at(const Item& item, const Spec& spec, const std::string& key, DeckErrors& errors) {
   errors.note_line(key, item.line);
   if (spec.kind == Kind::either) {
-    for (const auto test : {suits, fits})
+    for (const auto test : {has_every_key, has_most_keys, suits, fits})
       for (const Spec& alternative : spec.parts)
         if (test(item, alternative)) return resolve_at(item, alternative, key, errors);
   } else if (fits(item, spec)) {

@@ -145,13 +145,35 @@ Section species() {
       optional("same_places_as", text(), "", fixed, same),
       optional("fill", flag(), "true", fixed, same),
       optional("perturbation", perturbation),
+      optional("profile", text(), "", fixed, same),
   });
 }
 
-/// A restart compares a file by its contents, and a potential by whether it floats: see identity.hpp.
-Section conductor() {
+/// The shapes that have an inside, and then other keys. A restart compares a file by its contents.
+Section with_shape(const std::vector<Spec>& others, bool with_thin_ones = false) {
   const auto point = [](const char* key) { return required(key, vector(), fixed, position); };
   const Spec radius = required("radius", positive(), fixed, length);
+  const Section stl = section({
+      required("file", text(), fixed, same),
+      optional("scale", positive(), "1", fixed, length),
+      optional("offset", vector(), "[0, 0, 0]", fixed, position),
+  });
+  std::vector<Spec> fields{optional("sphere", section({point("center"), radius})),
+                           optional("box", section({point("low"), point("high")})),
+                           optional("cylinder", section({point("from"), point("to"), radius}))};
+  if (with_thin_ones) {
+    fields.push_back(optional("wire", section({point("from"), point("to"), radius})));
+    fields.push_back(optional("disc", section({point("center"), required("normal", vector(), fixed, same), radius})));
+  }
+  fields.push_back(optional("stl", stl));
+  fields.insert(fields.end(), others.begin(), others.end());
+  return section(fields);
+}
+
+/// A restart compares a potential by whether it floats: see identity.hpp.
+Section conductor() {
+  const Spec initial = optional("initial", number(), "", may_change, same);
+  const Spec floating = record({required("floating", flag(), fixed, same), initial});
   const Spec relative = record({
       required("relative_to", text(), fixed, same),
       optional("bias", waveform(), "0", may_change, same),
@@ -160,30 +182,47 @@ Section conductor() {
       optional("source", waveform(), "0", may_change, same),
       optional("capacitance", positive(), "", may_change, same),
       optional("resistance", number(0), "", may_change, same),
+      initial,
   });
   const Section coating = section({
       required("thickness", positive(), fixed, same),
       required("permittivity", number(1), fixed, same),
       optional("conductivity", number(0), "0", kept, same),
   });
-  const Section stl = section({
-      required("file", text(), fixed, same),
-      optional("scale", positive(), "1", fixed, length),
-      optional("offset", vector(), "[0, 0, 0]", fixed, position),
-  });
-  return section({
-      optional("sphere", section({point("center"), radius})),
-      optional("box", section({point("low"), point("high")})),
-      optional("cylinder", section({point("from"), point("to"), radius})),
-      optional("wire", section({point("from"), point("to"), radius})),
-      optional("disc", section({point("center"), required("normal", vector(), fixed, same), radius})),
-      optional("stl", stl),
-      required("potential", waveform({choice({"floating"}), called("a bias", relative), called("a circuit", circuit)}),
-               fixed, same),
-      optional("fill_inside", flag(), "false", fixed, same),
-      optional("material", text(), "", fixed, same),
-      optional("coating", coating),
-  });
+  const Spec potential = waveform(
+      {choice({"floating"}), called("a bias", relative), called("a circuit", circuit), called("a circuit", floating)});
+  return with_shape(
+      {required("potential", potential, fixed, same), optional("fill_inside", flag(), "false", fixed, same),
+       optional("material", text(), "", fixed, same), optional("coating", coating)},
+      true);
+}
+
+Section dielectric() {
+  return with_shape({required("permittivity", number(1, 1e4), fixed, same),
+                     optional("conductivity", number(0), "0", kept, same),
+                     optional("material", text(), "", fixed, same)});
+}
+
+/// A restart may change how strong a source is, and how hot.
+Spec sources() {
+  const auto key = [](const char* name, Spec spec) { return required(name, std::move(spec), fixed, same); };
+  const Spec on_surface =
+      record({key("species", text()), key("from", text()), key("current", waveform()),
+              optional("temperature", number(0), "0", fixed, same), optional("energy", number(0), "0", fixed, same)});
+  const Spec in_volume = record({key("species", either({text(), list(text(), 1, 100)})),
+                                 required("within", with_shape({})), key("rate", waveform())});
+  return list(either({on_surface, in_volume}), 0, 100);
+}
+
+/// A restart compares a file by its values.
+Spec magnetic_field() {
+  const auto key = [](const char* name, Spec spec) { return required(name, std::move(spec), fixed, same); };
+  const Spec dipole = record({key("center", vector()), key("moment", vector())});
+  const Spec coil =
+      record({key("center", vector()), key("axis", vector()), key("radius", positive()), key("current", number())});
+  const Spec file = record({key("file", text()), optional("record", text(), "B", fixed, same)});
+  const Spec part = either({vector(), record({key("dipole", dipole)}), record({key("coil", coil)}), file});
+  return either({vector(), called("a list of fields", list(part, 1, 1000))});
 }
 
 Section material() {
@@ -337,16 +376,19 @@ const Spec& deck_spec() {
       required("grid", grid()),
       optional("walls", walls(), "{}"),
       required("time", timing()),
-      optional("magnetic_field", vector(), "[0, 0, 0]", fixed, same),
+      optional("magnetic_field", magnetic_field(), "[0, 0, 0]", fixed, same),
       optional("electric_field", either({vector(), choice({"auto"})}), "auto", fixed, same),
       optional("background", choice({"none", "neutralizing"}), "none", fixed, same),
       optional("species", named(species()), "{}"),
       optional("conductors", named(conductor()), "{}"),
+      optional("dielectrics", named(dielectric())),
+      optional("sources", sources(), "", fixed, same),
       optional("materials", named(material())),
       optional("gases", named(gas())),
       optional("collisions", collisions(), "", fixed, same),
       optional("sunlight", sunlight(), "", may_change, same),
       optional("array", triple(integer(1, 1e6)), "[1, 1, 1]", fixed, InGrowth::copies),
+      optional("thinning", either({integer(1000, 9e15), choice({"auto", "never"})}), "", kept, same),
       optional("growth", growth(), "{}"),
       optional("solver", solver(), "{}"),
       optional("checks", list_of(check()), "[]"),

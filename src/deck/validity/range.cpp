@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "src/deck/validity/collision_range.hpp"
+#include "src/deck/validity/device_range.hpp"
 #include "src/deck/validity/scales.hpp"
 #include "src/deck/validity/shortcuts.hpp"
 #include "src/deck/validity/surface_range.hpp"
@@ -27,9 +28,9 @@ double radius_of(const ShapeSettings& shape, double otherwise) {
 }
 
 /// Along two axes, of which any may be flat.
-bool spans_box(const Settings& deck, const ConductorSettings& conductor) {
+bool spans_box(const Settings& deck, const ShapeSettings& shape) {
   const Scales scales(deck);
-  const auto* box = std::get_if<shapes::Box>(&conductor.shape);
+  const auto* box = std::get_if<shapes::Box>(&shape);
   int spanned = 0;
   for (int a = 0; a < 3; ++a) {
     const double low = deck.grid.origin[a], high = low + deck.grid.size[a] / deck.array[a],
@@ -48,7 +49,7 @@ class RangeRules {
         implicit_(deck.scheme == SchemeKind::implicit_midpoint),
         open_(deck.has_open_wall()) {
     for (const SpeciesSettings& species : deck.species)
-      if (species.is_loaded()) species_.push_back(species);
+      if (species.is_loaded() || species.plasma_frequency_squared > 0) species_.push_back(species);
     find_surfaces();
   }
 
@@ -63,10 +64,11 @@ class RangeRules {
                           "particles skip over the field's structure", "step", "", slack});
     add_surface_limits(deck_, limits);
     add_collision_limits(deck_, limits);
+    add_device_limits(deck_, limits);
     for (const SpeciesSettings& species : species_) {
       if (species.sound_speed > 0 && path_ > 0) add_sound_limits(species, limits);
       waves = waves || species.perturbation;
-      if (path_ > 0) limits.push_back(gyration_limit(species));
+      if (path_ > 0 && !deck_.magnets.any()) limits.push_back(gyration_limit(species));
     }
     const double frequency = scales_.highest_frequency;
     if (!implicit_) limits.push_back({frequency, 1, "ω_p dt", "the explicit scheme heats the plasma"});
@@ -156,8 +158,8 @@ class RangeRules {
     const auto is_wire = [](const ConductorSettings& c) { return std::holds_alternative<shapes::Wire>(c.shape); };
     const auto has_wave = [](const SpeciesSettings& species) { return species.perturbation.has_value(); };
     return open_ && implicit_ && !planar_ && scales_.dimensions > 1 && deck_.gas_collisions.empty() &&
-           deck_.materials.empty() && deck_.magnetic_field == Real3{} && !deck_.has_boltzmann() &&
-           std::none_of(species_.begin(), species_.end(), has_wave) &&
+           deck_.materials.empty() && deck_.strongest_field() == 0 && deck_.dielectrics.empty() &&
+           !deck_.has_sources() && !deck_.has_boltzmann() && std::none_of(species_.begin(), species_.end(), has_wave) &&
            std::none_of(deck_.conductors.begin(), deck_.conductors.end(), is_wire);
   }
 
@@ -181,13 +183,14 @@ class RangeRules {
     planar_ = path_ > 0;
     const double edge = scales_.longest_edge;
     if (edge == 0) return;
-    for (const ConductorSettings& conductor : deck_.conductors) {
-      const bool spans = spans_box(deck_, conductor) && (walled_axes == 1 || scales_.dimensions == 1);
+    const auto add = [&](const ShapeSettings& shape) {
+      const bool spans = spans_box(deck_, shape) && (walled_axes == 1 || scales_.dimensions == 1);
       planar_ = planar_ || spans;
       path_ = std::max(
-          {path_, 1.0,
-           spans ? across : std::min(radius_of(conductor.shape, 16 * edge), norm(deck_.grid.size)) / edge / 3});
-    }
+          {path_, 1.0, spans ? across : std::min(radius_of(shape, 16 * edge), norm(deck_.grid.size)) / edge / 3});
+    };
+    for (const ConductorSettings& conductor : deck_.conductors) add(conductor.shape);
+    for (const DielectricSettings& dielectric : deck_.dielectrics) add(dielectric.shape);
   }
 
   /// For ions that set the step, because of a speed-up or because the electrons follow Boltzmann's relation.
@@ -219,7 +222,7 @@ class RangeRules {
       return a.plasma_frequency_squared < b.plasma_frequency_squared;
     };
     const auto strongest = std::max_element(species_.begin(), species_.end(), weaker);
-    return strongest == species_.end() ? no_limit : strongest->particles_per_cell;
+    return strongest == species_.end() ? no_limit : strongest->most_per_cell();
   }
 
   /// From ω_p dt = 1 on, the noise gives a mean free path of about five cells for each particle in a cell. Under that
@@ -280,12 +283,13 @@ Warnings range_warnings(const Settings& deck) {
   warn_of_shortcuts(deck, warnings);
   warn_of_surfaces(deck, warnings);
   warn_of_collisions(deck, warnings);
+  warn_of_devices(deck, warnings);
   return warnings;
 }
 
 bool is_planar(const Settings& deck) {
   return std::any_of(deck.conductors.begin(), deck.conductors.end(),
-                     [&](const ConductorSettings& conductor) { return spans_box(deck, conductor); });
+                     [&](const ConductorSettings& conductor) { return spans_box(deck, conductor.shape); });
 }
 
 std::optional<Warning> length_warning(const Settings& deck, std::int64_t steps) {

@@ -5,7 +5,7 @@
 namespace tuisku {
 
 double gyroradius(const Settings& deck, const SpeciesSettings& species, double speed) {
-  const double force = std::abs(species.charge) * norm(deck.magnetic_field) / species.speedup;
+  const double force = std::abs(species.charge) * deck.strongest_field() / species.speedup;
   return force > 0 ? species.mass * speed / force : HUGE_VAL;
 }
 
@@ -61,9 +61,9 @@ Scales::Scales(const Settings& deck) {
       thermal = std::max(thermal, screening_speed);
       speed = std::max(speed, std::hypot(screening_speed, species.drift[a]));
     }
-    if (deck.has_boltzmann()) speed = std::max(speed, species.sound_speed);
+    if (deck.has_boltzmann() || species.is_sourced) speed = std::max(speed, species.sound_speed);
     response += squared;
-    field += squared * squared * longest_edge * longest_edge / species.particles_per_cell;
+    field += squared * squared * longest_edge * longest_edge / species.most_per_cell();
     kinetic += squared * speed * speed;
     if (squared <= strongest) continue;
     strongest = squared;

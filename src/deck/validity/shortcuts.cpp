@@ -48,7 +48,8 @@ std::optional<Warning> mixed_speedup_warning(const Settings& deck) {
   const auto is_open_and_fixed = [](const WallSettings& wall) {
     return wall.particles == ParticleWall::open && wall.potential;
   };
-  if ((deck.conductors.empty() && std::none_of(deck.walls.begin(), deck.walls.end(), absorbs)) ||
+  if ((deck.conductors.empty() && deck.dielectrics.empty() &&
+       std::none_of(deck.walls.begin(), deck.walls.end(), absorbs)) ||
       std::any_of(deck.walls.begin(), deck.walls.end(), is_open_and_fixed))
     return std::nullopt;
   for (int a = 0; a < int(deck.species.size()); ++a)
@@ -133,11 +134,15 @@ std::optional<Warning> speedup_warning(const Settings& deck) {
                    "charging_speedup"};
   const double start = double(deck.time.average_from) * deck.time.dt, end = double(deck.time.steps) * deck.time.dt;
   for (const int target : deck.targets()) {
-    const Waveform* source =
-        target < wall_count ? deck.metered_source(target) : &deck.conductors[target - wall_count].bias;
+    const ConductorSettings* conductor = deck.conductor_of(target);
+    const Waveform* source = conductor != nullptr ? &conductor->bias : deck.metered_source(target);
     if (source != nullptr && source->changes_between(start / 2, end))  // an early ramp only eases the start
       return unsteady(fmt::format("the potential of '{}' changes with time", deck.target_name(target)));
   }
+  for (const SurfaceSource& source : deck.surface_sources)
+    if (source.current.changes_between(start / 2, end)) return unsteady(source.key + " changes with time");
+  for (const VolumeSource& source : deck.volume_sources)
+    if (source.rate.changes_between(start / 2, end)) return unsteady(source.key + " changes with time");
   for (const SpeciesSettings& species : deck.species) {
     if (species.perturbation) return unsteady(fmt::format("'{}' start with a wave", species.name));
     const SpeciesSettings* other = counterpart(deck, species);

@@ -11,7 +11,8 @@ using Dimension = std::array<double, 4>;
 namespace dimension {
 inline constexpr Dimension none{}, length{1}, area{2}, density{-3}, mass{0, 1}, momentum{1, 1, -1}, current{0, 0, 0, 1},
     charge{0, 0, 1, 1}, charge_density{-3, 0, 1, 1}, potential{2, 1, -3, -1}, electric_field{1, 1, -3, -1},
-    energy{2, 1, -2}, rate{0, 0, -1}, energy_density{-1, 1, -2}, power_density{-1, 1, -3}, rate_density{-3, 0, -1};
+    magnetic_field{0, 1, -2, -1}, energy{2, 1, -2}, rate{0, 0, -1}, energy_density{-1, 1, -2}, power_density{-1, 1, -3},
+    rate_density{-3, 0, -1};
 }
 
 /// The standard allows only ASCII letters, digits and _ in a record's name. Each other byte becomes _, and a name that

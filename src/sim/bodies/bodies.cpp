@@ -4,92 +4,23 @@
 
 #include "kernels/particles/store/movers.hpp"
 #include "src/base/failure.hpp"
-#include "src/comm/memory.hpp"
 #include "src/deck/validity/wires.hpp"
-#include "src/geometry/stl.hpp"
-#include "src/io/checkpoint/checksum.hpp"
-#include "src/io/files.hpp"
+#include "src/geometry/shapes.hpp"
 #include "src/sim/bodies/motion.hpp"
 #include "src/sim/bodies/placement.hpp"
 #include "src/sim/bodies/points.hpp"
+#include "src/sim/bodies/volumes.hpp"
 
 namespace tuisku {
 namespace {
-
-/// While the trees are built, a rank holds each patch several times over.
-void require_memory_for_patches(const MemoryLimits& memory, double count) {
-  memory.require(3 * Tree::bytes_per_patch * count, "use fewer triangles, or fewer ranks on a node");
-}
-
-std::vector<Triangle> read_stl(const std::filesystem::path& file) {
-  try {
-    return parse_stl(read_file(Communicator(MPI_COMM_SELF), file, most_stl_bytes));
-  } catch (const std::invalid_argument& error) {
-    throw std::runtime_error(fmt::format("'{}' {}", file.filename().string(), error.what()));
-  }
-}
-
-/// Only the root holds the file, and the others get its triangles once those are known to fit.
-std::vector<Triangle> read_triangles(const Communicator& comm, const MemoryLimits& memory,
-                                     const std::filesystem::path& file) {
-  std::vector<Triangle> triangles;
-  comm.on_root([&] { triangles = read_stl(file); });
-  const std::int64_t count = comm.max(std::int64_t(triangles.size()));
-  require_memory_for_patches(memory, double(count));
-  triangles.resize(count);
-  comm.broadcast_on_host(triangles.data(), triangles.size() * sizeof(Triangle));
-  return triangles;
-}
-
-/// A shape's patches in the program's units. Throws a Failure for a bad STL file.
-struct PatchMaker {
-  const Communicator& comm;
-  const MemoryLimits& memory;
-  const Problem& problem;
-  std::filesystem::path folder;  ///< of the deck
-  std::uint64_t& file_checksum;
-  int conductor;
-  std::optional<Wire>& thin_wire;
-  double scale = 1 / problem.units.length;
-
-  [[nodiscard]] Real3 place(const Real3& x) const { return scale * (x - problem.origin); }
-
-  using Patches = std::vector<Patch>;
-  Patches operator()(const shapes::Sphere& s) const { return sphere_patches(place(s.center), scale * s.radius); }
-  Patches operator()(const shapes::Disc& s) const { return disc_patches(place(s.center), s.normal, scale * s.radius); }
-  Patches operator()(const shapes::Box& s) const { return box_patches(place(s.low), place(s.high)); }
-  Patches operator()(const shapes::Cylinder& s) const {
-    return cylinder_patches(place(s.from), place(s.to), scale * s.radius);
-  }
-  Patches operator()(const shapes::Wire& s) const {
-    if (is_thin(scale * s.radius, problem.mesh.longest_edge()))
-      thin_wire.emplace(conductor, place(s.from), place(s.to), scale * s.radius, problem);
-    return (*this)(shapes::Cylinder{s.from, s.to, s.radius});
-  }
-  Patches operator()(const shapes::Stl& s) const {
-    std::vector<Triangle> triangles = read_triangles(comm, memory, folder / s.file);
-    // Of the corners and not of the bytes, which a copy between systems may give other line ends.
-    file_checksum = checksum("", 0, triangles[0][0].data(), 9 * triangles.size());
-    for (Triangle& triangle : triangles)
-      for (Real3& corner : triangle) corner = place(s.scale * corner + s.offset);
-    return triangle_patches(triangles);
-  }
-};
-
-/// A shape in one plane has no inside.
-bool is_sheet(const std::vector<Patch>& patches) {
-  const Bounds bounds = bounds_of(patches);
-  const Real3 size = bounds.high - bounds.low;
-  return patches[0].kind == Patch::Kind::disc || size[0] * size[1] * size[2] == 0;
-}
 
 void refuse_crossings(const Communicator& comm, const Bodies& bodies, const std::vector<Draft>& drafts,
                       const Problem& problem, DeckErrors& errors) {
   const std::vector<std::string>& names = bodies.set.names;
   const Tree& tree = bodies.tree;
   const Mesh unit_cell = problem.lattice.unit_cell(problem.mesh);
-  const auto neighbours =
-      earlier_neighbours(tree, int(names.size()), crossing_reach * norm(unit_cell.h * unit_cell.active()));
+  const auto neighbours = earlier_neighbours(tree, int(names.size() + problem.dielectrics.size()),
+                                             crossing_reach * norm(unit_cell.h * unit_cell.active()));
   const auto size = [&](int c) { return std::pair(!drafts[c].wire, drafts[c].survey.samples()); };
   for (int a = 0; a < int(names.size()); ++a) {
     std::string crossing;
@@ -126,7 +57,7 @@ Bodies make_bodies(const Communicator& comm, const Deck& deck, const Problem& pr
   bodies.set.circuits = bodies.circuit.impedances();
   bodies.set.lattice = problem.lattice;
   bodies.set.options = {problem.solver.symv_precision, deck.solver.reproducible, deck.parallel.weighted_shares};
-  const MemoryLimits memory(comm);
+  const ShapeReader reader(comm, deck);
   std::vector<Patch> all;
   std::vector<Draft> drafts;
   constexpr std::int64_t samples_per_point = 24, most_samples = samples_per_point * most_surface_points;  // 16 to 28
@@ -140,9 +71,10 @@ Bodies make_bodies(const Communicator& comm, const Deck& deck, const Problem& pr
 
     auto& [survey, samples, wire] = drafts.emplace_back();
     try {
-      std::vector<Patch> patches = std::visit(
-          PatchMaker{comm, memory, problem, deck.file.parent_path(), bodies.file_checksums.emplace_back(), index, wire},
-          conductor.shape);
+      std::vector<Patch> patches = reader.patches_of(conductor.shape, &bodies.file_checksums.emplace_back());
+      if (const auto* line = std::get_if<shapes::Wire>(&conductor.shape);
+          line != nullptr && is_thin(reader.length(line->radius), problem.mesh.longest_edge()))
+        wire.emplace(index, reader.place(line->from), reader.place(line->to), reader.length(line->radius), problem);
       if (patches.empty()) throw std::invalid_argument("has no area");
       if (wire && conductor.coating)
         throw std::invalid_argument("is a wire under a cell in radius, which can have no coating");
@@ -185,6 +117,7 @@ Bodies make_bodies(const Communicator& comm, const Deck& deck, const Problem& pr
       errors.add(stl != nullptr ? key + ".stl.file" : key, error.what());
     }
   }
+  add_volumes(reader, deck, problem, all, bodies, errors);
   if (double(wall_count + all.size()) * double(deck.species.size()) > Router::most_surfaces)
     errors.add("conductors",
                fmt::format("their triangles times the species are over {}, the limit", Router::most_surfaces));

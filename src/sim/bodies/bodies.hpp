@@ -1,4 +1,4 @@
-// The deck's conductors, placed on the grid.
+// The deck's conductors and dielectrics, placed on the grid. The tree numbers the dielectrics after the conductors.
 #pragma once
 
 #include <numeric>
@@ -23,13 +23,14 @@ struct Bodies {
   Circuit circuit;
   ConductorSet set;
   Tree tree;                                  ///< of all patches, with their periodic images
-  std::vector<int> solid;                     ///< the conductors that start without plasma inside
-  std::vector<std::uint64_t> file_checksums;  ///< of each conductor's STL file, or zero
+  std::vector<int> solid;                     ///< the bodies that start without plasma inside
+  std::vector<std::uint64_t> file_checksums;  ///< of each body's STL file, and then of each region's; or zero
   std::vector<std::int64_t> point_counts;     ///< of each conductor
   std::vector<double> areas;                  ///< of each conductor that plasma can reach, over all its copies
   std::vector<Wire> wires;                    ///< the thin ones
   std::vector<Bounds> bounds;                 ///< of each conductor, as the deck gives it
   std::vector<MotionalPotential> motion;      ///< of each conductor; empty without an electric field
+  std::vector<Tree> regions;                  ///< of the sources in a volume
   Warnings warnings;                          ///< of where they lie, and of their size
   bool estimated = false;                     ///< the counts are, and there are no points
 

@@ -12,6 +12,7 @@ Circuit::Circuit(const std::vector<ConductorSettings>& conductors) {
     const ConductorSettings& conductor = conductors[c];
     connections_.push_back({conductor.bias, conductor.relative_to.value_or(-1)});
     (conductor.relative_to ? followers[*conductor.relative_to] : order_).push_back(c);
+    initial_.push_back(conductor.initial);
     groups_.push_back(conductor.floats ? floating++ : -1);
   }
   for (int c = 0; c < int(conductors.size()); ++c) {

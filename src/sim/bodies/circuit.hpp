@@ -17,6 +17,9 @@ class Circuit {
   [[nodiscard]] const std::vector<int>& groups() const { return groups_; }
   [[nodiscard]] int impedances() const { return impedances_; }
 
+  /// At the start, of the conductors that the deck gives one.
+  [[nodiscard]] const std::vector<std::optional<double>>& initial_potentials() const { return initial_; }
+
   /// A source whose current the history has.
   struct Source {
     int target;
@@ -41,6 +44,7 @@ class Circuit {
   std::vector<int> order_;  ///< of the conductors, with each after the one that it is relative to
   std::vector<int> groups_;
   int impedances_ = 0;
+  std::vector<std::optional<double>> initial_;
   std::vector<Source> sources_;
 };
 

@@ -1,6 +1,7 @@
 #include "src/sim/bodies/points.hpp"
 
 #include "src/comm/sorting.hpp"
+#include "src/sim/dielectrics/media.hpp"
 #include "src/solver/conductors/green_table.hpp"
 
 namespace tuisku {
@@ -36,6 +37,7 @@ void place_all(const Communicator& comm, const std::vector<Draft>& drafts, const
     return has_plasma ? int(is_side_exposed(sample, sample.normal)) + int(is_side_exposed(sample, -1 * sample.normal))
                       : 0;
   };
+  const Media media(problem, bodies);
   const std::optional<CoatingSetup> bare;
   std::optional<HostGreenTable> green;
   std::vector<SurfacePoint> placed;
@@ -44,7 +46,10 @@ void place_all(const Communicator& comm, const std::vector<Draft>& drafts, const
     if (const std::optional<Wire>& wire = drafts[c].wire) {
       if (!green) green.emplace(mesh);
       points = wire->place(green->green, comm.rank(), comm.size());
-      for (SurfacePoint& point : points) point.exposed_area *= int(has_plasma && is_exposed(point.x, c));
+      for (SurfacePoint& point : points) {
+        point.exposed_area *= int(has_plasma && is_exposed(point.x, c));
+        point.z /= media.permittivity_near(point.x);
+      }
     } else {
       const std::optional<CoatingSetup>& coating = problem.coatings.empty() ? bare : problem.coatings[c];
       const Exposure pressed = problem.has_fluids && !problem.output.forces.empty() ? is_side_exposed : Exposure();
@@ -52,6 +57,7 @@ void place_all(const Communicator& comm, const std::vector<Draft>& drafts, const
                        : place_points(drafts[c].samples, mesh, c, fit, exposed_sides, pressed);
       for (SurfacePoint& point : points) {
         point.z /= fit == SurfaceFit::potential ? problem.numerics.stiffening : 1;
+        point.z /= media.permittivity_near(point.x);
         if (coating && point.coated_area() > 0) point.z += coating->elastance / point.coated_area();
       }
     }

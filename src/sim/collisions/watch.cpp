@@ -26,13 +26,13 @@ void GasWatch::note(const Observation& row) {
 }
 
 Warnings GasWatch::look(const Gas& gas, const std::vector<double>& counts, const std::vector<Real3>& variances,
-                        bool is_steady) {
+                        double weight_factor, bool is_steady) {
   constexpr double fewest = 100;  // to judge by
   Warnings warnings;
   for (int s = 0; s < int(sums_.size()); ++s) {
     if (sums_[s].collisions < fewest || sums_[s].particle_steps == 0) continue;
     judge_step(s, warnings);
-    if (is_steady) judge_bulk(s, counts[s], dot(variances[s], Real3{1, 1, 1}) / 3, warnings);
+    if (is_steady) judge_bulk(s, counts[s], dot(variances[s], Real3{1, 1, 1}) / 3, weight_factor, warnings);
     sums_[s] = {};
   }
   judge_tables(gas, warnings);
@@ -49,7 +49,7 @@ void GasWatch::judge_step(int species, Warnings& warnings) const {
 }
 
 /// Of electrons that keep their plasma up by ionization, at their mean density in the box.
-void GasWatch::judge_bulk(int species, double count, double variance, Warnings& warnings) const {
+void GasWatch::judge_bulk(int species, double count, double variance, double weight_factor, Warnings& warnings) const {
   const auto ionizes = [&](const GasCollisions& rule) {
     return rule.species == species && rule.tables->has(Process::ionization);
   };
@@ -80,7 +80,7 @@ void GasWatch::judge_bulk(int species, double count, double variance, Warnings& 
   constexpr double most_mixing = 0.1;
   const Sums& sums = sums_[species];
   const double energy = 1.5 * particle.mass * variance * problem_.units.energy(),
-               mixing = 0.8 * sums.collisions * cell / per_cell * energy / sums.lost;
+               mixing = 0.8 * sums.collisions * cell / (per_cell / weight_factor) * energy / sums.lost;
   if (mesh.dimensions() == 1 && sums.lost > 0 && mixing > most_mixing)
     add_once(warnings,
              {"noise", mixing, most_mixing,

@@ -15,7 +15,8 @@ class GasWatch {
   /// Takes each row of the history.
   void note(const Observation& row);
   /// Judges the rows since the last call, with each species' present count and variances of velocity.
-  Warnings look(const Gas& gas, const std::vector<double>& counts, const std::vector<Real3>& variances, bool is_steady);
+  Warnings look(const Gas& gas, const std::vector<double>& counts, const std::vector<Real3>& variances,
+                double weight_factor, bool is_steady);
   void persist(Archive& archive);
 
  private:
@@ -26,7 +27,7 @@ class GasWatch {
   };
 
   void judge_step(int species, Warnings& warnings) const;
-  void judge_bulk(int species, double count, double variance, Warnings& warnings) const;
+  void judge_bulk(int species, double count, double variance, double weight_factor, Warnings& warnings) const;
   void judge_tables(const Gas& gas, Warnings& warnings) const;
 
   const Settings& deck_;

@@ -175,6 +175,7 @@ std::vector<MeanValue> mean_potentials(const Settings& deck, const std::vector<i
     if (groups[c] >= 0 || deck.conductors[c].bias.frequency() > 0) add(deck.conductors[c].name + ".potential");
   for (const ConductorSettings& conductor : deck.conductors)
     if (conductor.coating) add(conductor.name + ".surface_potential");
+  for (const DielectricSettings& dielectric : deck.dielectrics) add(dielectric.name + ".surface_potential");
   return potentials;
 }
 

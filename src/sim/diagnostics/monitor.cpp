@@ -24,7 +24,7 @@ bool has_surfaces(const Problem& problem) {
       if (problem.mesh.fixed(wall) && problem.mesh.fixed(other) && walls.potentials[wall] != walls.potentials[other])
         return true;
   }
-  return problem.has_conductors || problem.emission;
+  return problem.has_bodies() || problem.emission || problem.sources.any();
 }
 
 }  // namespace
@@ -48,13 +48,15 @@ Warnings Monitor::look(const Simulation& simulation, bool is_steady) {
   State now;
   for (int s = 0; s < int(deck_.species.size()); ++s) {
     const Moments moments = simulation.plasma().moments(s);
-    now.counts.push_back(moments.count);
+    now.counts.push_back(simulation.weight_factor() * moments.count);
     now.drifts.push_back(moments.drift);
     now.variances.push_back(moments.variance);
   }
   if (first_.counts.empty()) first_ = now;
   Warnings found, fresh;
-  if (gas_) found = gas_->look(*simulation.plasma().find<Gas>(), now.counts, now.variances, is_steady);
+  if (gas_)
+    found =
+        gas_->look(*simulation.plasma().find<Gas>(), now.counts, now.variances, simulation.weight_factor(), is_steady);
   for (const std::optional<Warning>& warning :
        {heating(now), chance_energy(simulation), lost_momentum(now), emptying(now), thin_plate(simulation)})
     if (warning) found.push_back(*warning);
@@ -85,7 +87,8 @@ std::optional<Warning> Monitor::heating(const State& now) const {
   for (std::size_t s = 0; s < deck_.species.size(); ++s) {
     const SpeciesSetup& species = problem_.species[s];
     const Population& population = species.population;
-    if (population.amplitude != 0 || population.drift != problem_.species[0].population.drift) return std::nullopt;
+    if (population.amplitude != 0 || species.profile || population.drift != problem_.species[0].population.drift)
+      return std::nullopt;
     if (!population.kappa.is_maxwellian()) return std::nullopt;  // one particle of its tail can double the variance
     const double mass = now.counts[s] * species.particle.mass;
     heat += mass * dot(now.variances[s], Real3{1, 1, 1});
@@ -113,7 +116,7 @@ std::optional<Warning> Monitor::chance_energy(const Simulation& simulation) cons
 
 // The force is the exact gradient of the grid's potential, which keeps the energy and not the momentum.
 std::optional<Warning> Monitor::lost_momentum(const State& now) const {
-  if (problem_.is_open() || problem_.gas) return std::nullopt;
+  if (problem_.is_open() || problem_.gas || problem_.applied_field) return std::nullopt;
   for (int a = 0; a < 3; ++a) {
     double change = 0, flow = 0, chance = 0;
     bool conserved = problem_.mesh.periodic(a);
@@ -137,7 +140,9 @@ std::optional<Warning> Monitor::lost_momentum(const State& now) const {
 
 // A sheath may be empty of one species, and a surface takes half of what moves past it, so then only the total counts.
 std::optional<Warning> Monitor::emptying(const State& now) const {
-  if (problem_.gas && problem_.gas->has_reactions) return gone_out(now);
+  if (problem_.sources.any()) return std::nullopt;
+  if (problem_.has_births()) return gone_out(now);
+  if (problem_.has_profiles() && problem_.walls.any_open()) return std::nullopt;  // the walls set another density
   const bool surfaces = has_surfaces(problem_), open = problem_.walls.any_open();
   if (surfaces && open) return std::nullopt;  // a sheath may rightly fill it, which is for `box_warning` to judge
   const auto test = [&](double left, double full, const std::string& what) -> std::optional<Warning> {

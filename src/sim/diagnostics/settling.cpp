@@ -23,6 +23,12 @@ std::uint64_t checksum_of_potentials(const Settings& deck) {
     if (const auto& series = conductor.impedance) values.insert(values.end(), {series->elastance, series->resistance});
     if (const auto& coating = conductor.coating) values.push_back(coating->conductivity);
   }
+  for (const DielectricSettings& dielectric : deck.dielectrics) values.push_back(dielectric.conductivity);
+  for (const VolumeSource& source : deck.volume_sources) add(source.rate);
+  for (const SurfaceSource& source : deck.surface_sources) {
+    add(source.current);
+    values.insert(values.end(), {source.temperature, source.energy});
+  }
   for (const MaterialSettings& material : deck.materials)
     if (const auto& photo = material.photo) values.push_back(photo->current);
   if (const auto& sun = deck.sunlight)

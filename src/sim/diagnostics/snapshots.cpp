@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "src/sim/magnets/magnets.hpp"
+
 namespace tuisku {
 namespace {
 
@@ -40,6 +42,7 @@ Snapshots::Snapshots(const Domain& domain, const Settings& deck, const Problem& 
   for (std::size_t n = 0; n < first_species + problem_.species.size(); ++n)
     quantities_.push_back({n < first_species ? Vector() : domain.field("tuisku::snapshots::number"),
                            domain.field("tuisku::snapshots::sum")});
+  if (!problem.dielectrics.empty()) permittivity_ = domain.field("tuisku::snapshots::permittivity");
   since_file_ = {std::vector<double>(bodies_.set.points.size() * problem_.tallies()), 0};
   since_average_ = {since_file_.counts, average_from_};
 }
@@ -81,6 +84,11 @@ void Snapshots::begin_averages(const Simulation& simulation) {
   }
 }
 
+void Snapshots::follow_thinning(const Simulation& simulation) {
+  for (double& count : since_file_.counts) count /= 2;
+  if (simulation.steps_done() >= average_from_) begin_averages(simulation);
+}
+
 void Snapshots::sample(const Simulation& simulation) {
   const std::int64_t step = simulation.steps_done();
   if (!cycle_ || step < average_from_) return;
@@ -119,6 +127,7 @@ void Snapshots::write(Simulation& simulation, bool last) {
     for (int n = 0; n < int(quantities_.size()); ++n) measure(n, simulation);
     take_tally(simulation);
     add_meshes(file, simulation);
+    add_media(file, simulation);
     add_surfaces(file, simulation);
     since_file_ = {std::vector<double>(since_file_.counts.size()), step};
   }
@@ -166,6 +175,28 @@ void Snapshots::add_meshes(OpenPmdFile& file, const Simulation& simulation) cons
   }
 }
 
+void Snapshots::add_media(OpenPmdFile& file, const Simulation& simulation) const {
+  const Block block = domain_.block();
+  const SiScale& si = deck_.in_si;
+  if (problem_.applied_field)
+    file.mesh({"B", dimension::magnetic_field}, 3, &simulation.permittivity(),
+              [&](const double*, const Int3& node, int a) {
+                return si.potential * si.time / (si.length * si.length) * applied_field_at(problem_, node)[a];
+              });
+  const std::optional<Dielectrics>& dielectrics = simulation.dielectrics();
+  if (!dielectrics) return;
+  const double density = si.charge * problem_.units.charge() / std::pow(si.length * problem_.units.length, 3);
+  file.mesh({"dielectric_rho", dimension::charge_density, 0.5}, 1, &dielectrics->charge(),
+            [=](const double* values, const Int3& node, int) {
+              return density * values[block.layout(node)] / block.mesh.node_volume(node);
+            });
+  cells_to_nodes(block, simulation.permittivity(), permittivity_);
+  domain_.sum(permittivity_);
+  file.mesh({"permittivity", dimension::none}, 1, &permittivity_, [=](const double* values, const Int3& node, int) {
+    return values[block.layout(node)] * block.mesh.cell_volume() / block.mesh.node_volume(node);
+  });
+}
+
 void Snapshots::add_surfaces(OpenPmdFile& file, const Simulation& simulation) const {
   const std::vector<NumberedPoint>& points = bodies_.set.points;
   const std::vector<double> charges = simulation.surface_charges();
@@ -202,10 +233,9 @@ void Snapshots::add_surfaces(OpenPmdFile& file, const Simulation& simulation) co
       for (int a = 0; a < 3; ++a)
         add({std::string("normal_") + "xyz"[a], dimension::none}, [&](std::size_t n) { return points[n].front[a]; });
     }
-    const MaterialSettings* material = deck_.material_of(conductor_target(conductor));
     for (std::size_t list = 0; list < std::size_t(problem_.tallies()); ++list) {
       const std::size_t s = list % species;
-      if (list != s && (material == nullptr || !material->emits(int(s)))) continue;
+      if (list != s && !deck_.emits(conductor_target(conductor), int(s))) continue;
       const std::string name = (list == s ? "current_" : "emitted_") + records_[s];
       for (const Tally* tally : {&since_file_, &since_average_}) {
         const auto steps = double(simulation.steps_done() - tally->since);

@@ -31,6 +31,8 @@ class Snapshots {
 
   /// Drops the averages so far, for new ones from the present step.
   void begin_averages(const Simulation& simulation);
+  /// Its sums count macro-particles, so the averages begin anew.
+  void follow_thinning(const Simulation& simulation);
   /// The step after which the averages begin.
   [[nodiscard]] std::int64_t average_from() const { return average_from_; }
 
@@ -52,6 +54,7 @@ class Snapshots {
   void take_tally(Simulation& simulation);
   void write(Simulation& simulation, bool last);
   void add_meshes(OpenPmdFile& file, const Simulation& simulation) const;
+  void add_media(OpenPmdFile& file, const Simulation& simulation) const;
   void add_surfaces(OpenPmdFile& file, const Simulation& simulation) const;
   void add_species(OpenPmdFile& file, const Simulation& simulation) const;
 
@@ -60,6 +63,7 @@ class Snapshots {
   const Problem& problem_;
   const Bodies& bodies_;
   std::int64_t average_from_;
+  Vector permittivity_;               ///< at the nodes
   std::vector<std::string> records_;  ///< of the species, conductors, spectra and distributions, in that order
   std::vector<Quantity> quantities_;  ///< none if no fields are written
   Tally since_file_, since_average_;

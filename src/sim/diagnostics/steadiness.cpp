@@ -19,9 +19,9 @@ constexpr double slight_change = 0.01;
 /// Currents that cancel in a steady state.
 struct CurrentBalance {
   std::vector<std::string> targets;
-  bool is_of_coating = false;
-  std::vector<double> net{};  ///< in each row
-  double gross = 0;           ///< the sum of the magnitudes of the species' means
+  bool is_of_coating = false;  ///< or of a dielectric
+  std::vector<double> net{};   ///< in each row
+  double gross = 0;            ///< the sum of the magnitudes of the species' means
 
   void add(double factor, const std::vector<double>& currents) {
     net.resize(currents.size());
@@ -44,11 +44,16 @@ CurrentBalance balance_of(const Settings& deck, const Table& rows, const std::ve
       balance.add(1, currents);
       balance.gross += std::abs(mean(currents));
     }
+    if (const std::string leak = target + ".leak_current";
+        std::count(rows.columns.begin(), rows.columns.end(), leak) > 0) {
+      balance.add(-1, rows[leak]);
+      balance.gross += std::abs(mean(rows[leak]));
+    }
   }
   return balance;
 }
 
-/// Of each group, with what a resistor alone can bring it, and of each coating, with its leak.
+/// Of each group, with what a resistor alone can bring it, and of each coating and dielectric, with its leak.
 std::vector<CurrentBalance> balances_of(const Settings& deck, const Bodies& bodies, const Table& rows) {
   std::vector<std::vector<std::string>> members(bodies.set.all_groups());
   const std::vector<int>& groups = bodies.set.groups;
@@ -69,6 +74,13 @@ std::vector<CurrentBalance> balances_of(const Settings& deck, const Bodies& bodi
     balance.add(-conductance, rows[conductor.name + ".surface_potential"]);
     balance.add(conductance, rows[conductor.name + ".potential"]);
   }
+  for (const DielectricSettings& dielectric : deck.dielectrics) {
+    CurrentBalance& balance = all.emplace_back(balance_of(deck, rows, {dielectric.name}));
+    balance.is_of_coating = true;
+    if (dielectric.conductivity == 0) continue;
+    for (const ConductorSettings& conductor : deck.conductors)  // what flows through it counts among its currents
+      balance.gross += std::abs(mean(rows[conductor.name + ".leak_current"]));
+  }
   return all;
 }
 
@@ -84,14 +96,16 @@ std::map<std::string, Owner> owners_of_means(const Settings& deck, const Report&
   for (const std::vector<MeanValue>* means : {&report.currents, &report.rates})
     for (const MeanValue& value : *means) magnitudes[value.name] = std::abs(value.mean);
   std::map<std::string, Owner> owners;
-  for (const ConductorSettings& conductor : deck.conductors) {
+  for (const int target : deck.targets()) {
+    if (target < wall_count) continue;
+    const std::string& name = deck.target_name(target);
     for (const char* column : {".potential", ".surface_potential", ".circuit_current", ".circuit_power"})
-      owners[conductor.name + column] = {conductor.name};
+      owners[name + column] = {name};
+    owners[name + ".leak_current"] = {name, HUGE_VAL};
     for (const char* column : {".current.", ".emitted.", ".power."}) {
-      Owner owner{conductor.name};
-      for (const SpeciesSettings& species : deck.species)
-        owner.all_species += magnitudes[conductor.name + column + species.name];
-      for (const SpeciesSettings& species : deck.species) owners[conductor.name + column + species.name] = owner;
+      Owner owner{name};
+      for (const SpeciesSettings& species : deck.species) owner.all_species += magnitudes[name + column + species.name];
+      for (const SpeciesSettings& species : deck.species) owners[name + column + species.name] = owner;
     }
   }
   // A component may be zero but for its noise, so its change withholds only itself.
@@ -124,10 +138,10 @@ Steadiness judge_steadiness(const Settings& deck, const Bodies& bodies, const Ta
     for (const SpeciesSettings& species : deck.species)
       judge(net_current(rows, target, species), target + ".current." + species.name, gross);
   }
-  for (const ConductorSettings& conductor : deck.conductors) {
-    if (!conductor.coating || watched.count(conductor.name) == 0) continue;
-    const std::vector<double> values = rows[conductor.name + ".surface_potential"];
-    judge(values, conductor.name + ".surface_potential", std::max(volts, std::abs(mean(values))));
+  for (const std::string& target : watched) {
+    const std::string name = target + ".surface_potential";
+    if (std::count(rows.columns.begin(), rows.columns.end(), name) > 0)
+      judge(rows[name], name, std::max(volts, std::abs(mean(rows[name]))));
   }
   // A body that charges slowly may seem steady, but its currents do not cancel.
   for (const CurrentBalance& balance : balances_of(deck, bodies, rows)) {

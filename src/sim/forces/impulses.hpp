@@ -11,7 +11,7 @@ class Impulses : public ParticleProcess {
   Impulses(const Communicator& comm, const Problem& problem, const Bodies& bodies);
 
   [[nodiscard]] ImpulseTally tally() const {
-    return {pointer(quanta_), pointer(centres_), int(problem_.species.size())};
+    return {pointer(quanta_), pointer(centres_), int(problem_.species.size()), int(centres_.size())};
   }
   void observe(std::int64_t steps, Observation& seen) override;
   void persist(Archive& archive) override;

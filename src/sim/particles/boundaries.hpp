@@ -5,16 +5,24 @@
 #include "kernels/particles/surfaces/losses.hpp"
 #include "src/sim/headroom.hpp"
 #include "src/sim/particles/process.hpp"
+#include "src/sim/particles/profiles.hpp"
 
 namespace tuisku {
 
 class Inflow : public ParticleProcess {
  public:
   /// `solid` lists the conductors that may cover a part of a wall.
-  Inflow(const Block& block, const Problem& problem, Array<int> solid) : solid_(std::move(solid)) {
-    for (int wall = 0; wall < wall_count; ++wall)
-      for (int s = 0; s < int(problem.species.size()) && problem.walls.is_open(wall); ++s)
-        inlets_.add(block, s, problem.species[s].population, wall);
+  Inflow(const Domain& domain, const Problem& problem, Array<int> solid) : solid_(std::move(solid)) {
+    const auto add_inlets = [&] {
+      for (int wall = 0; wall < wall_count; ++wall) {
+        for (int s = 0; s < int(problem.species.size()) && problem.walls.is_open(wall); ++s) {
+          std::function<double(const Real3&)> profile;
+          if (const auto& own = problem.species[s].profile) profile = [&](const Real3& x) { return own->at(x); };
+          inlets_.add(domain.block(), s, problem.species[s].population, wall, profile);
+        }
+      }
+    };
+    problem.has_profiles() ? with_profiles(domain.comm(), add_inlets) : add_inlets();
     inlets_.on_device = to_device("tuisku::particles::inlets", inlets_.list);
   }
 
@@ -31,8 +39,9 @@ class Inflow : public ParticleProcess {
 /// Other bound particles leave, as only noise has trapped them.
 class FarInflow : public Inflow {
  public:
-  FarInflow(const Block& block, const Problem& problem, Array<int> solid, const Real3& centre, const Headroom& headroom)
-      : Inflow(block, problem, std::move(solid)), centre_(centre), headroom_(headroom) {
+  FarInflow(const Domain& domain, const Problem& problem, Array<int> solid, const Real3& centre,
+            const Headroom& headroom)
+      : Inflow(domain, problem, std::move(solid)), centre_(centre), headroom_(headroom) {
     std::vector<int> is_emitted;
     for (const SpeciesSetup& species : problem.species) is_emitted.push_back(int(species.is_emitted));
     if (problem.emission) is_emitted_ = to_device("tuisku::particles::is_emitted", is_emitted);

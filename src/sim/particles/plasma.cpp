@@ -10,8 +10,11 @@
 #include "src/sim/bodies/far_walls.hpp"
 #include "src/sim/collisions/coulomb.hpp"
 #include "src/sim/collisions/gas.hpp"
+#include "src/sim/dielectrics/landing.hpp"
 #include "src/sim/forces/impulses.hpp"
+#include "src/sim/magnets/magnets.hpp"
 #include "src/sim/particles/boundaries.hpp"
+#include "src/sim/sources/sources.hpp"
 #include "src/sim/surfaces/emission.hpp"
 #include "src/sim/surfaces/tallies.hpp"
 
@@ -30,9 +33,9 @@ Ledger make_ledger(const Problem& problem, const PlasmaSizes& sizes, int conduct
   for (const SpeciesSetup& setup : problem.species)
     largest_charge = std::max(largest_charge, std::abs(setup.particle.charge));
   Ledger ledger;
-  ledger.targets = conductor_target(conductors);
+  ledger.targets = conductor_target(conductors) + int(problem.dielectrics.size());
   ledger.has_emission = problem.emission.has_value();
-  ledger.has_reactions = problem.gas && problem.gas->has_reactions;
+  ledger.has_births = problem.has_births();
   ledger.quantum = (largest_charge > 0 ? largest_charge : 1) / Ledger::quanta_per_particle;
   ledger.counts = zeros<std::int64_t>("tuisku::ledger::counts", problem.species.size() * ledger.accounts());
   ledger.charge = zeros<std::int64_t>("tuisku::ledger::charge", std::size_t(sizes.rho_nodes));
@@ -101,26 +104,33 @@ Plasma::Plasma(const Domain& domain, const Problem& problem, const Bodies& bodie
       queued_ledger_("tuisku::ledger::counts", ledger().counts.size()),
       counts_(problem.species.size()),
       untaken_(ledger().counts.size()),
-      migration_(domain) {
-  add_processes(bodies, spare_bytes);
+      migration_(domain),
+      headroom_(domain.comm(), problem, spare_bytes, sizes_.particles, sizes_.movers) {
+  add_processes(bodies);
   if (loaded) load();
   if (earlier) take_over(*earlier);
 }
 
 // In the order in which they act.
-void Plasma::add_processes(const Bodies& bodies, double spare_bytes) {
+void Plasma::add_processes(const Bodies& bodies) {
   const Communicator& comm = domain_.comm();
-  const Headroom headroom(comm, problem_, spare_bytes, sizes_.particles + sizes_.movers);
   const auto add = [&](auto process) { processes_.push_back(std::move(process)); };
   auto currents = problem_.output.fields ? std::make_unique<SurfaceCurrents>(domain_, problem_, bodies) : nullptr;
 
   if (problem_.mesh.has_far_walls())
-    add(std::make_unique<FarInflow>(domain_.block(), problem_, solid_, centre_of(bodies, problem_.mesh), headroom));
+    add(std::make_unique<FarInflow>(domain_, problem_, solid_, centre_of(bodies, problem_.mesh), headroom_));
   else
-    add(std::make_unique<Inflow>(domain_.block(), problem_, solid_));
-  if (problem_.gas) add(std::make_unique<Gas>(domain_, problem_, headroom));
-  if (problem_.emission)
-    add(std::make_unique<Emission>(domain_, problem_, bodies, headroom, currents ? currents->tally() : SurfaceTally{}));
+    add(std::make_unique<Inflow>(domain_, problem_, solid_));
+  if (problem_.gas) add(std::make_unique<Gas>(domain_, problem_, headroom_));
+  if (problem_.applied_field) add(std::make_unique<Gyration>(domain_, problem_));
+  const SurfaceTally tally = currents ? currents->tally() : SurfaceTally{};
+  if (problem_.sources.any()) add(std::make_unique<Injection>(domain_, problem_, bodies, solid_, headroom_, tally));
+  if (problem_.emission) add(std::make_unique<Emission>(domain_, problem_, bodies, headroom_, tally));
+  if (!problem_.dielectrics.empty() && sheaths_.view().exists()) {
+    auto landing = std::make_unique<Landing>(domain_, problem_, bodies, sheaths_, ledger().quantum);
+    paths_.insulators = landing->view();
+    add(std::move(landing));
+  }
   if (currents) add(std::move(currents));
   if (!problem_.output.impact_targets.empty()) add(std::make_unique<ImpactSpectra>(comm, problem_, ledger().targets));
   if (!problem_.output.forces.empty()) {
@@ -142,9 +152,21 @@ Scene Plasma::scene(const Bodies& bodies) const {
 void Plasma::load() {
   constexpr std::int64_t batches = 32;
   const std::int64_t tiles = store_.tiling.tiles();
+  for (int s = 0; s < store_.species; ++s) {
+    const SpeciesSetup& species = problem_.species[s];
+    if (!species.profile) continue;
+    std::vector<std::int64_t> before;
+    with_profiles(domain_.comm(), [&] { before = particles_before_cells(species, domain_.block().cells); });
+    const Array<std::int64_t> on_device = to_device("tuisku::plasma::before_cells", before);
+    for (std::int64_t batch = 0; batch < batches && species.fill; ++batch) {
+      load_counted(paths_.router, paths_.scene, solid_, s, species.population, on_device,
+                   before.back() * batch / batches, before.back() * (batch + 1) / batches, movers_);
+      take_in();
+    }
+  }
   for (std::int64_t batch = 0; batch < batches; ++batch) {
     for (int s = 0; s < store_.species; ++s)
-      if (problem_.species[s].fill)
+      if (problem_.species[s].fill && !problem_.species[s].profile)
         tuisku::load(paths_.router, paths_.scene, solid_, s, problem_.species[s].population,
                      int(tiles * batch / batches), int(tiles * (batch + 1) / batches), movers_);
     take_in();
@@ -212,6 +234,11 @@ void Plasma::run_pass() {
     follow_shifts(paths_, pass_setup_.layout, pass_.potential, pass_.shift, movers_);
   else
     follow_leavers(paths_, movers_);
+}
+
+void Plasma::prepare_solve() {
+  const ParticleStep step = this_step();
+  for (const auto& process : processes_) process->before_solve(step, sources_.current);
 }
 
 void Plasma::push(const Vector& potential, const Vector& conductor_potentials,

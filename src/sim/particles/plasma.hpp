@@ -3,6 +3,7 @@
 
 #include "kernels/particles/deposit/assemble.hpp"
 #include "src/comm/migration.hpp"
+#include "src/sim/headroom.hpp"
 #include "src/sim/particles/plasma_sizes.hpp"
 #include "src/sim/particles/process.hpp"
 #include "src/sim/particles/sheaths.hpp"
@@ -30,6 +31,9 @@ class Plasma {
   /// Deposits every particle anew.
   void deposit(DepositKind kind);
 
+  /// Completes J, once before each step's solve.
+  void prepare_solve();
+
   /// Lets this step's particles in, and kicks and moves the others. The conductors' potentials are on the device.
   /// `finish_step` must follow. Collective.
   void push(const Vector& potential, const Vector& conductor_potentials = {},
@@ -56,6 +60,8 @@ class Plasma {
   [[nodiscard]] double kinetic_energy() const { return sum(deposit_.sums.kinetic); }
   /// How many particles left their tiles in the last pass.
   [[nodiscard]] std::int64_t leavers() const { return leavers_; }
+  /// Whether the particles are about to outgrow their headroom. Collective.
+  [[nodiscard]] bool is_crowded() const { return headroom_.is_nearly_used(double(store_.particles)); }
   [[nodiscard]] const PooledStore& store() const { return store_; }
 
   /// Each owned node's volume outside the solid conductors. Collective.
@@ -78,7 +84,7 @@ class Plasma {
 
  private:
   [[nodiscard]] Scene scene(const Bodies& bodies) const;
-  void add_processes(const Bodies& bodies, double spare_bytes);
+  void add_processes(const Bodies& bodies);
   void load();
   void take_over(const PooledStore& earlier);
   [[nodiscard]] ParticleStep this_step();
@@ -119,6 +125,7 @@ class Plasma {
   std::vector<std::int64_t> untaken_;  ///< of the ledger
   std::int64_t leavers_ = 0;
   Migration migration_;
+  Headroom headroom_;
   std::vector<std::unique_ptr<ParticleProcess>> processes_;
 };
 

@@ -38,12 +38,14 @@ double picked_share(const Problem& problem, std::ptrdiff_t species) {
 
 double cells_in(const Int3& block) { return double(block[0]) * block[1] * block[2]; }
 
-double crossing(const Problem& problem, Int3 block) {
+double crossing(const Problem& problem, const Box& box) {
+  Int3 block = box.extent();
   const double cells = cells_in(block);
   for (int a = 0; a < 3; ++a) block[a] = block[a] < problem.mesh.cells[a] ? block[a] : 0;
   double particles = 0;
   for (const SpeciesSetup& setup : problem.species)
-    particles += cells * setup.population.per_cell * leaving_share(setup.population, problem.mesh, block);
+    particles += cells * (setup.profile ? setup.profile->mean_in(box) : 1) * setup.population.per_cell *
+                 leaving_share(setup.population, problem.mesh, block);
   return particles;
 }
 
@@ -64,9 +66,9 @@ PlasmaSizes::PlasmaSizes(const Problem& problem, const Box& cells, std::int64_t 
     : tiling(Tiling::of(cells, problem.particles_per_cell(), tile_cells)),
       tiles(cells_in(tiling.count)),
       bins(tiles * double(problem.species.size())),
-      migrants(crossing(problem, cells.extent())),
+      migrants(crossing(problem, cells)),
       keeps_sums(problem.particles_per_cell() >= deposits_from && !problem.coulomb &&
-                 (device_is_host || !problem.deposit.magnetized)),
+                 (device_is_host || !(problem.deposit.magnetized || problem.applied_field))),
       sums((keeps_sums ? tiles : tiles_in_hand(tiling)) *
            double(problem.deposit.per_species() ? problem.species.size() : 1) *
            (device_is_host ? tiling.cells_per_tile() : Tiling::most_cells) * problem.deposit.slots()),
@@ -79,8 +81,11 @@ PlasmaSizes::PlasmaSizes(const Problem& problem, const Box& cells, std::int64_t 
   const double in_sheath = sheath_share(problem, block, surface_points);
   double leavers = 0, arrivals = 0;
   for (const SpeciesSetup& setup : problem.species) {
-    const double entries = entering(problem, setup.population, block);
-    const double count = setup.fill || entries > 0 ? cells_in(block) * setup.population.per_cell : 0;
+    const double entries =
+        entering(problem, setup.population, block) * (setup.profile ? std::min(1.0, setup.profile->peak()) : 1);
+    const double count = setup.fill || entries > 0 ? cells_in(block) * setup.population.per_cell *
+                                                         (setup.profile ? setup.profile->mean_in(cells) : 1)
+                                                   : 0;
     const double leaving = std::max(least_share, leaving_share(setup.population, problem.mesh, tile));
     particles += count;
     leavers +=

@@ -34,6 +34,8 @@ class ParticleProcess {
   ParticleProcess& operator=(const ParticleProcess&) = delete;
   virtual ~ParticleProcess() = default;
 
+  /// It may add to the deposit's J.
+  virtual void before_solve(const ParticleStep& /*step*/, const Array<double>& /*current*/) {}
   /// It may add movers, and give the pass a policy.
   virtual void before_pass(const ParticleStep& /*step*/, Pass& /*pass*/) {}
   /// It may change the pass's movers, and add others.

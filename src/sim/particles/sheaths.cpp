@@ -36,7 +36,9 @@ Sheaths::Sheaths(const Domain& domain, const Problem& problem, const Bodies& bod
   sheath_.faces = faces_.view;
   if (!bodies.wires.empty() && !nodes.empty()) sheath_.wires = wires_.emplace(problem, bodies, sheath_.layout).view();
   if (!bodies.motion.empty()) {
-    motion_ = to_device("tuisku::sheath::motion", bodies.motion);
+    std::vector<MotionalPotential> motion = bodies.motion;
+    motion.resize(motion.size() + problem.dielectrics.size());
+    motion_ = to_device("tuisku::sheath::motion", motion);
     sheath_.motion = pointer(motion_);
   }
   mean_ = domain.field("tuisku::sheath::mean");
@@ -50,7 +52,8 @@ Sheaths::Sheaths(const Domain& domain, const Problem& problem, const Bodies& bod
   const int conductors = int(bodies.set.names.size());
   mean_potentials_ = zeros<double>("tuisku::sheath::mean_potentials", conductors);
   promptness_ = plan.promptness;
-  sheath_.potentials = zeros<double>("tuisku::sheath::potentials", conductor_target(conductors));
+  sheath_.potentials =
+      zeros<double>("tuisku::sheath::potentials", conductor_target(conductors) + problem.dielectrics.size());
   upload(of_walls_, slice(sheath_.potentials, 0, wall_count));
 }
 

@@ -22,6 +22,9 @@ class Sheaths {
               const std::array<double, wall_count>& drives);
   void persist(Archive& archive);
 
+  /// From the owned nodes to an array in the sheath's layout.
+  void spread(const Vector& owned, const Vector& in_sheath) const { halo_.value().fill(owned, in_sheath); }
+
   [[nodiscard]] const Sheath& view() const { return sheath_; }
   [[nodiscard]] const NearbyFaces& faces() const { return faces_; }
   /// With its copies filled. Empty if there are no sheaths.

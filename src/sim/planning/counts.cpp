@@ -1,6 +1,7 @@
 #include "src/sim/planning/counts.hpp"
 
 #include "src/io/report/report.hpp"
+#include "src/sim/particles/profiles.hpp"
 #include "src/sim/planning/iteration.hpp"
 #include "src/solver/conductors/capacitance_matrix.hpp"
 #include "src/solver/multigrid/multigrid.hpp"
@@ -44,7 +45,7 @@ Json plan_counts(const Communicator& comm, const Plan& plan) {
           {"ranks", plan.ranks},
           {"parts", plan.partition.parts()},
           {"cells", cells},
-          {"particles", cells * plan.problem.particles_per_cell()},
+          {"particles", std::llround(expected_particles(plan.problem, fullest_block(plan.problem, plan.partition)))},
           {"bytes", plan.memory.total()},
           {"levels", levels},
           {"per_iteration", per_iteration(comm, plan)},

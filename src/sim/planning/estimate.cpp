@@ -2,23 +2,26 @@
 
 #include "kernels/particles/surfaces/spectra.hpp"
 #include "src/sim/diagnostics/snapshots.hpp"
+#include "src/sim/magnets/magnets.hpp"
+#include "src/sim/particles/profiles.hpp"
 
 namespace tuisku {
 
 MemoryEstimate estimate_memory(const Problem& problem, const Partition& partition, std::int64_t surface_points,
                                int ranks, int tile_cells) {
   const Box cells = partition.largest_block();
-  const PlasmaSizes plasma(problem, cells, surface_points, tile_cells);
+  const PlasmaSizes plasma(problem, cells, surface_points, tile_cells),
+      fullest(problem, fullest_block(problem, partition), surface_points, tile_cells);
   const bool conductors = surface_points > 0;
   const double vector = plasma.nodes * sizeof(double);
   const int vectors = scheme_vectors(problem) + Charging::vectors(problem) + FarField::vectors(problem) +
                       FieldSolver::vectors(problem.mesh, problem.walls.potentials, problem.walls.driven(), conductors) +
-                      Snapshots::vectors(problem);
+                      Snapshots::vectors(problem) + Dielectrics::vectors(problem) + Gyration::vectors(problem);
 
   MemoryEstimate memory{};
   memory.nodes = plasma.nodes;
-  memory.particles = plasma.store_bytes();
-  memory.movers = plasma.mover_bytes();
+  memory.particles = fullest.store_bytes();
+  memory.movers = fullest.mover_bytes();
   memory.grid = plasma.grid_bytes() + Sheaths::bytes_for(problem, cells) + vectors * vector +
                 plasma.response * sizeof(float) +
                 Multigrid::bytes_for(problem.mesh, cells.extent(),
@@ -41,7 +44,7 @@ CheckpointEstimate estimate_checkpoint(const Settings& deck, const Problem& prob
   // Assumed of the file system, in bytes a second. The total is half of what one of LUMI's is rated at.
   constexpr double from_a_rank = 0.1e9, in_all = 120e9;
   constexpr int ranks_per_file = 512, fields = 8;
-  const PlasmaSizes plasma(problem, partition.largest_block(), 0, Tiling::most_cells);
+  const PlasmaSizes plasma(problem, fullest_block(problem, partition), 0, Tiling::most_cells);
   const double on_grid = plasma.response + plasma.nodes * (fields + Snapshots::sums(problem));
   const double bytes =
       double(product(partition.parts())) * (plasma.particles * sizeof(Particle) + on_grid * sizeof(double));

@@ -8,6 +8,7 @@
 #include "src/sim/bodies/far_walls.hpp"
 #include "src/sim/bodies/motion.hpp"
 #include "src/sim/particles/plasma_sizes.hpp"
+#include "src/sim/particles/profiles.hpp"
 #include "src/sim/planning/sizing.hpp"
 
 namespace tuisku {
@@ -63,7 +64,7 @@ Plan make_plan(const Communicator& comm, Deck deck, const RunOptions& options) {
 
   const Problem problem = make_problem(deck);
   Bodies bodies = make_bodies(comm, deck, problem, Placing::unless_large);
-  const Partition partition = Partition::even(problem.mesh, parts);
+  const Partition partition = first_partition(problem, parts);
   const int tile_cells = comm.min(tile_cells_of({Tunable::deposit, problem.particles_per_cell()}));
   const auto memory = [&] {
     MemoryEstimate estimate = estimate_memory(problem, partition, bodies.points(), ranks, tile_cells);

@@ -108,6 +108,10 @@ Int3 parts_for(const Settings& deck, int ranks) {
 }
 
 SizedDeck resize(const Deck& deck, const Bodies& bodies, const Sizing& sizing) {
+  if (deck.magnets.any() || !deck.dielectrics.empty() || deck.has_sources() || deck.has_profiles())
+    throw Failure(Status::error,
+                  "a deck with magnets, dielectrics, sources or profiles cannot be grown, since they would stay "
+                  "behind; set grid.cells for its size");
   const Growth growth(deck, bodies, sizing);
   if (sizing.bytes_per_rank == 0) return growth.at(1);
   const auto fits = [&](double edge) {

@@ -5,8 +5,6 @@
 namespace tuisku {
 namespace {
 
-/// A step's work on a cell, in particles, as `tuisku bench solver` and `tuisku bench particles` give it.
-constexpr double cell_cost = 12;
 /// What a move costs in steps, and how many more if it is not by whole tiles.
 constexpr double move_cost = 3, retiling_cost = 1;
 /// Cuts go to where they will be best after this share of their life. It is over a half, since the block at a plasma's
@@ -24,7 +22,7 @@ std::optional<Partition> Balancer::better_partition(const Domain& domain, const 
   const std::int64_t step = simulation.steps_done(), steps_left = plan_.problem.steps - step;
   // New cuts are expected to last as long as the present ones have.
   const auto life = double(moved_at_ < 0 ? steps_left : std::min(steps_left, step - moved_at_));
-  const auto gain = [&](const Load& load) { return 1 - load.cost(cell_cost) / now.cost(cell_cost); };
+  const auto gain = [&](const Load& load) { return 1 - load.cost() / now.cost(); };
   const auto repays = [&](const Load& load) { return gain(load) > least_gain && gain(load) * life > move_cost; };
   const auto blocks = double(product(present.parts()));
   if (!repays({double(simulation.particles()) / blocks, double(product(domain.mesh().cells)) / blocks}))
@@ -33,7 +31,7 @@ std::optional<Partition> Balancer::better_partition(const Domain& domain, const 
   const Vector counts = zeros<double>("tuisku::balance::counts", domain.block().cells.size());
   count_in_cells(simulation.plasma().store(), counts);
   const LoadMap loads(domain, to_host(counts));
-  const Balance best = loads.best(cell_cost);
+  const Balance best = loads.best();
   if (!repays(best.load)) return std::nullopt;
 
   // If few steps are left, no later move would repay.

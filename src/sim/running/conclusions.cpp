@@ -3,6 +3,7 @@
 #include "src/deck/validity/range.hpp"
 #include "src/sim/diagnostics/box_watch.hpp"
 #include "src/sim/forces/outer_drag.hpp"
+#include "src/sim/sources/watch.hpp"
 
 namespace tuisku {
 namespace {
@@ -49,6 +50,7 @@ void conclude(const Communicator& comm, const Plan& plan, const Evidence& eviden
   if (too_short) return;  // a start tells nothing of the steady state's surfaces or box
   add(evidence.attraction);
   add(evidence.far_walls);
+  add(thin_source_warning(deck, rows));
   add(outer_drag_warning(plan.problem, plan.bodies, rows));
   add(box_warning(deck, rows, evidence.wall_field));
 }

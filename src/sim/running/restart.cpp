@@ -8,10 +8,7 @@ namespace tuisku {
 namespace {
 
 Json identity_of(const Plan& plan) {
-  std::vector<ConductorIdentity> conductors;
-  for (const int group : plan.bodies.set.groups)
-    conductors.push_back({group, plan.bodies.file_checksums[conductors.size()]});
-  return identity_of(plan.deck, conductors);
+  return identity_of(plan.deck, plan.bodies.set.groups, plan.bodies.file_checksums);
 }
 
 std::int64_t step_of(CheckpointReader& checkpoint) {

@@ -9,9 +9,12 @@
 #include "src/sim/collisions/coulomb.hpp"
 #include "src/sim/diagnostics/attraction.hpp"
 #include "src/sim/diagnostics/box_watch.hpp"
+#include "src/sim/diagnostics/broken_row.hpp"
 #include "src/sim/diagnostics/monitor.hpp"
 #include "src/sim/diagnostics/snapshots.hpp"
 #include "src/sim/diagnostics/step_means.hpp"
+#include "src/sim/magnets/survey.hpp"
+#include "src/sim/particles/thinning.hpp"
 #include "src/sim/planning/counts.hpp"
 #include "src/sim/planning/wall_time.hpp"
 #include "src/sim/running/balancing.hpp"
@@ -32,21 +35,32 @@ SimulationOptions options_for(const Plan& plan, Archive* saved, const SharedCapa
   return {saved, capacitance, std::max(0.0, plan.limits.granted() - plan.memory.total())};
 }
 
-/// All that depends on the partition.
+int thinnings_of(Archive* saved) {
+  int thinnings = 0;
+  if (saved != nullptr) saved->value("thinnings", thinnings);
+  return thinnings;
+}
+
+/// All that depends on the partition and on the weights.
 struct State {
   State(const Communicator& comm, const Plan& plan, const Partition& partition, Audit& audit,
-        const SimulationOptions& options, std::int64_t average_from)
-      : domain(comm, partition),
-        simulation(domain, plan.problem, plan.bodies, audit, options),
-        snapshots(domain, plan.deck, plan.problem, plan.bodies, average_from) {
+        const SimulationOptions& options, std::int64_t average_from, int thinnings)
+      : thinnings(thinnings),
+        problem(thinnings > 0 ? make_problem(plan.deck, thinnings) : plan.problem),
+        domain(comm, partition),
+        simulation(domain, problem, plan.bodies, audit, options),
+        snapshots(domain, plan.deck, problem, plan.bodies, average_from) {
     if (options.saved != nullptr) snapshots.persist(*options.saved, simulation);
   }
 
   void save(Archive& archive) {
+    archive.value("thinnings", thinnings);
     simulation.persist(archive);
     snapshots.persist(archive, simulation);
   }
 
+  int thinnings;
+  Problem problem;
   Domain domain;
   Simulation simulation;
   Snapshots snapshots;
@@ -65,10 +79,11 @@ class Run {
                  checkpoint != nullptr ? checkpoint->history() : ""),
         row_store_(checkpoint_folder(plan.directory())),
         step_means_(columns_),
+        broken_row_(columns_),
         attraction_(plan.deck, plan.problem),
         settling_(comm, plan.deck, plan.bodies, checkpoint),
         state_(std::in_place, comm, plan, checkpoint != nullptr ? checkpoint->partition() : plan.partition, audit,
-               options_for(plan, checkpoint), settling_.average_from()),
+               options_for(plan, checkpoint), settling_.average_from(), thinnings_of(checkpoint)),
         monitor_(plan.deck, plan.problem),
         balancer_(plan),
         restarted_(checkpoint != nullptr) {
@@ -91,6 +106,7 @@ class Run {
       write_output(fresh, interruption, meter);
       if (is_over()) break;
       meter.resume();
+      thin();
       balance();
       report_.particle_steps += double(state_->simulation.particles());
       state_->simulation.step([&] { state_->snapshots.sample(state_->simulation); });
@@ -117,6 +133,7 @@ class Run {
   void persist_watches(Archive& archive) {
     monitor_.persist(archive);
     step_means_.persist(archive);
+    broken_row_.persist(archive);
     attraction_.persist(archive);
     balancer_.persist(archive);
   }
@@ -141,8 +158,33 @@ class Run {
     handover.turn();
     SimulationOptions options = options_for(plan_, &handover, state_->simulation.capacitance());
     options.earlier_store = state_->simulation.plasma().store();
-    state_.emplace(comm_, plan_, *better, audit_, options, settling_.average_from());
+    state_.emplace(comm_, plan_, *better, audit_, options, settling_.average_from(), int{state_->thinnings});
     ++report_.moves;
+  }
+
+  /// Halves the particles, if they have grown too many.
+  void thin() {
+    if (!state_->problem.may_thin) return;
+    Simulation& simulation = state_->simulation;
+    const std::int64_t step = simulation.steps_done(), particles = simulation.particles();
+    if (double(particles) <= plan_.deck.thinning.value_or(HUGE_VAL) && !simulation.plasma().is_crowded()) return;
+    const PhaseClock::Scope scope(comm_.clock(), Phase::particles, "tuisku::thinning");
+    // What has been counted since the last row is in particles of the old weights.
+    if (const std::int64_t steps = simulation.steps_unobserved(); steps > 0) {
+      const Observation seen = simulation.observe();
+      broken_row_.add(seen, steps);
+      monitor_.note(seen);
+    }
+    const Partition partition = state_->domain.partition();
+    const int thinnings = state_->thinnings + 1;
+    Thinning thinning(comm_, partition, Random(plan_.deck.seed).branch(~std::uint64_t{4}).branch(thinnings));
+    state_->save(thinning);
+    thinning.turn();
+    const SimulationOptions options = options_for(plan_, &thinning, simulation.capacitance());
+    state_.emplace(comm_, plan_, partition, audit_, options, settling_.average_from(), thinnings);
+    state_->snapshots.follow_thinning(state_->simulation);
+    Log(comm_).line("  step {}: thinned {} particles to {}; each now has {:g} times its first weight", step, particles,
+                    state_->simulation.particles(), state_->problem.weight_factor);
   }
 
   void write_output(bool fresh, Interruption& interruption, EnergyMeter& meter) {
@@ -159,8 +201,9 @@ class Run {
     }
     if (fresh && due(output.history_every)) {
       step_means_.end_row(step);
+      const std::int64_t steps = state_->simulation.steps_unobserved();
       const Observation seen = state_->simulation.observe();
-      history_.append(row_of(columns_, seen));
+      history_.append(broken_row_.end(seen, steps));
       monitor_.note(seen);
     }
     const std::int64_t average_from = settling_.average_from();
@@ -183,6 +226,7 @@ class Run {
       interruption.expect_checkpoint_of(0);
     }
     if (stop || last) {
+      report_.numerics["thinnings"] = state_->thinnings;
       report_.per_rank = state_->simulation.load();
       report_.cuts = state_->domain.partition().cuts();
     }
@@ -211,6 +255,7 @@ class Run {
   History history_;
   RowStore row_store_;
   StepMeans step_means_;
+  BrokenRow broken_row_;
   AttractionWatch attraction_;
   Settling settling_;
   std::optional<State> state_;
@@ -293,13 +338,14 @@ void run_deck(const Communicator& comm, const RunOptions& options) {
     constexpr std::size_t most_bytes = 100'000'000;
     return read_file(comm, std::filesystem::path(options.deck).parent_path() / name, most_bytes);
   };
-  const Deck as_given = parse_deck(options.deck, text, options.overrides, options.output, beside_deck);
+  const FieldSurvey survey = [&](const Deck& deck) { return survey_field(comm, deck); };
+  const Deck as_given = parse_deck(options.deck, text, options.overrides, options.output, beside_deck, {}, survey);
   Plan plan = make_plan(comm, as_given, options);
   if (!options.dry_run) choose_transport(comm, plan.deck.parallel.gpu_aware_mpi);
   log.machine(comm);
   if (!options.dry_run) claim_directory(comm, plan.directory());
   const auto replan = [&](const Json& stored) {
-    Deck deck = parse_deck(options.deck, text, options.overrides, options.output, beside_deck, stored);
+    Deck deck = parse_deck(options.deck, text, options.overrides, options.output, beside_deck, stored, survey);
     const std::vector<std::string> keys = differing_keys(as_given.resolved, deck.resolved);
     if (keys.empty()) return;
     log.line("  restart     keeps the checkpoint's {}", fmt::join(keys, ", "));

@@ -116,7 +116,8 @@ void print_means(const Log& log, const Settings& deck, const Report& report) {
   for (std::size_t n = 0; n < report.currents.size(); ++n) {
     const MeanValue& current = report.currents[n];
     const std::string wall = current.name.substr(0, current.name.find('.'));
-    if (n < deck.conductors.size() * deck.species.size() || n >= deck.targets().size() * deck.species.size() ||
+    if (n < (deck.conductors.size() + deck.dielectrics.size()) * deck.species.size() ||
+        n >= deck.targets().size() * deck.species.size() ||
         (deck.time.settle_to && std::count(watched.begin(), watched.end(), wall) > 0))
       print(current, unit.current);
   }
@@ -176,7 +177,9 @@ void print_summary(const Log& log, const Plan& plan, bool memory_in_detail) {
     const double thermal = largest(population.thermal_speed);
     const double frequency = std::sqrt(species.plasma_frequency_squared) * dt;
     log.line("  species     {}: {:.0f} particles{}; {}{}", species.name,
-             double(product(mesh.cells)) * population.per_cell, setup.fill ? "" : " when full",
+             double(product(mesh.cells)) * population.per_cell *
+                 (setup.profile ? setup.profile->mean_in({{}, mesh.cells}) : 1),
+             setup.fill ? "" : " when full",
              thermal > 0 ? fmt::format("{:.3g} Debye lengths a cell, thermal speed {:.3g} cells a step",
                                        longest * frequency / thermal, thermal)
                          : "cold",
@@ -189,6 +192,21 @@ void print_summary(const Log& log, const Plan& plan, bool memory_in_detail) {
   for (int c = 0; c < int(set.names.size()); ++c)
     log.line("  conductor   {}: {}{} surface points, {}", set.names[c], plan.bodies.estimated ? "about " : "",
              plan.bodies.point_counts[c], describe_conductor(deck, set, c));
+  for (const DielectricSettings& dielectric : deck.dielectrics)
+    log.line("  dielectric  {}: permittivity {:g}{}", dielectric.name, dielectric.permittivity,
+             dielectric.conductivity > 0
+                 ? fmt::format(", leaks in {:.3g} steps",
+                               deck.constants().permittivity * dielectric.permittivity / dielectric.conductivity / dt)
+                 : "");
+  for (const SurfaceSourceSetup& source : problem.sources.on_surfaces)
+    log.line("  source      {} from {}: up to {:.3g} particles a step", deck.species[source.species].name,
+             deck.target_name(source.target), source.particles * source.current.bounds()[1]);
+  for (const VolumeSourceSetup& source : problem.sources.in_volumes)
+    log.line("  source      {} in a volume: up to {:.3g} particles a cell and step", deck.species[source.species].name,
+             source.particles * source.rate.bounds()[1]);
+  if (const auto& field = deck.applied_field)
+    log.line("  magnets     the strongest field that particles reach is {:.3g}{}, at [{:.3g}]", field->strongest,
+             deck.si_units ? " T" : "", fmt::join(field->place, ", "));
   if (!set.names.empty() && problem.lattice.copies() > 1)
     log.line("  array       {} copies of each, with a block of C for every copy",
              fmt::join(problem.lattice.count, " × "));

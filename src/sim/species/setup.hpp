@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "physics/distributions.hpp"
+#include "src/deck/data/profile.hpp"
 #include "src/sim/species/fluid.hpp"
 
 namespace tuisku {
@@ -27,6 +28,7 @@ struct SpeciesSetup {
   int nominal_per_cell;  ///< the deck's, also if it is not ambient
   bool is_emitted;       ///< by some material
   double emitted_speed;  ///< the thermal speed of its hottest emission
+  std::shared_ptr<const Profile> profile;  ///< or null
 
   /// A fluid's flux. That of particles is counted, and is zero here.
   [[nodiscard]] Flux flux(double potential) const { return fluid ? fluid->flux(potential) : Flux{}; }

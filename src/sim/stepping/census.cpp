@@ -53,7 +53,7 @@ void Census::observe(const Interval& interval, Observation& seen) {
 }
 
 void Census::add_levels(Observation& seen) const {
-  for (std::size_t s = 0; s < counts_.size(); ++s) seen.species[s].count = double(counts_[s]);
+  for (std::size_t s = 0; s < counts_.size(); ++s) seen.species[s].count = problem_.weight_factor * double(counts_[s]);
 }
 
 void Census::persist(Archive& archive) {

@@ -31,9 +31,10 @@ void ChargeBalance::end_step(const Step& /*step*/) {
   for (int s = 0; s < int(problem.species.size()); ++s) {
     double gained = charging_.on_coatings(s) - double(census_.last(s, ledger.entered())),
            moved = double(census_.count(s));
-    if (ledger.has_reactions) gained -= double(census_.last(s, ledger.made_in_gas()));
+    if (ledger.has_births) gained -= double(census_.last(s, ledger.born()));
     for (int target = 0; target < ledger.targets; ++target) {
-      const bool coated = target >= wall_count && !problem.coatings.empty() && problem.coatings[target - wall_count];
+      const int c = target - wall_count;
+      const bool coated = c >= 0 && c < int(problem.coatings.size()) && problem.coatings[c];
       gained += coated ? 0 : double(census_.gained(s, target));
       moved += double(census_.last(s, Ledger::absorbed_by(target)));
     }

@@ -57,7 +57,7 @@ void Charging::measure(const Step& step) {
 }
 
 double Charging::gained(int conductor) const {
-  double charge = 0;
+  double charge = leaked_.empty() ? 0 : -leaked_[conductor];
   for (int s = 0; s < int(problem_.species.size()); ++s)
     charge += problem_.species[s].absorbed_charge * gains_[entry(s, conductor)];
   return charge;
@@ -152,7 +152,8 @@ Coatings::GroupStep Charging::advance_group(int group, double factor, const std:
 void Charging::end_step(const Step& step) {
   const std::vector<double>& potentials = step.field.conductor_potentials;
   const int species = int(problem_.species.size()), conductors = int(potentials.size());
-  if (species == 0 && !coatings_) return;
+  leaked_ = step.leaked;
+  if (species == 0 && !coatings_ && leaked_.empty()) return;
   const bool may_run_out = fluids_ && conductors > 0 && !problem_.mesh.grounded() && !bodies_.set.any_fixed();
   const Surroundings around{step.coming, may_run_out ? fluids_->spare_charge(step.field.potential) : HUGE_VAL};
   for (int c = 0; c < conductors; ++c) {

@@ -27,7 +27,9 @@ class Charging : public StepProcess {
 
   /// What each group has collected.
   [[nodiscard]] const std::vector<double>& charges() const { return charges_; }
-  /// The true charge that a conductor gained from the plasma in the last step.
+  /// Before the first step.
+  void start_with(const std::vector<double>& charges) { charges_ = charges; }
+  /// The true charge that a conductor gained from the plasma and the dielectrics in the last step.
   [[nodiscard]] double gained(int conductor) const;
   /// The particles that the coatings' faces gained in it, of one species.
   [[nodiscard]] double on_coatings(int species) const { return on_coatings_[species]; }
@@ -71,6 +73,7 @@ class Charging : public StepProcess {
   const Census& census_;
   std::vector<std::vector<int>> members_;  ///< the conductors of each group
   std::vector<double> charges_, elastances_;
+  std::vector<double> leaked_;  ///< see Step
   /// These three have an entry for each conductor and species.
   std::vector<double> gains_;       ///< in the last step, in the unit of SpeciesSetup::absorbed_charge
   std::vector<double> potentials_;  ///< at which a bare conductor would get its current of a fluid

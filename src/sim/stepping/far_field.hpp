@@ -21,7 +21,7 @@ class FarField : public StepProcess {
   [[nodiscard]] const Vector& diagonal() const { return diagonal_; }
 
   void connect(double /*time*/, std::int64_t /*done*/, Electrodes& electrodes) const override {
-    electrodes.beyond_walls = held_;
+    electrodes.held_charges.push_back(held_);
   }
   void after_solve(const Step& step) override;
   void persist(Archive& archive) override { archive.nodes("far.held", held_); }

@@ -1,5 +1,7 @@
 #include "src/sim/stepping/implicit_scheme.hpp"
 
+#include "src/sim/particles/profiles.hpp"
+
 namespace tuisku {
 
 ImplicitScheme::ImplicitScheme(const SchemeParts& parts)
@@ -19,11 +21,11 @@ void ImplicitScheme::start() {
 
 void ImplicitScheme::start_from_deck() {
   const Vector density = domain.field("tuisku::simulation::density", domain.block().owned, [&](const Int3& node) {
-    double sum = problem.background_density;
+    double sum = problem.background_at(node);
     for (const SpeciesSetup& species : problem.species)
       if (species.fill)
-        sum +=
-            species.particle.charge * smooth_count(species.population, problem.mesh, node) / problem.mesh.cell_volume();
+        sum += species.particle.charge * smooth_count(species.population, problem.mesh, node) /
+               problem.mesh.cell_volume() * profile_at_node(species, problem.mesh, node);
     return sum;
   });
   multiply(1, density, plasma.open_volumes(), 0, charge_);

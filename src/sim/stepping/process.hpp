@@ -17,6 +17,7 @@ struct Step {
   /// To each group from its source: up to this step's solve, and what a resistor will add in the next step if the group
   /// stays at its potential.
   std::vector<double> delivered, coming;
+  std::vector<double> leaked{};  ///< out of each conductor through the dielectrics; empty if none conducts
 };
 
 /// The steps since the last observation, and the latest field.

@@ -11,9 +11,12 @@ Scheme::Scheme(const SchemeParts& parts)
       whole_step_(solver.make_field("tuisku::simulation::whole_step")),
       background_(domain.field("tuisku::simulation::background")),
       scratch_(domain.field("tuisku::simulation::scratch")) {
-  if (problem.background_density == 0 && !problem.has_fluids) return;
+  if (!problem.has_background && !problem.has_fluids) return;
   const Vector volumes = plasma.open_volumes();
-  scale(problem.background_density, volumes, background_);
+  multiply(1,
+           domain.field("tuisku::simulation::density", domain.block().owned,
+                        [&](const Int3& node) { return problem.background_at(node); }),
+           volumes, 0, background_);
   if (problem.has_fluids) fluids_.emplace(domain, problem, volumes);
 }
 

@@ -1,5 +1,6 @@
 #include "src/sim/stepping/simulation.hpp"
 
+#include "src/sim/stepping/initial_potentials.hpp"
 #include "src/sim/surfaces/tallies.hpp"
 
 namespace tuisku {
@@ -15,28 +16,47 @@ Simulation::Simulation(const Domain& domain, const Problem& problem, const Bodie
       plasma_(domain, problem, bodies, options.saved == nullptr, options.spare_bytes, options.earlier_store),
       far_field_(problem.mesh.has_far_walls() ? std::make_unique<FarField>(domain, problem, bodies, capacitance_)
                                               : nullptr),
+      media_(problem.dielectrics.empty() ? Media::InCells{} : Media(problem, bodies).in_cells(domain.block())),
       solver_(domain, problem.walls.potentials, bodies.set, !problem.deposit.per_species(), capacitance_,
-              problem.walls.driven(), far_field_ ? far_field_->diagonal() : Vector()),
+              problem.walls.driven(),
+              {far_field_ ? far_field_->diagonal() : Vector(), !problem.dielectrics.empty(), media_.permittivity}),
       scheme_(options.scheme(parts())),
       census_(domain.comm(), problem, plasma_, audit),
       charging_(parts(), *scheme_, census_, capacitance_),
       supplies_(problem, bodies, census_, charging_),
       processes_{&census_, &charging_} {
   if (supplies_.any()) processes_.push_back(&supplies_);
+  if (!problem.dielectrics.empty())
+    processes_.push_back(&dielectrics_.emplace(parts(), std::exchange(media_, {}), census_, capacitance_));
   if (far_field_) processes_.push_back(far_field_.get());
   if (!bodies.motion.empty())
     processes_.push_back(&motion_.emplace(bodies, capacitance_->points(), solver_.conductors().surface().size()));
   if (!problem.output.forces.empty()) processes_.push_back(&forces_.emplace(parts(), capacitance_->points()));
   if (const std::optional<Fluids>& fluids = scheme_->fluids())
     processes_.push_back(&wall_fluxes_.emplace(problem, *fluids));
-  if (problem.emission || plasma_.ledger().has_reactions || coatings() || supplies_.any())
+  if (problem.emission || problem.has_births() || coatings() || dielectrics_ || supplies_.any())
     processes_.push_back(&balance_.emplace(parts(), *scheme_, census_, charging_));
   audit.describe_step(problem);
-  if (options.saved != nullptr)
+  if (options.saved != nullptr) {
     persist(*options.saved);
-  else
+  } else {
     scheme_->start();
+    charge_to_initial_potentials();
+  }
   census_.take();
+}
+
+void Simulation::charge_to_initial_potentials() {
+  const std::vector<std::optional<double>>& wanted = bodies_.circuit.initial_potentials();
+  if (std::count(wanted.begin(), wanted.end(), std::nullopt) == std::ptrdiff_t(wanted.size())) return;
+  const auto potentials_of = [&](const std::vector<double>& charges) {
+    charging_.start_with(charges);
+    scheme_->field_energy(0, 0, electrodes(0));
+    return latest_field().conductor_potentials;
+  };
+  charging_.start_with(initial_charges(wanted, bodies_.set.groups, bodies_.set.all_groups(), potentials_of,
+                                       problem_.volts, std::max(1e-9, 10 * problem_.solver.tolerance)));
+  supplies_.start();
 }
 
 void Simulation::persist(Archive& archive) {
@@ -57,6 +77,7 @@ void Simulation::step(const std::function<void()>& before_move) {
   const std::vector<double> by_group(bodies_.set.all_groups());
   Step step{step_, driven, step_field(), solver_.at_points(step_field().unknowns), by_group, by_group};
   scheme_->prepare(step_, driven);
+  plasma_.prepare_solve();
 
   last_solve_ = scheme_->solve(driven);  // (L + cM) φ = ρ + J/2
   audit_.check_step_solve(last_solve_);

@@ -1,6 +1,7 @@
 // The time step. The state is the positions at step n + ½, the velocities at step n, and what the scheme keeps.
 #pragma once
 
+#include "src/sim/dielectrics/dielectrics.hpp"
 #include "src/sim/forces/field_forces.hpp"
 #include "src/sim/stepping/charge_balance.hpp"
 #include "src/sim/stepping/far_field.hpp"
@@ -35,6 +36,8 @@ class Simulation {
   [[nodiscard]] Observation levels() const;
 
   [[nodiscard]] std::int64_t steps_done() const { return step_; }
+  [[nodiscard]] std::int64_t steps_unobserved() const { return step_ - observed_step_; }
+  [[nodiscard]] double weight_factor() const { return problem_.weight_factor; }
   [[nodiscard]] std::int64_t particles() const { return census_.particles(); }
   [[nodiscard]] double particle_steps() const { return particle_steps_; }
   [[nodiscard]] const Convergence& last_solve() const { return last_solve_; }
@@ -55,6 +58,9 @@ class Simulation {
   /// points, in the unit of SpeciesSetup::absorbed_charge.
   std::vector<double> take_surface_tally();
   [[nodiscard]] const std::optional<Coatings>& coatings() const { return charging_.coatings(); }
+  [[nodiscard]] const std::optional<Dielectrics>& dielectrics() const { return dielectrics_; }
+  /// In this rank's cells.
+  [[nodiscard]] const Vector& permittivity() const { return solver_.permittivity(); }
   /// How many steps later than the present one those are.
   [[nodiscard]] double field_lead() const { return step_ > 0 ? -0.5 : charge_lead(); }
   [[nodiscard]] double charge_lead() const { return scheme_->charge_lead(); }
@@ -62,6 +68,7 @@ class Simulation {
  private:
   [[nodiscard]] SchemeParts parts() { return {domain_, problem_, bodies_, plasma_, solver_, audit_}; }
   [[nodiscard]] Electrodes electrodes(double step) const;
+  void charge_to_initial_potentials();
   void move_particles(const Step& step);
   void check_work(WorkBalance work);
   /// What the latest field says, for the processes to add to.
@@ -74,11 +81,13 @@ class Simulation {
   SharedCapacitance capacitance_;  ///< first, so that its set-up has the memory of all the rest
   Plasma plasma_;
   std::unique_ptr<FarField> far_field_;  ///< null without far walls
+  Media::InCells media_;                 ///< until the set-up has ended
   FieldSolver solver_;
   std::unique_ptr<Scheme> scheme_;
   Census census_;
   Charging charging_;
   Supplies supplies_;
+  std::optional<Dielectrics> dielectrics_;
   std::optional<Motion> motion_;
   std::optional<FieldForces> forces_;
   std::optional<WallFluxes> wall_fluxes_;

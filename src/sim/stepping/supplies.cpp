@@ -1,5 +1,7 @@
 #include "src/sim/stepping/supplies.hpp"
 
+#include "src/sim/particles/profiles.hpp"
+
 namespace tuisku {
 namespace {
 
@@ -10,11 +12,20 @@ double time_of_solve(std::int64_t n) { return std::max(0.0, double(n) + 0.5); }
 
 Supplies::Supplies(const Problem& problem, const Bodies& bodies, const Census& census, const Charging& charging)
     : problem_(problem), bodies_(bodies), census_(census), charging_(charging), sources_(bodies.circuit.sources()) {
-  for (int wall = 0; wall < wall_count; ++wall)
-    if (const std::optional<Waveform>& drive = problem.walls.drives[wall])
-      sources_.push_back({wall, *drive, {}, {wall}});
+  for (int wall = 0; wall < wall_count; ++wall) {
+    const std::optional<Waveform>& drive = problem.walls.drives[wall];
+    if (!drive) continue;
+    sources_.push_back({wall, *drive, {}, {wall}});
+    for (const SpeciesSetup& species : problem.species)
+      wall_profiles_[wall].push_back(problem.walls.is_open(wall) ? profile_at_wall(species, problem.mesh, wall) : 1);
+  }
   for (std::vector<double>* values : {&collected_, &last_, &before_last_, &charges_, &energies_, &times_})
     values->resize(sources_.size());
+}
+
+void Supplies::start() {
+  for (std::size_t n = 0; n < sources_.size(); ++n)
+    if (sources_[n].impedance) collected_[n] = charging_.charges()[bodies_.set.groups[sources_[n].target - wall_count]];
 }
 
 void Supplies::persist(Archive& archive) {
@@ -80,11 +91,12 @@ double Supplies::gained_by_wall(int wall, std::int64_t done) const {
   double charge = 0;
   for (int s = 0; s < int(problem_.species.size()) && problem_.walls.absorbs(wall); ++s) {
     const SpeciesSetup& species = problem_.species[s];
-    charge += species.absorbed_charge *
-              (species.fluid
-                   ? faces * mesh.cell_volume() / mesh.h[a] *
-                         (species.flux(problem_.drives_at(time_of_solve(done))[wall]).value - open)
-                   : double(census_.gained(s, wall)) - open * faces * entries_per_face(species.population, mesh, wall));
+    charge +=
+        species.absorbed_charge *
+        (species.fluid ? faces * mesh.cell_volume() / mesh.h[a] *
+                             (species.flux(problem_.drives_at(time_of_solve(done))[wall]).value - open)
+                       : double(census_.gained(s, wall)) -
+                             open * faces * entries_per_face(species.population, mesh, wall) * wall_profiles_[wall][s]);
   }
   return charge;
 }

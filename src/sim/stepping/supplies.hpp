@@ -18,6 +18,9 @@ class Supplies : public StepProcess {
 
   [[nodiscard]] bool any() const { return !sources_.empty(); }
 
+  /// Before the first step: what the groups start with has not come through their sources.
+  void start();
+
   /// Turns electrodes that have what their groups collected into those of the circuits.
   void connect(double time, std::int64_t done, Electrodes& electrodes) const override;
   void read_field(Step& step) override;
@@ -34,9 +37,10 @@ class Supplies : public StepProcess {
   const Census& census_;
   const Charging& charging_;
   std::vector<Circuit::Source> sources_;
-  std::vector<double> collected_;                   ///< from the plasma, by all that each feeds
-  std::vector<double> last_, before_last_;          ///< q at the last two solves
-  std::vector<double> charges_, energies_, times_;  ///< since the last observation
+  std::array<std::vector<double>, wall_count> wall_profiles_;  ///< each species' mean on each driven wall
+  std::vector<double> collected_;                              ///< from the plasma, by all that each feeds
+  std::vector<double> last_, before_last_;                     ///< q at the last two solves
+  std::vector<double> charges_, energies_, times_;             ///< since the last observation
 };
 
 }  // namespace tuisku

@@ -2,24 +2,26 @@
 
 namespace tuisku {
 
+SpotSources with_slots(EmittingSurfaces found, const Headroom& headroom) {
+  double slots = 0;
+  for (const SpotPatch& patch : found.patches) slots += std::ceil(patch.mean);
+  headroom.require(0, slots, 0, false);
+  std::vector<int> patch_of_slot;
+  for (int n = 0; n < int(found.patches.size()); ++n) {
+    found.patches[n].first_slot = int(patch_of_slot.size());
+    patch_of_slot.insert(patch_of_slot.end(), std::size_t(std::ceil(found.patches[n].mean)), n);
+  }
+  return {to_device("tuisku::emission::spots", found.spots), to_device("tuisku::emission::patches", found.patches),
+          to_device("tuisku::emission::patch_of_slot", patch_of_slot)};
+}
+
 Emission::Emission(const Domain& domain, const Problem& problem, const Bodies& bodies, const Headroom& headroom,
                    SurfaceTally tally)
     : random_(problem.emission.value().random), headroom_(headroom), tally_(std::move(tally)) {
   const EmissionSetup& setup = problem.emission.value();
   rules_ = {to_device("tuisku::emission::first_rule", setup.first_rule),
             to_device("tuisku::emission::rules", setup.rules), to_device("tuisku::emission::rows", setup.rows)};
-
-  LitSurfaces lit = find_lit_surfaces(problem, bodies, domain.block().cells);
-  double slots = 0;
-  for (const LitPatch& patch : lit.patches) slots += std::ceil(patch.mean);
-  headroom_.require(0, slots, 0, false);
-  std::vector<int> patch_of_slot;
-  for (int n = 0; n < int(lit.patches.size()); ++n) {
-    lit.patches[n].first_slot = int(patch_of_slot.size());
-    patch_of_slot.insert(patch_of_slot.end(), std::size_t(std::ceil(lit.patches[n].mean)), n);
-  }
-  photo_ = {to_device("tuisku::emission::spots", lit.spots), to_device("tuisku::emission::patches", lit.patches),
-            to_device("tuisku::emission::patch_of_slot", patch_of_slot)};
+  photo_ = with_slots(find_lit_surfaces(problem, bodies, domain.block().cells), headroom);
 }
 
 // A secondary may land within the step of its birth. Its own secondaries wait for the next step, which ends the chain.
@@ -32,7 +34,7 @@ void Emission::on_movers(ParticleStep& step) {
     return EmissionStep{step.paths, step.books, tally_, random_.branch(step.number).branch(generation),
                         newborn_,   movers};
   };
-  emit_photoelectrons(in_generation(0), photo_);
+  emit_from_spots(in_generation(0), photo_);
   step.migrate(0);
   step.has_migrated = true;
   if (rules_.rules.size() == 0) {

@@ -8,6 +8,9 @@
 
 namespace tuisku {
 
+/// On the device, with a slot for each particle that a patch may emit in a step. Collective.
+SpotSources with_slots(EmittingSurfaces found, const Headroom& headroom);
+
 class Emission : public ParticleProcess {
  public:
   /// The tally may be empty.
@@ -22,7 +25,7 @@ class Emission : public ParticleProcess {
   Random random_;
   Headroom headroom_;
   SurfaceTally tally_;
-  PhotoSources photo_;
+  SpotSources photo_;
   SecondaryRules rules_;
   Newborn newborn_;
 };

@@ -29,7 +29,7 @@ std::vector<SecondaryRule> rules_of(const MaterialSettings& material, const Prob
 }  // namespace
 
 void add_emission(const Settings& deck, Problem& problem) {
-  if (deck.materials.empty() || deck.species.empty()) return;
+  if ((deck.materials.empty() && deck.surface_sources.empty()) || deck.species.empty()) return;
   EmissionSetup emission{Random(deck.seed).branch(~std::uint64_t{0}),
                          deck.sunlight ? deck.sunlight->direction : Real3{}};
   std::vector<std::vector<SecondaryRule>> by_material;
@@ -39,7 +39,7 @@ void add_emission(const Settings& deck, Problem& problem) {
 
   const Units& units = problem.units;
   const double intensity = deck.sunlight ? deck.sunlight->intensity : 0;
-  for (int target = 0; target < conductor_target(int(deck.conductors.size())); ++target) {
+  for (int target = 0; target < deck.dielectric_target(int(deck.dielectrics.size())); ++target) {
     const MaterialSettings* material = deck.material_of(target);
     std::optional<PhotoSetup>& setup = emission.photo.emplace_back();
     if (material != nullptr && material->photo) {

@@ -56,6 +56,7 @@ NearbyFaces find_faces(const Domain& domain, const Problem& problem, const Bodie
   }
   std::partial_sum(first.begin(), first.end(), first.begin());
   for (const auto& coating : problem.coatings) is_coated.push_back(int(coating.has_value()));
+  is_coated.resize(is_coated.size() + problem.dielectrics.size());
   const std::size_t count = 2 * faces.points.size() + 1;
   faces.view = {layout,
                 to_device("tuisku::faces::is_coated", is_coated),

@@ -8,6 +8,7 @@ class SunRays {
   SunRays(const Problem& problem, const Bodies& bodies)
       : emission_(problem.emission.value()),
         bodies_(bodies),
+        exposed_(problem, bodies),
         scene_(host_scene(problem, bodies)),
         mesh_(problem.mesh),
         lattice_(problem.lattice),
@@ -23,7 +24,7 @@ class SunRays {
     per_edge_ = int(mesh_.dimensions() == 3 ? std::sqrt(in_a_face) : in_a_face);
   }
 
-  void add_cell(const Int3& cell, LitSurfaces& lit) const {
+  void add_cell(const Int3& cell, EmittingSurfaces& lit) const {
     if (!may_hold_surface(cell)) return;
     for (int a = 0; a < 3; ++a) {
       if (light_[a] == 0) continue;
@@ -31,12 +32,12 @@ class SunRays {
       for (int b = 0; b < 3; ++b) rays[b] = b == a || mesh_.flat(b) ? 1 : per_edge_;
       const std::uint64_t face = 3 * ravel(cell, mesh_.cells) + a;
       Random jitter(face);
-      std::map<int, std::vector<LitSpot>> by_target;
+      std::map<int, std::vector<Spot>> by_target;
       for_each_index({{}, rays}, [&](const Int3& ray) {
         Real3 entry = to_real(cell);
         for (int b = 0; b < 3; ++b)
           entry[b] += b == a ? double(light_[a] < 0) : (ray[b] + (mesh_.flat(b) ? 0.5 : jitter.uniform())) / rays[b];
-        if (const std::optional<LitSpot> spot = trace(cell, entry))
+        if (const std::optional<Spot> spot = trace(cell, entry))
           by_target[scene_.target_of(spot->surface)].push_back(*spot);
       });
       const double cross_section = std::abs(light_[a]) * mesh_.cell_volume() / mesh_.h[a] / double(product(rays));
@@ -45,7 +46,7 @@ class SunRays {
   }
 
   /// A cell's rays would mostly miss a thin wire, so its side has its own, spread evenly over its shadow.
-  void add_wire(const Wire& wire, const Box& cells, LitSurfaces& lit) const {
+  void add_wire(const Wire& wire, const Box& cells, EmittingSurfaces& lit) const {
     constexpr int along = 4, across = 16;
     const WireShape shape = wire.shape();
     const int target = conductor_target(shape.conductor);
@@ -53,7 +54,7 @@ class SunRays {
     if (!emission_.photo[target] || norm(side) < 1e-9) return;
     const Real3 to_sun = cross(shape.along, unit(side));
     const double length = shape.length / (along * shape.stations);
-    std::vector<LitSpot> all;
+    std::vector<Spot> all;
     for_each_index({{}, {across, along * shape.stations, 1}}, [&](const Int3& ray) {
       const double sine = (2 * ray[0] + 1.0) / across - 1;
       const Real3 normal = sine * unit(side) + std::sqrt(1 - sine * sine) * to_sun;
@@ -61,11 +62,11 @@ class SunRays {
           {(wire.start() + (ray[1] + 0.5) * length * shape.along + (shape.radius + 10 * lead) * normal) / mesh_.h,
            normal});
     });
-    std::map<std::int64_t, std::vector<LitSpot>> by_cell;
+    std::map<std::int64_t, std::vector<Spot>> by_cell;
     lattice_.for_each_in(mesh_, all, cells, [&](const Int3& copy, std::size_t n, const Int3& cell) {
       const Real3 x = mesh_.wrapped(all[n].x + to_real(copy * lattice_.period(mesh_)));
       const Hit hit = first_hit(x, -1 * all[n].normal, 0, 20 * lead);
-      if (hit.patch != nullptr && is_in_box(x, mesh_) && sees_sun(x) && !is_in_solid(x))
+      if (hit.patch != nullptr && is_in_box(x, mesh_) && sees_sun(x) && !exposed_.is_in_solid(x))
         by_cell[ravel(cell, mesh_.cells)].push_back({x, all[n].normal, surface_of(hit)});
     });
     for (const auto& [cell, spots] : by_cell)
@@ -102,13 +103,8 @@ class SunRays {
   }
   [[nodiscard]] int surface_of(const Hit& hit) const { return wall_count + int(hit.patch - scene_.surfaces.patches); }
 
-  [[nodiscard]] bool is_side_of_wire(const Patch& patch) const {
-    const auto has_it = [&](const Wire& wire) { return wire.conductor() == patch.conductor; };
-    return patch.kind == Patch::Kind::tube && std::any_of(bodies_.wires.begin(), bodies_.wires.end(), has_it);
-  }
-
-  void add_patch(std::uint64_t place, int target, double cross_section, const std::vector<LitSpot>& spots,
-                 LitSurfaces& lit) const {
+  void add_patch(std::uint64_t place, int target, double cross_section, const std::vector<Spot>& spots,
+                 EmittingSurfaces& lit) const {
     const PhotoSetup& photo = emission_.photo[target].value();
     lit.patches.push_back({place * emission_.photo.size() + target, int(lit.spots.size()), int(spots.size()),
                            photo.species, photo.flux * cross_section * double(spots.size()), photo.thermal_speed});
@@ -128,29 +124,25 @@ class SunRays {
     return true;
   }
 
-  [[nodiscard]] bool is_in_solid(const Real3& x) const {
-    const auto solid = [&](int c) { return std::binary_search(bodies_.solid.begin(), bodies_.solid.end(), c); };
-    return scene_.surfaces.any_encloses(solid, scene_.in_unit_cell(x), mesh_.active());
-  }
-
   /// The spot in a cell that the ray through `entry` lights, if that emits.
-  [[nodiscard]] std::optional<LitSpot> trace(const Int3& cell, const Real3& entry) const {
+  [[nodiscard]] std::optional<Spot> trace(const Int3& cell, const Real3& entry) const {
     const auto [length, wall] = exit_from({cell, cell + Int3{1, 1, 1}}, entry, light_);
     const Hit hit = first_hit(entry, light_, lead, length + lead);
-    if (hit.patch == nullptr ? !touches(cell, wall) : is_side_of_wire(*hit.patch)) return std::nullopt;
+    if (hit.patch == nullptr ? !touches(cell, wall) : is_side_of_wire(bodies_, *hit.patch)) return std::nullopt;
     const int surface = hit.patch != nullptr ? surface_of(hit) : wall;
     if (!emission_.photo[scene_.target_of(surface)] || !sees_sun(entry)) return std::nullopt;
     const auto short_of_it = [&, end = std::min(hit.t, length)](double gap) {
       return entry + std::max(0.0, end - gap) * (light_ / mesh_.h);
     };
-    if (is_in_solid(short_of_it(1e-4))) return std::nullopt;
+    if (exposed_.is_in_solid(short_of_it(1e-4))) return std::nullopt;
     Real3 x = short_of_it(10 * lead);
     for (int a = 0; a < 3; ++a) x[a] = std::clamp(x[a], double(cell[a]), std::nextafter(cell[a] + 1.0, 0.0));
-    return LitSpot{x, scene_.impact({x, light_}, 0, surface).normal, surface};
+    return Spot{x, scene_.impact({x, light_}, 0, surface).normal, surface};
   }
 
   const EmissionSetup& emission_;
   const Bodies& bodies_;
+  ExposedSurfaces exposed_;
   Scene scene_;
   Mesh mesh_;
   Lattice lattice_;
@@ -161,14 +153,8 @@ class SunRays {
 
 }  // namespace
 
-Scene host_scene(const Problem& problem, const Bodies& bodies) {
-  Real3 period = problem.lattice.unit_cell(problem.mesh).size();
-  for (int a = 0; a < 3; ++a) period[a] *= int(problem.lattice.count[a] > 1);
-  return {problem.mesh, problem.walls.particles, bodies.tree.surfaces(), period};
-}
-
-LitSurfaces find_lit_surfaces(const Problem& problem, const Bodies& bodies, const Box& cells) {
-  LitSurfaces lit;
+EmittingSurfaces find_lit_surfaces(const Problem& problem, const Bodies& bodies, const Box& cells) {
+  EmittingSurfaces lit;
   const auto& photo = problem.emission.value().photo;
   if (std::none_of(photo.begin(), photo.end(), [](const auto& setup) { return setup.has_value(); })) return lit;
   const SunRays rays(problem, bodies);

@@ -26,7 +26,8 @@ SurfaceCurrents::SurfaceCurrents(const Domain& domain, const Problem& problem, c
 SurfaceCurrents::SurfaceCurrents(const Communicator& comm, const Problem& problem, const ConductorSet& set,
                                  const std::vector<NumberedPoint>& near)
     : lists_(problem.tallies()),
-      tally_(make_surface_tally(problem.lattice.unit_cell(problem.mesh, true), {near.begin(), near.end()}, lists_)),
+      tally_(make_surface_tally(problem.lattice.unit_cell(problem.mesh, true), {near.begin(), near.end()}, lists_,
+                                int(set.names.size()))),
       values_(comm, set, numbers_of(near)) {}
 
 std::vector<double> SurfaceCurrents::take() const {

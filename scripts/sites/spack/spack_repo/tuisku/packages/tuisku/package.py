@@ -29,6 +29,7 @@ class Tuisku(CMakePackage, CudaPackage, ROCmPackage):
     depends_on("lapack")
     depends_on("cli11@2:")
     depends_on("fmt@9:")
+    depends_on("muparser@2.3.3:")
     depends_on("nlohmann-json@3.11:")
     depends_on("yaml-cpp@0.7:")
 
