@@ -3,10 +3,10 @@
 name: glow
 grid: {cells: [104, 1, 1], size: [0.0156, 1, 1]}
 walls: {x_low: {potential: 0, material: steel}, x_high: {particles: reflect}}
-time: {duration: 6.0e-5}
-species:
-  electrons: &start {charge: -1, mass: 1, density: 5.0e+14, temperature: 1, particles_per_cell: 200,
-                     profile: "max(0, sin(_pi * (x - 0.009) / 0.006)) * (x > 0.009)"}
+time: {duration: 5.0e-5}
+species:  # near the steady state, which a thinner start reaches too
+  electrons: &start {charge: -1, mass: 1, density: 2.0e+15, temperature: 1, particles_per_cell: 800,
+                     profile: "x < 0.0094 ? 0.12 : max(0, sin(_pi * (x - 0.009) / 0.006))"}
   ions: {<<: *start, charge: 1, mass: 72821, temperature: 0.025852, same_places_as: electrons}
 gases:
   Ar: {mass: 72821, density: 6.519e+21, temperature: 0.025852}

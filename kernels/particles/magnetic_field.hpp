@@ -6,6 +6,7 @@
 #if TUISKU_CPU_VARIANT
 #include "kernels/particles/lanes.hpp"
 #include "kernels/particles/store/tile_frame.hpp"
+#include "physics/vec.hpp"
 #endif
 
 namespace tuisku {
@@ -42,32 +43,32 @@ struct KickAndTurn {
 };
 
 #if TUISKU_CPU_VARIANT
-/// The coefficients of all cells of a tile, for a particle in each lane.
+/// The coefficients of all cells of a tile, with a component in each lane.
 class MagneticTile {
  public:
   void read(const MagneticField& field, const Tiling& tiling, const TileFrame& frame) {
     for (int n = 0; n < tiling.cells_per_tile(); ++n) {
       const Int3 cell = tiling.cell(frame.box, n);
-      for (int a = 0; a < 3; ++a) {
-        const Corners f = frame.box.contains(cell) ? field.coefficients(a, cell) : Corners{};
-        std::copy(f.begin(), f.end(), records_[a][n].value);
-      }
+      std::array<Corners, 3> f{};
+      for (int a = 0; a < 3 && frame.box.contains(cell); ++a) f[a] = field.coefficients(a, cell);
+      for (int k = 0; k < 8; ++k) coefficients_[n][k] = Vec{f[0][k], f[1][k], f[2][k], 0};
     }
   }
 
-  [[gnu::always_inline]] Triple<Lanes> at(const int* cells, const Triple<Lanes>& p) const {
-    Triple<Lanes> field;
-    TUISKU_UNROLL
-    for (int a = 0; a < 3; ++a) {
-      Lanes f[8];
-      gather_records(records_[a], cells, f);
-      field[a] = cell_potential(f, p);
+  /// At the first places of a page, in whole vectors. A loop of its own leaves the turn's enough registers.
+  [[gnu::always_inline]] void interpolate(const int* cells, const double (&place)[3][Page::size], int size,
+                                          double (&field)[3][Page::size]) const {
+    for (int i = 0; i < ceil_div(size, lanes) * lanes; ++i) {
+      const Vec* f = coefficients_[cells[i]];
+      const double x = place[0][i], y = place[1][i], z = place[2][i];
+      const Vec sum = f[0] + x * f[1] + y * (f[2] + x * f[3]) + z * (f[4] + x * f[5] + y * (f[6] + x * f[7]));
+      TUISKU_UNROLL
+      for (int a = 0; a < 3; ++a) field[a][i] = sum[a];
     }
-    return field;
   }
 
  private:
-  Record records_[3][Tiling::most_cells];
+  Vec coefficients_[Tiling::most_cells][8];
 };
 #endif
 

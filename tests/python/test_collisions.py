@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from decks import CHARGE
 from outputs import assert_alike, columns, datasets, history, planned, report
-from tuisku import Results, Series
+from tuisku import Series
 
 ROOT = Path(__file__).parents[2]
 EVERYTHING = ROOT / "tests/gpu/collisions.yaml"

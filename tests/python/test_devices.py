@@ -103,7 +103,10 @@ def test_an_open_wall_lets_in_its_profile(box):
         ("species.e.profile=sqrt(x)", "nan"),
         ("sources=[{species: e, from: x_low, current: 1}]", "is no conductor, nor a wall that absorbs"),
         (f"sources=[{BALL % -1}]", "is never above 0"),
-        ("conductors.c={sphere: {center: [8, 3, 3], radius: 2}, potential: {source: 1, initial: 2}}", "needs 'floating"),
+        (
+            "conductors.c={sphere: {center: [8, 3, 3], radius: 2}, potential: {source: 1, initial: 2}}",
+            "needs 'floating",
+        ),
         ("dielectrics.d={box: {low: [2, 1, 1], high: [2.3, 4, 4]}, permittivity: 3}", "a cell"),
     ],
 )

@@ -87,7 +87,9 @@ def test_a_post_has_its_resistance(program, radius, permittivity):
 def test_a_conductor_leaks_through_what_it_touches(program):
     program.deck.write_text(VACUUM)
     words = ["grid={cells: [20, 1, 1], size: [20, 1, 1]}", "walls.x_high={particles: reflect}", "time.steps=100"]
-    words += ["conductors.plate={box: {low: [12.4, -1, -1], high: [15, 2, 2]}, potential: {floating: true, initial: 7}}"]
+    words += [
+        "conductors.plate={box: {low: [12.4, -1, -1], high: [15, 2, 2]}, potential: {floating: true, initial: 7}}"
+    ]
     slab = "{box: {low: [-1, -1, -1], high: [13, 2, 2]}, permittivity: 5, conductivity: 0.05}"
     program.run("out", *words, f"dielectrics.slab={slab}", "output.fields_every=0")
     rows = columns(program)

@@ -12,7 +12,7 @@ grid: {cells: [32, 1, 1], size: [0.01, 1, 1]}
 time: {dt: 1.5e-11, duration: 2.5e-7}
 species:
   e: {charge: -1, mass: 1, density: 1.0e+6, temperature: 4, particles_per_cell: 30}
-  i: {charge: 1, mass: 25, density: 1.0e+6, particles_per_cell: 30, ambient: false}  # light, since their speed does not matter
+  i: {charge: 1, mass: 25, density: 1.0e+6, particles_per_cell: 30, ambient: false}  # light, to save time
 gases: {Ar: {mass: 72821, density: 1.6e+23, temperature: 0.026}}
 collisions: [{species: e, gas: Ar, ions: i}]
 output: {history_every: 50}
@@ -52,7 +52,13 @@ def test_a_gap_breaks_down_by_townsends_criterion(program):
     rates = []
     for share in (0.9, 1.1):
         walls = f"walls={{x_low: {{potential: 0, material: m}}, x_high: {{potential: {share * predicted}}}}}"
-        program.run("gap", walls, f"materials.m.secondary=[{rule}]", "species.e.particles_per_cell=200", "species.i.particles_per_cell=200")
+        program.run(
+            "gap",
+            walls,
+            f"materials.m.secondary=[{rule}]",
+            "species.e.particles_per_cell=200",
+            "species.i.particles_per_cell=200",
+        )
         rates.append(growth_rate(columns(program, "gap"), "e.count"))
     assert rates[0] < 0 < rates[1]
 

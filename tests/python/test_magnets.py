@@ -73,13 +73,20 @@ def test_a_closed_box_keeps_its_energy(program):
 
 def test_a_file_with_its_own_units_and_order_of_axes_gives_the_coil(program):
     field = biot_savart(nodes(*(np.arange(-0.05, top, 0.005) for top in (0.051, 0.051, 0.131))))
-    write_field(program.directory / "b.h5", dict(zip("xyz", field.T)), "zyx", [5, 5, 5], [-50, -50, -50])
+    write_field(program.directory / "b.h5", dict(zip("xyz", field.T, strict=True)), "zyx", [5, 5, 5], [-50, -50, -50])
     np.testing.assert_allclose(field_of(program, "{file: b.h5}"), biot_savart(NODES), atol=1e-9)
 
 
 def test_a_file_in_r_and_z_gives_the_coil(program):
     field = biot_savart(nodes(np.arange(0, 0.0701, 0.001), [0], np.arange(0, 0.1201, 0.002))).transpose(3, 1, 0, 2)
-    write_field(program.directory / "b.h5", dict(zip("rtz", field)), "rz", [1, 2], [0, 0], openpmd_api.Geometry.thetaMode)
+    write_field(
+        program.directory / "b.h5",
+        dict(zip("rtz", field, strict=True)),
+        "rz",
+        [1, 2],
+        [0, 0],
+        openpmd_api.Geometry.thetaMode,
+    )
     np.testing.assert_allclose(field_of(program, "{file: b.h5}"), biot_savart(NODES), atol=1e-6)
 
 

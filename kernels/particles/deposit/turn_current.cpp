@@ -57,6 +57,7 @@ struct TurnCurrent {
     for (int kind = 0; kind < store.species; ++kind) {
       PageDeposit<CurrentSums> deposit(species[kind], sums[0]);
       const int bin = store.bin(tile, kind), total = store.count(bin), pages = ceil_div(total, int{Page::size});
+      const int all_pages = store.first_page(store.bins()) - store.first_page(bin);
       const double turn = species[kind].turn;
       for (int n = 0; n < pages; ++n) {
         const Page& page = store.page(bin, n);
@@ -64,12 +65,15 @@ struct TurnCurrent {
         alignas(64) double place[3][Page::size];
         alignas(64) int cells[Page::size];
         for (int i = 0; i < size; i += lanes) store_triple(place, i, locate(frame, load_triple(page.x, i), cells + i));
+        alignas(64) double values[3][Page::size];  // the field, and then the change of velocity
+        magnetic.interpolate(cells, place, size, values);
         for (int i = 0; i < size; i += lanes) {
           const Triple<Lanes> v = load_triple(page.v, i);
-          deposit.prepare(frame, i, load_triple(page.x, i),
-                          turned(v, turn * magnetic.at(cells + i, load_triple(place, i))) - v, LaneMask{});
+          store_triple(values, i, turned(v, turn * load_triple(values, i)) - v);
         }
-        deposit.flush(first_particles(size), store.page(bin, std::min(n + 1, pages - 1)));
+        for (int i = 0; i < size; i += lanes)
+          deposit.prepare(frame, i, load_triple(page.x, i), load_triple(values, i), LaneMask{});
+        deposit.flush(first_particles(size), store.page(bin, std::min(n + 1, all_pages - 1)));
       }
     }
     for (int n = 0; n < store.tiling.cells_per_tile(); ++n) scatter(frame, n, sums[n]);

@@ -70,6 +70,8 @@ class SpacePages {
     alignas(64) double place[3][Page::size];
     alignas(64) int cells[Page::size];
     for (int i = 0; i < size; i += lanes) store_triple(place, i, locate(frame, load_triple(page.x, i), cells + i));
+    [[maybe_unused]] alignas(64) double magnetic[3][Page::size];
+    if constexpr (Turns) tile_.magnetic->interpolate(cells, place, size, magnetic);
 
     const auto squares = [&](int i) {
       return only(LanesOf(present >> i).next(), dot(load_triple(page.v, i), load_triple(page.v, i)));
@@ -88,7 +90,7 @@ class SpacePages {
       const Triple<Lanes> p = load_triple(place, i);
       Move<Lanes> move;
       if constexpr (Turns)
-        move = motion(load_triple(page.v, i), cell_gradient(coefficients, p), tile_.magnetic->at(cells + i, p));
+        move = motion(load_triple(page.v, i), cell_gradient(coefficients, p), load_triple(magnetic, i));
       else
         move = motion(load_triple(page.v, i), cell_gradient(coefficients, p));
       store_triple(page.v, i, move.v);

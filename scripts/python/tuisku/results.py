@@ -84,7 +84,9 @@ class Results:
 
     def dielectrics(self) -> list[str]:
         surfaces = (name.rpartition(".") for name in self.history)
-        return [name for name, _, quantity in surfaces if quantity == "surface_potential" and name not in self.conductors()]
+        return [
+            name for name, _, quantity in surfaces if quantity == "surface_potential" and name not in self.conductors()
+        ]
 
     def species(self) -> list[str]:
         return [name.removesuffix(".count") for name in self.history if name.endswith(".count")]
