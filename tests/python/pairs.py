@@ -55,7 +55,7 @@ FEATURES = {
     "motion": ["magnetic_field=[0, 0, 0.3]", "species.e.drift=[0, 0.15, 0]", "species.i.drift=[0, 0.15, 0]"],
     "forces": ["output.forces=[probe, grain]", "species.i.drift=[0, 0.15, 0]"],
     "no fixed wall": ["walls={x: {particles: open}, y: {particles: open}}", "conductors.probe.potential=floating"],
-    "magnets": ["magnetic_field=[{coil: {center: [9, -9, 0.5], axis: [0, 1, 0], radius: 25, current: 36}}]"],
+    "magnets": ["magnetic_field=[{coil: {center: [0, 6, 0.5], axis: [1, 0, 0], radius: 22, current: 44}}]"],
     "dielectrics": [
         "dielectrics.slab={box: {low: [11.3, -1, -1], high: [14.9, 3.6, 2]}, permittivity: 4, conductivity: 0.02}"
     ],
@@ -133,6 +133,7 @@ PAIRS = {
         "kappa": Refused("is not possible, with 'model: boltzmann'"),
         "magnets": Refused("their gyroradius"),
         "dielectrics": NO_PARTICLES,
+        "sources": Refused("born at rest"),  # at so few particles; test_discharges.py has more
         "profiles": Refused("whose density follows the potential"),
         "motion": Refused("their currents are wrong beside Boltzmann species"),
     },

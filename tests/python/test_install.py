@@ -87,6 +87,6 @@ def keys_in(node):
 
 
 def test_the_manual_names_every_key(schema):
-    pages = "".join((ROOT / f"docs/{page}.md").read_text() for page in ("deck", "surfaces", "collisions"))
+    pages = "".join((ROOT / f"docs/{page}.md").read_text() for page in ("deck", "surfaces", "collisions", "devices"))
     code = " ".join(re.findall(r"`+([^`]+)`+", pages))
     assert set(keys_in(schema)) - set(re.findall(r"\w+", code)) == set()

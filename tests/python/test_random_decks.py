@@ -11,7 +11,8 @@ from outputs import report
 
 SEEDS = range(int(os.environ.get("RANDOM_DECKS", "32")))
 NOT_MAXWELLIAN = {"ionization", "drives", "magnetic field", "no fixed wall", "kappa", "motion"}
-RARE = ["kappa", "motion", "forces"]
+NOT_MAXWELLIAN |= {"magnets", "dielectrics", "sources", "profiles"}
+RARE = ["kappa", "motion", "forces", "magnets", "dielectrics", "sources", "profiles", "initial potentials", "thinning"]
 SHADED = 0.925
 """What an array's four cylinders leave each other of the electrons, with 48 particles a cell."""
 
