@@ -146,6 +146,16 @@ def test_an_avalanche_is_stopped_with_its_cause(beam):
     )
 
 
+def test_a_thinned_avalanche_grows_as_a_whole_one_does(beam):
+    words = ["electric_field=[2000, 0, 0]", "time={dt: 2.0e-9, steps: 60}", "gases.X2.density=1.0e+21", "allow=all"]
+    words += [f"species.{name}.particles_per_cell=4000" for name in ("e", "cations", "anions")]
+    beam.run("whole", *words)
+    beam.run("out", *words, "thinning=20000")
+    whole = columns(beam, "whole")["e.count"]
+    assert report(beam)["numerics"]["thinnings"] >= 2 and whole[-1] > 4 * whole[0]
+    assert columns(beam)["e.count"] == pytest.approx(whole, rel=0.05)
+
+
 def test_unequal_weights_share_their_heat_at_spitzers_rate_and_book_the_energy_of_chance(program):
     words = ["grid={cells: [1, 1, 1], size: [1, 1, 1]}", "checks=[]", "species.heavy.temperature=10"]
     words += ["species.light.particles_per_cell=30000", "species.heavy.particles_per_cell=10000"]

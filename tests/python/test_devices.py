@@ -42,7 +42,7 @@ def box(program):
 def test_a_device_gives_one_answer_on_any_ranks_and_through_a_restart(program, thinning):
     words = ["time.steps=12", "output.checkpoint_every=5", f"thinning={thinning}"]
     program.run("whole", *words, deck=DEVICES)
-    program.run("parts", *words, "time.steps=6", deck=DEVICES, ranks=3)
+    program.run("parts", *words, "time.steps=6", "parallel.balance_every=2", deck=DEVICES, ranks=3)
     program.run("parts", *words, "--restart", deck=DEVICES, ranks=2)
     assert_alike(columns(program, "parts"), columns(program, "whole"))
     assert (report(program, "parts")["numerics"].get("thinnings", 0) > 0) == (thinning != "never")
