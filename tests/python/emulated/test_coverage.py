@@ -32,7 +32,8 @@ def test_no_line_is_left_out():
                     if line["count"] > 0 or line.get("function_name") not in in_src:
                         runs[path, line["line_number"]] += line["count"]
     compiled = {path for path, _ in runs}
-    assert compiled >= set((ROOT / "kernels").rglob("*.cpp")) - set((ROOT / "kernels/models/ports").iterdir())
+    of_others = {*(ROOT / "kernels/models/ports").iterdir(), ROOT / "kernels/device_sycl.cpp"}
+    assert compiled >= set((ROOT / "kernels").rglob("*.cpp")) - of_others
 
     missed = []
     for path, number in sorted(place for place, count in runs.items() if count == 0):

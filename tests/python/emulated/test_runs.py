@@ -51,6 +51,7 @@ def test_a_checkpoint_of_the_cpu_goes_on(program, cpu):
 
 def test_balancing_moves_the_cuts_as_on_the_cpu(program, cpu):
     words = ["parallel.balance_every=10", "time.steps=40", "grid.cells=[96, 1, 1]", "output={history_every: 10}"]
+    words += ["species.electrons.particles_per_cell=600", "species.ions.particles_per_cell=10"]  # for short tiles
     deck = program.directory / "crowded.yaml"
     deck.write_text(CROWDED)
     for run in (program, cpu):
@@ -67,6 +68,16 @@ def test_an_avalanche_that_overflows_the_mover_buffer_loses_nothing(program, cpu
     assert found["electrons.count"][-1] > 2 * found["electrons.count"][0]
     for name in ("electrons.count", "ions.count", "anions.count", "kinetic_energy", "field_energy"):
         np.testing.assert_allclose(found[name], expected[name], rtol=1e-9, err_msg=name)
+
+
+def test_a_beam_from_beyond_a_sheaths_reach_charges_a_dielectric(program, cpu):
+    words = ["allow=all", "checks=[]", "time.steps=4", "grid.cells=[64, 1, 1]", "sources.0.energy=2000"]
+    words.append("solver.tolerance=1.0e-12")
+    for run in (program, cpu):
+        run.run("beam", *words, deck=Path(__file__).parents[3] / "inputs/validation/charged_slab.yaml")
+    found, expected = (Results(run.directory / "beam").history for run in (program, cpu))
+    assert found["slab.charge"][-1] == pytest.approx(-1.75e-4, rel=0.15)
+    assert_alike(found, expected)
 
 
 def test_a_stride_picks_as_many_particles_as_on_the_cpu(program, cpu):
