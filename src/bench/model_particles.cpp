@@ -74,7 +74,7 @@ struct PassArrays {
   /// coordinate.
   [[nodiscard]] HostArray digest(const HostArray& answer) const {
     const Push p = in(answer.data(), nullptr);
-    const HostArray found = used_sums(p, 7 * (2 * tiles + 1));
+    HostArray found = used_sums(p, 7 * (2 * tiles + 1));
     const auto add = [&](std::size_t group, const Particle& particle) {
       double* to = &found(tiles * Push::tile_doubles + 7 * std::min(group, 2 * tiles));
       for (int a = 0; a < 3; ++a) to[a] += particle.x[a] / Push::cells, to[3 + a] += particle.v[a];
