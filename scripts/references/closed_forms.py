@@ -32,6 +32,7 @@ def currents() -> Checks:
         "floating_sphere": {"potential": floating(25)},
         "needle_probe": {"current": -2 * pi * 0.025 * 2 * FLUX * (2 * np.sqrt(3 / pi) + special.erfcx(np.sqrt(3)))},
         "child_langmuir": {"current": -4 / 9 * np.sqrt(2), "field energy": 8 / 15},
+        "uneven": {"velocity": 0.5 + 0.01 / 0.5},
         "boltzmann": {"ram current": pi * 24**2 * 0.4668, "potential": np.log(0.4668 / 4 / FLUX)},
     }
     for deck in ("balanced", "strong_1", "strong_16", "strong_256"):
@@ -65,6 +66,28 @@ def surfaces() -> Checks:
         "emitting_wall": {"potential": -np.log(0.5 * np.sqrt(1836.15) * FLUX / 1.2)},
         "sunlit_sphere": {"potential": optimize.brentq(sunlit, 0, 50), "photocurrent": -4e-5 * pi * 0.01**2},
         "photoelectron_sheath": {"field at the surface": np.sqrt(2 * epsilon_0 * photoelectrons * e * 2)},
+    }
+
+
+def devices() -> Checks:
+    def on_axis(z: float, radius: float) -> float:
+        """A coil's field, over that at its centre."""
+        return float((1 + (z / radius) ** 2) ** -1.5)
+
+    # The beam's own field makes the slab leak while the beam is still on its way.
+    charge = 1e-4 * 200 * np.expm1(-100 / 200)
+    mirror_ratio = (1 + on_axis(24, 8)) / (2 * on_axis(12, 8))
+    resistance, passing = 0.014 / (1.5e-4 * pi * 0.005**2), 1.2e-5 / 2 * on_axis(0.04931, 0.04)
+    volts = optimize.brentq(lambda v: v + resistance * passing * np.exp(v / 2), -9, 0)
+    return {
+        "cathode": {"current": -4 / 9 * np.sqrt(2)},
+        "dielectric_slab": {"energy": 0.5 / (9.7 + 6.3 / 4)},
+        "charged_slab": {
+            "potential": charge * 6.4 / 4 * mean(lambda t: np.exp((100 - t) / 200), 200, 400),
+            "leak": -0.02 / 4,
+        },
+        "mirror": {"share lost": 1 - np.sqrt(1 - 1 / mirror_ratio)},
+        "mirror_collector": {"current": volts / resistance, "potential": volts},
     }
 
 
@@ -102,4 +125,4 @@ def collisions() -> Checks:
 
 
 if __name__ == "__main__":
-    print(json.dumps(currents() | surfaces() | collisions(), indent=1))
+    print(json.dumps(currents() | surfaces() | devices() | collisions(), indent=1))

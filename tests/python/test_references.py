@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 ROOT = Path(__file__).parents[2]
-OF_OTHER_RUNS = {"argon", "helium", "sheath_1"}  # docs/validation.md says whose
+OF_OTHER_RUNS = {"argon", "helium", "sheath_1", "finite_needle", "wire_in_gas"}  # docs/validation.md says whose
 
 
 def test_the_scripts_give_the_decks_values():
