@@ -19,11 +19,6 @@ double span_of_potentials(const Settings& deck) {
   return *std::max_element(all.begin(), all.end()) - *std::min_element(all.begin(), all.end());
 }
 
-double least_for_sources(const Settings& deck) {
-  if (!deck.has_boltzmann() || deck.volume_sources.empty()) return 0;
-  return std::max(100.0, std::ceil(largest(to_real(deck.grid.cells)) / 4));
-}
-
 void add_device_limits(const Settings& deck, std::vector<StepLimit>& limits) {
   if (const auto& field = deck.applied_field)
     for (const SpeciesSettings& species : deck.species)
@@ -66,8 +61,11 @@ void warn_of_devices(const Settings& deck, Warnings& warnings) {
                           fmt::format("a cell is {:.3g} Debye lengths long, and above {} {} is off; use more cells",
                                       cell, most, what)});
   };
+  // A shorter step does not lessen this noise.
+  const bool is_beside_boltzmann = deck.has_boltzmann() && !deck.volume_sources.empty();
+  const double least = std::max(100.0, std::ceil(largest(to_real(deck.grid.cells)) / 4));
   for (const SpeciesSettings& species : deck.species)
-    if (const double least = least_for_sources(deck); species.is_sourced && species.most_per_cell() < least)
+    if (is_beside_boltzmann && species.is_sourced && species.most_per_cell() < least)
       add_once(warnings, {"noise", species.most_per_cell(), least,
                           fmt::format("the noise of {:.0f} particles a cell slows the '{}' that are born at rest; use "
                                       "{:.0f}",

@@ -9,9 +9,6 @@ namespace tuisku {
 void add_device_limits(const Settings& deck, std::vector<StepLimit>& limits);
 void warn_of_devices(const Settings& deck, Warnings& warnings);
 
-/// The particles in a cell that a volume source needs beside Boltzmann species, at any step; or else zero.
-double least_for_sources(const Settings& deck);
-
 /// From the lowest potential that the deck gives a wall or a conductor to the highest.
 double span_of_potentials(const Settings& deck);
 

@@ -6,12 +6,12 @@ namespace {
 /// A surface in a cell's face belongs to the cell on its open side.
 constexpr double ray_lead = 1e-7;
 
+}  // namespace
+
 Real3 kept_in(const Int3& cell, Real3 x) {
   for (int a = 0; a < 3; ++a) x[a] = std::clamp(x[a], double(cell[a]), std::nextafter(cell[a] + 1.0, 0.0));
   return x;
 }
-
-}  // namespace
 
 Scene host_scene(const Problem& problem, const Bodies& bodies) {
   Real3 period = problem.lattice.unit_cell(problem.mesh).size();

@@ -13,6 +13,9 @@ struct EmittingSurfaces {
   std::vector<SpotPatch> patches;
 };
 
+/// The nearest position that belongs to a cell.
+Real3 kept_in(const Int3& cell, Real3 x);
+
 /// The bodies of a problem, for use on the host.
 Scene host_scene(const Problem& problem, const Bodies& bodies);
 

@@ -135,8 +135,7 @@ class SunRays {
       return entry + std::max(0.0, end - gap) * (light_ / mesh_.h);
     };
     if (exposed_.is_in_solid(short_of_it(1e-4))) return std::nullopt;
-    Real3 x = short_of_it(10 * lead);
-    for (int a = 0; a < 3; ++a) x[a] = std::clamp(x[a], double(cell[a]), std::nextafter(cell[a] + 1.0, 0.0));
+    const Real3 x = kept_in(cell, short_of_it(10 * lead));
     return Spot{x, scene_.impact({x, light_}, 0, surface).normal, surface};
   }
 
